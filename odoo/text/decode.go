@@ -1,0 +1,85 @@
+// Package text turns source files into UTF-8 and is the one home of
+// positions. Everything else works in byte offsets into that UTF-8 text.
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileSize is the largest source file that is read.
+const MaxFileSize = 32 << 20
+
+// ErrTooLarge refuses a file over MaxFileSize.
+var ErrTooLarge = fmt.Errorf("file is larger than the limit of %d MiB", MaxFileSize>>20)
+
+// Where XML and Python (PEP 263) let a file name its encoding.
+var (
+	xmlDeclaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
+	pythonCookie   = regexp.MustCompile(`^(?:[ \t]*(?:#[^\n]*)?\r?\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([\w.-]+)`)
+	latinAlias     = strings.NewReplacer("_", "-", "latin-", "latin", "latin_", "latin")
+)
+
+// ReadFile returns the file's content as UTF-8.
+func ReadFile(path string) ([]byte, error) {
+	// Checked before opening, which would block on a named pipe.
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	if info.Size() > MaxFileSize {
+		return nil, ErrTooLarge
+	}
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, raw)
+}
+
+// Decode returns raw as UTF-8 without a byte order mark, honouring the
+// encoding that the file declares. Line endings stay as they are.
+func Decode(path string, raw []byte) ([]byte, error) {
+	declared, err := declaredEncoding(path, raw)
+	if err != nil {
+		return nil, err
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(declared.NewDecoder()), raw)
+	return decoded, err
+}
+
+func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
+	head := raw[:min(len(raw), 256)]
+	var match [][]byte
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".xml":
+		match = xmlDeclaration.FindSubmatch(head)
+	case ".py":
+		if bytes.Contains(head, []byte("coding")) {
+			match = pythonCookie.FindSubmatch(head)
+		}
+	}
+	if match == nil {
+		return encoding.Nop, nil
+	}
+	declared, err := htmlindex.Get(latinAlias.Replace(strings.ToLower(string(match[1]))))
+	if err != nil {
+		return nil, fmt.Errorf("unknown encoding %q", match[1])
+	}
+	if declared == unicode.UTF8 {
+		return encoding.Nop, nil
+	}
+	return declared, nil
+}
