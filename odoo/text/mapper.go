@@ -40,6 +40,12 @@ func NewMapper(content []byte) *Mapper {
 	return &Mapper{content: content, lineStarts: starts}
 }
 
+// Line returns the one-based line of offset, in time that does not depend on
+// the length of that line.
+func (m *Mapper) Line(offset int) int {
+	return sort.SearchInts(m.lineStarts, max(offset, 0)+1)
+}
+
 // UTF16 returns the LSP position of offset.
 func (m *Mapper) UTF16(offset int) (line, character int) {
 	line, before := m.split(offset)
