@@ -1,0 +1,85 @@
+// Package datafile reads the XML and CSV data files of an addon: the records
+// that they declare, and the model or XML id that a position refers to.
+//
+// It works on one file's decoded text (see package text). It opens no file,
+// keeps no reference to the text, evaluates nothing, and does not know which
+// addon the file belongs to, so ids are given as written. Damage is reported
+// as a problem and costs only the records that it touches.
+package datafile
+
+import "oduit-ls/odoo/text"
+
+// File is what a data file declares.
+type File struct {
+	// Records are those that have an id, in the order of the file. An id may
+	// come more than once, as Odoo allows.
+	Records  []Record
+	Problems []text.Problem
+}
+
+// Kind is the form that declares a record: an XML tag, or a CSV row.
+type Kind string
+
+// The forms that give a record an id. ActWindow and Report are shortcuts of
+// older series.
+const (
+	KindRecord    Kind = "record"
+	KindTemplate  Kind = "template"
+	KindMenuItem  Kind = "menuitem"
+	KindAsset     Kind = "asset"
+	KindActWindow Kind = "act_window"
+	KindReport    Kind = "report"
+	KindRow       Kind = "row"
+)
+
+// Record is one declaration of an XML id.
+type Record struct {
+	// ID is as written, with or without an addon prefix.
+	ID string
+	// Model is the model of the record itself, such as ir.ui.view for a
+	// template. In an addon named theme_*, Odoo stores templates and assets
+	// under that name prefixed with "theme.".
+	Model    string
+	Kind     Kind
+	Span     text.Span // the whole element or row
+	IDSpan   text.Span // the id, without its quotes
+	Line     int       // where Span starts, from 1
+	NoUpdate bool
+	View     *View // nil unless the record is a view or a template
+}
+
+// View holds what a view's record says, with Odoo's defaults for the rest.
+type View struct {
+	Model     string // the model shown; empty for a template
+	Name      string
+	InheritID string // as written
+	Priority  int
+	Mode      string // ModePrimary or ModeExtension
+	// ArchRoot is the first tag of the arch, such as form or xpath. For a
+	// template it is what Odoo makes of it: t, or data when it inherits.
+	ArchRoot string
+}
+
+// The modes of a view.
+const (
+	ModePrimary   = "primary"
+	ModeExtension = "extension"
+)
+
+// DefaultPriority is the priority of a view that states none.
+const DefaultPriority = 16
+
+func span(start, end int) text.Span { return text.Span{Start: int32(start), End: int32(end)} }
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }
+
+// trim narrows s to leave out the white space at its ends.
+func trim(src []byte, s text.Span) text.Span {
+	for s.Start < s.End && isSpace(src[s.Start]) {
+		s.Start++
+	}
+	for s.Start < s.End && isSpace(src[s.End-1]) {
+		s.End--
+	}
+	return s
+}
