@@ -1,0 +1,128 @@
+package bed
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// OdooTree is a real Odoo in the shape of a checkout. It is shared: tests never write to it.
+type OdooTree struct {
+	Root   string // holds odoo-bin and odoo/
+	Addons string // Root/odoo/addons; a git checkout has more in Root/addons
+	Bin    string // odoo-bin, to be run by Python
+	Python string // an interpreter with Odoo's dependencies
+	Series string // such as "19.0"
+
+	identity string // changes when the tree is replaced
+}
+
+var versionInfo = regexp.MustCompile(`(?m)^version_info = \(\D*(\d+)\D+(\d+)`)
+
+// Odoo is the checkout named by ODUIT_LS_TEST_ODOO, else the bed's Odoo 19.
+func Odoo(t testing.TB) OdooTree {
+	t.Helper()
+	root, python := fromCheckout(chosenOdoo), chosenPython
+	if chosenOdoo == "" {
+		root = OdooPart.require(t)
+	}
+	if python == "" {
+		python = PythonPart.require(t, "bin", "python")
+	} else if filepath.Base(python) != python {
+		python = fromCheckout(python)
+	}
+	releaseFile := filepath.Join(root, "odoo", "release.py")
+	release, err := os.ReadFile(releaseFile)
+	version := versionInfo.FindSubmatch(release)
+	if version == nil {
+		t.Fatalf("%s is not an Odoo checkout: no version in odoo/release.py (%v)", root, err)
+	}
+	info, err := os.Stat(releaseFile)
+	must(t, err)
+	tree := treeAt(root)
+	tree.Python, tree.Series = python, fmt.Sprintf("%s.%s", version[1], version[2])
+	tree.identity = fmt.Sprint(root, info.ModTime().Unix(), OdooPart.Stamp())
+	return tree
+}
+
+func treeAt(root string) OdooTree {
+	return OdooTree{Root: root, Addons: filepath.Join(root, "odoo", "addons"), Bin: filepath.Join(root, "odoo-bin")}
+}
+
+// SmallOdoo is Odoo with no addon but base, which a real OdooLS indexes in seconds. It is a
+// copy, because OdooLS skips an addon that is a symbolic link.
+func SmallOdoo(t testing.TB) OdooTree {
+	t.Helper()
+	full := Odoo(t)
+	root := derive(t, "small-odoo", full.identity, func(folder string) {
+		must(t, copyTree(filepath.Join(full.Root, "odoo"), filepath.Join(folder, "odoo"), func(relative string) bool {
+			addon, inAddons := strings.CutPrefix(filepath.ToSlash(relative), "addons/")
+			name := filepath.Base(relative)
+			return name == "__pycache__" || name == "i18n" || inAddons && addon != "base" && !strings.HasPrefix(addon, "base/")
+		}))
+		must(t, copyTree(full.Bin, treeAt(folder).Bin, nil))
+		must(t, os.Mkdir(filepath.Join(folder, "addons"), 0o755))
+	})
+	small := treeAt(root)
+	small.Python, small.Series, small.identity = full.Python, full.Series, root
+	return small
+}
+
+// copyTree copies folders and regular files, less those whose relative path skip accepts.
+func copyTree(source, target string, skip func(relative string) bool) error {
+	return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		relative, err := filepath.Rel(source, path)
+		if err != nil {
+			return err
+		}
+		skipped := skip != nil && skip(relative)
+		switch {
+		case entry.IsDir() && skipped:
+			return filepath.SkipDir
+		case entry.IsDir():
+			return os.MkdirAll(filepath.Join(target, relative), 0o755)
+		case skipped || !entry.Type().IsRegular():
+			return nil
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(target, relative), content, info.Mode().Perm())
+	})
+}
+
+// derive returns a cached folder, having fill make it if this key is new. The folder appears
+// whole or not at all.
+func derive(t testing.TB, kind, key string, fill func(folder string)) string {
+	t.Helper()
+	sum := sha256.Sum256([]byte(key))
+	folder := filepath.Join(dir, "derived", fmt.Sprintf("%s-%x", kind, sum[:6]))
+	must(t, os.MkdirAll(filepath.Dir(folder), 0o755))
+	lock := flock.New(folder + ".lock")
+	must(t, lock.Lock())
+	defer lock.Close()
+	if _, err := os.Stat(folder); err == nil {
+		return folder
+	}
+	partial := folder + ".partial"
+	must(t, os.RemoveAll(partial))
+	must(t, os.Mkdir(partial, 0o755))
+	fill(partial)
+	must(t, os.Rename(partial, folder))
+	return folder
+}
