@@ -44,8 +44,9 @@ func newServer(opts options, switches switches) *server {
 func (s *server) serve() {
 	input := bufio.NewReader(os.Stdin)
 	s.handshake(input)
+	hangs := s.switches.claimHang()
 	s.notify("$Odoo/setPid", object{"server_pid": os.Getpid()})
-	if s.switches.claimHang() {
+	if hangs {
 		hang()
 	}
 	go s.work()
