@@ -1,0 +1,145 @@
+package project
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The tables of a configuration file that we know.
+const (
+	binaries   = "binaries"
+	odooParams = "odoo_params"
+	ownTable   = "oduit_ls"
+)
+
+const (
+	keyOdooConf = "config_file"
+	keyOdooLS   = ownTable + ".odools"
+)
+
+// adopt takes over the values of a file, except those already set.
+func (l *loader) adopt(path string, entries []entry) {
+	l.Files = append(l.Files, path)
+	values, flat := map[string]entry{}, map[string]entry{}
+	for _, e := range entries {
+		key := strings.ToLower(strings.Join(e.key, "."))
+		if table, name, nested := strings.Cut(key, "."); !nested {
+			flat[key] = e
+		} else if table == binaries || table == odooParams {
+			values[name] = e
+		} else {
+			values[key] = e
+		}
+	}
+	// As in oduit, a key at the top level wins over one in a table.
+	maps.Copy(values, flat)
+	for key, e := range values {
+		value := strings.Join(e.items, ",")
+		if value == "" || l.Configured(key) {
+			continue
+		}
+		l.Origins[key] = Origin{Configured, path, e.line}
+		if secretKey.MatchString(key) || secretValue.MatchString(value) {
+			l.Secrets[key] = NewSecret(value)
+		} else {
+			l.Options[key] = value
+		}
+	}
+}
+
+// adoptOdooConf fills in from config_file what Odoo itself would take from it.
+func (l *loader) adoptOdooConf() error {
+	written := l.Options[keyOdooConf]
+	if written == "" {
+		return nil
+	}
+	l.OdooConf = l.path(written)
+	if !isFile(l.OdooConf) {
+		l.warnAt(keyOdooConf, "config_file %s does not exist", l.OdooConf)
+		return nil
+	}
+	entries, err := readConfig(l.OdooConf, FormatConf)
+	if err == nil {
+		l.adopt(l.OdooConf, entries)
+	}
+	return err
+}
+
+func (l *loader) invalidOption(key, remedy, format string, args ...any) error {
+	origin := l.Origins[key]
+	return invalid(origin.File, origin.Line, remedy, format, args...)
+}
+
+func (l *loader) readDatabase() error {
+	name, others, _ := strings.Cut(l.Options["db_name"], ",")
+	l.Database = Database{
+		Name: strings.TrimSpace(name), Host: l.Options["db_host"], User: l.Options["db_user"],
+		SSLMode: l.Options["db_sslmode"], Password: l.Secrets["db_password"],
+	}
+	if strings.TrimSpace(others) != "" {
+		l.warnAt("db_name", "db_name lists several databases; the first, %s, is used", l.Database.Name)
+	}
+	if written := l.Options["db_port"]; written != "" && !strings.EqualFold(written, "false") {
+		port, err := strconv.ParseUint(strings.TrimSpace(written), 10, 16)
+		if err != nil {
+			return l.invalidOption("db_port", "Set db_port to a number up to 65535, or leave it out.", "db_port %q is not a port number", written)
+		}
+		l.Database.Port = int(port)
+	}
+	return nil
+}
+
+type policySwitch struct {
+	key   string
+	value *bool
+}
+
+func (p *Policy) switches() []policySwitch {
+	return []policySwitch{
+		{"write_protect_db", &p.WriteProtectDB},
+		{"agent_write_protect_db", &p.AgentWriteProtectDB},
+		{"needs_mutation_flag", &p.NeedsMutationFlag},
+		{"agent_needs_mutation_flag", &p.AgentNeedsMutationFlag},
+		{"allow_uninstall", &p.AllowUninstall},
+	}
+}
+
+// readPolicy refuses what it cannot understand: to read a slip as false would
+// lift a protection.
+func (l *loader) readPolicy() error {
+	if l.Configured("db_risk_level") {
+		return l.invalidOption("db_risk_level", "Remove it, and set write_protect_db, needs_mutation_flag or their agent_ forms instead.",
+			"db_risk_level is not supported")
+	}
+	keys := slices.Sorted(maps.Keys(l.Options))
+	for _, s := range l.Policy.switches() {
+		switch written := l.Options[s.key]; strings.ToLower(strings.TrimSpace(written)) {
+		case "1", "true", "yes", "on":
+			*s.value = true
+		case "", "0", "false", "no", "off":
+		default:
+			return l.invalidOption(s.key, "Set "+s.key+" to true or false.", "%s is %q, which is neither true nor false", s.key, written)
+		}
+		for _, key := range keys {
+			if table, misplaced := strings.CutSuffix(key, "."+s.key); misplaced && table != ownTable && !l.Configured(s.key) {
+				l.warnAt(key, "%s has no effect in [%s]; it belongs in [%s]", s.key, table, odooParams)
+			}
+		}
+	}
+	return nil
+}
+
+func (l *loader) readSettings() {
+	if written := l.Options[keyOdooLS]; written != "" {
+		if l.Settings.OdooLS = l.program(written); l.Settings.OdooLS == "" {
+			l.Settings.OdooLS = l.path(written)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(l.Origins)) {
+		if name, own := strings.CutPrefix(key, ownTable+"."); own && key != keyOdooLS {
+			l.warnAt(key, "[%s] has no setting named %s", ownTable, name)
+		}
+	}
+}

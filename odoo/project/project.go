@@ -1,0 +1,158 @@
+// Package project works out what an Odoo project consists of: where Odoo, its
+// addons and its Python are, and which database and policy apply. It reads
+// oduit's configuration and discovers what that leaves unsaid.
+//
+// It runs nothing, writes nothing, and never looks at this process's working
+// directory or environment: a daemon loads projects on behalf of its clients.
+package project
+
+import "fmt"
+
+// Request says whose project to load.
+type Request struct {
+	Dir     string   // the caller's working directory; absolute
+	Env     string   // --env: a file, or the name of one in ~/.config/oduit
+	Series  string   // --odoo-series, such as 19.0
+	Environ []string // the caller's environment, as KEY=value
+}
+
+// Project is a loaded project. Treat it as read-only. Its paths are absolute,
+// with symbolic links left as the user has them.
+type Project struct {
+	Root        string // the base folder
+	Environment Environment
+
+	// AddonRoots are the existing folders that Odoo searches for addons, in its
+	// order: the first to hold a name wins. No folder comes twice.
+	AddonRoots []string
+	// CoreRoots are those of AddonRoots that come with Odoo.
+	CoreRoots []string
+	// AddonsPath is addons_path as configured, or the folders discovered in its place.
+	AddonsPath []AddonsPathEntry
+
+	OdooRoot string // holds the odoo package; empty if there is none here
+	OdooConf string // the odoo.conf to start Odoo with, if any
+	// These are empty if no such file was found; Options has what was asked for.
+	Python, OdooBin, CoverageBin string
+
+	Series  int    // such as 19; 0 if unknown
+	Version string // such as 19.0 or saas~18.2; empty if unknown
+
+	Database Database
+	Policy   Policy
+	Settings Settings
+	// Options holds each configured key as written, lists joined by commas.
+	// Keys of tables other than binaries and odoo_params are "table.key".
+	Options map[string]string
+	// Secrets holds the configured keys that Options must not.
+	Secrets map[string]Secret
+
+	// Origins says where each value came from, by its key in Options or
+	// Secrets, or by KeyOdooRoot, KeySeries and KeyVersion.
+	Origins  map[string]Origin
+	Warnings []string
+	Files    []string // those that were read to arrive at all this
+}
+
+// The keys that have a meaning beyond the database and the policy.
+const (
+	KeyPython     = "python_bin"
+	KeyOdooBin    = "odoo_bin"
+	KeyCoverage   = "coverage_bin"
+	KeyAddonsPath = "addons_path"
+	KeyOdooRoot   = "odoo_root"
+	KeySeries     = "series"
+	KeyVersion    = "version"
+)
+
+// Environment names the configuration in use.
+type Environment struct {
+	Name       string // the --env value, else "local"
+	Source     Source
+	ConfigPath string // empty with SourceDiscovered
+	Format     Format
+}
+
+// Source says how the configuration was chosen.
+type Source string
+
+// The sources of a configuration.
+const (
+	SourceLocal      Source = "local" // .oduit.toml
+	SourceEnv        Source = "env"   // --env
+	SourceDiscovered Source = "discovered"
+)
+
+// Format is the syntax of a configuration file.
+type Format string
+
+// The formats that oduit reads.
+const (
+	FormatTOML Format = "toml"
+	FormatYAML Format = "yaml"
+	FormatConf Format = "conf" // odoo.conf
+)
+
+// AddonsPathEntry is one item of addons_path.
+type AddonsPathEntry struct {
+	Written string
+	Path    string
+	Exists  bool // as a folder
+}
+
+// Database holds the connection settings that are configured; others are zero.
+type Database struct {
+	Name, Host, User, SSLMode string
+	Port                      int
+	Password                  Secret
+}
+
+// Policy holds oduit's switches on mutation. Project.Configured tells one that
+// is set to false from one that is left out.
+type Policy struct {
+	WriteProtectDB         bool
+	AgentWriteProtectDB    bool
+	NeedsMutationFlag      bool
+	AgentNeedsMutationFlag bool
+	AllowUninstall         bool
+}
+
+// Settings is the [oduit_ls] table.
+type Settings struct {
+	OdooLS string // an OdooLS binary; not checked to exist
+}
+
+// Configured reports whether a configuration file sets key.
+func (p *Project) Configured(key string) bool { return p.Origins[key].How == Configured }
+
+// Origin says where a value came from.
+type Origin struct {
+	How  How
+	File string // or folder; empty if none applies
+	Line int
+}
+
+// How is a way to come by a value.
+type How string
+
+// The ways to come by a value.
+const (
+	Configured      How = "configured"
+	Discovered      How = "discovered"
+	FromEnvironment How = "environment"
+	FromFlag        How = "flag"
+)
+
+func (o Origin) String() string {
+	if o.File == "" {
+		return string(o.How)
+	}
+	return fmt.Sprintf("%s (%s)", o.How, place(o.File, o.Line))
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}

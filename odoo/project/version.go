@@ -1,0 +1,107 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"oduit-ls/odoo/text"
+)
+
+var (
+	versionInfo = regexp.MustCompile(`(?m)^version_info\s*=\s*\(\s*['"]?((?:saas~)?(\d+))['"]?\s*,\s*(\d+)`)
+	seriesFlag  = regexp.MustCompile(`^(?:saas[~-])?([1-9]\d?)(?:\.\d)?$`)
+	// A shorter version, such as 1.0.1, is the addon's own and names no series.
+	manifestVersion = regexp.MustCompile(`^([1-9]\d|[89])\.0\.\d+\.\d+`)
+)
+
+func releaseFile(odooRoot string) string { return filepath.Join(odooRoot, "odoo", "release.py") }
+
+// releaseOf returns zero values if the release file cannot be understood.
+func releaseOf(odooRoot string) (version string, series int) {
+	src, _ := text.ReadFile(releaseFile(odooRoot))
+	match := versionInfo.FindSubmatch(src)
+	if match == nil {
+		return "", 0
+	}
+	series, _ = strconv.Atoi(string(match[2]))
+	return fmt.Sprintf("%s.%s", match[1], match[3]), series
+}
+
+func (l *loader) readSeriesFlag(flag string) error {
+	if flag = strings.TrimSpace(flag); flag == "" {
+		return nil
+	}
+	match := seriesFlag.FindStringSubmatch(flag)
+	if match == nil {
+		return invalid("", 0, "Write --odoo-series as in 19.0.", "%q is not an Odoo series", flag)
+	}
+	l.Series, _ = strconv.Atoi(match[1])
+	l.Origins[KeySeries] = Origin{How: FromFlag}
+	return nil
+}
+
+func (l *loader) findVersion() {
+	series, file := 0, ""
+	if l.OdooRoot != "" {
+		file = releaseFile(l.OdooRoot)
+		l.Files = append(l.Files, file)
+		if l.Version, series = releaseOf(l.OdooRoot); series == 0 {
+			l.warn("%s: no version_info could be read", file)
+		} else if l.Series != 0 && l.Series != series {
+			l.warn("--odoo-series says %d.0, but the Odoo in %s is %s", l.Series, l.OdooRoot, l.Version)
+		}
+	}
+	if series == 0 && l.Series == 0 {
+		var folders []string
+		for _, entry := range l.AddonsPath {
+			folders = append(folders, entry.Path)
+		}
+		if series, file = newSearch(l.host, 0).seriesOf(folders); series != 0 {
+			l.Files = append(l.Files, file)
+		}
+	}
+	origin := l.Origins[KeySeries]
+	if series != 0 {
+		origin = Origin{How: Discovered, File: file}
+	}
+	if l.Series == 0 && series != 0 {
+		l.Series, l.Origins[KeySeries] = series, origin
+	}
+	if l.Series != 0 {
+		l.Version, l.Origins[KeyVersion] = cmp.Or(l.Version, fmt.Sprintf("%d.0", l.Series)), origin
+	}
+}
+
+// A sample of manifests is enough to tell the series.
+const (
+	maxManifests = 64
+	enoughVotes  = 5
+)
+
+// seriesOf returns the series that most addons in folders state, and a
+// manifest that states it. A vote keeps one addon that awaits migration from
+// deciding; in a tie the newer series wins.
+func (s *search) seriesOf(folders []string) (series int, file string) {
+	votes, read := map[int]int{}, 0
+	for _, folder := range folders {
+		for _, addon := range s.addonsIn(folder) {
+			if read++; read > maxManifests || votes[series] == enoughVotes {
+				return series, file
+			}
+			path, version := versionOf(addon)
+			match := manifestVersion.FindStringSubmatch(version)
+			if match == nil {
+				continue
+			}
+			stated, _ := strconv.Atoi(match[1])
+			if votes[stated]++; votes[stated] > votes[series] || votes[stated] == votes[series] && stated > series {
+				series, file = stated, path
+			}
+		}
+	}
+	return series, file
+}
