@@ -11,6 +11,9 @@ import (
 	"oduit-ls/odoo/text"
 )
 
+// titleLines is how far down a misplaced header is looked for.
+const titleLines = 10
+
 // ScanCSV reads a CSV data file. Its model is the file's name up to the first
 // "-" or the extension.
 func ScanCSV(filename string, src []byte) *File {
@@ -39,6 +42,9 @@ func ScanCSV(filename string, src []byte) *File {
 				report(line, "the columns are not separated by commas, the only separator that Odoo reads")
 			}
 			continue
+		}
+		if idColumn < 0 && line <= titleLines && slices.Contains(row.names(src), "id") {
+			report(line, "the header must be the first row; Odoo takes what is above it for the header")
 		}
 		if idColumn < 0 || idColumn >= len(row.cells) {
 			continue

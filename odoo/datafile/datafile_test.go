@@ -75,8 +75,10 @@ func TestScanCSV(t *testing.T) {
 		len(file.Problems) != 1 || file.Problems[0].Line != 8 {
 		t.Errorf("%+v", file)
 	}
-	if file := ScanCSV("a.csv", []byte("id;name\na;b")); len(file.Problems) != 1 {
-		t.Errorf("semicolons: %+v", file)
+	for _, src := range []string{"id;name\na;b", "Title\nid,name\na,b"} {
+		if file := ScanCSV("a.csv", []byte(src)); len(file.Problems) != 1 {
+			t.Errorf("%q: %+v", src, file)
+		}
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+
+	"oduit-ls/odoo/paths"
 )
 
 // layout is what discovery makes of a tree. The zero layout is no project.
@@ -26,7 +28,7 @@ func (s *search) layout(dir, knownOdoo string, needOdoo bool) (layout, error) {
 	}
 	own := s.addonsOnly(dir, levels)
 	for _, level := range levels {
-		if own.root != "" && !within(level, own.root) {
+		if own.root != "" && !paths.Within(level, own.root) {
 			continue
 		}
 		checkouts := s.checkoutsIn(level)
@@ -46,7 +48,7 @@ func (s *search) layout(dir, knownOdoo string, needOdoo bool) (layout, error) {
 		}
 	}
 	// The home folder is never listed, but ~/odoo is too common to miss.
-	if home := s.host.home(); home != "" && own.root != "" && within(home, own.root) && depthBelow(home, own.root) <= maxAscent {
+	if home := s.host.home(); home != "" && own.root != "" && paths.Within(home, own.root) && depthBelow(home, own.root) <= maxAscent {
 		if checkout := filepath.Join(home, "odoo"); isOdooRoot(checkout) {
 			own.odooRoot = checkout
 		}
@@ -115,12 +117,12 @@ func (s *search) around(root, checkout, dir string, own []string, several bool) 
 	if several && series != 0 {
 		folders = slices.DeleteFunc(folders, func(folder string) bool {
 			its, _ := s.seriesOf([]string{folder})
-			return its != 0 && its != series && !within(folder, dir)
+			return its != 0 && its != series && !paths.Within(folder, dir)
 		})
 	}
 	// Of two copies of an addon, the user means the one that they are working on.
 	for i, folder := range slices.Backward(folders) {
-		if within(folder, dir) || within(dir, folder) && dir != root {
+		if paths.Within(folder, dir) || paths.Within(dir, folder) && dir != root {
 			if s.sharesAddon(folder, folders[:i]) {
 				folders = slices.Insert(slices.Delete(folders, i, i+1), 0, folder)
 				break

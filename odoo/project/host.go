@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"oduit-ls/odoo/paths"
 )
 
 // environ is the caller's environment.
@@ -87,20 +89,6 @@ func isShared(dir string) bool {
 	return err == nil && info.Mode()&fs.ModeSticky != 0 && info.Mode()&0o002 != 0
 }
 
-// realPath is what tells whether two paths are one.
-func realPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return path
-}
-
-// within reports whether path is dir or lies under it.
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // lineage lists dir and its ancestors, nearest first.
 func lineage(dir string) []string {
 	dirs := []string{dir}
@@ -116,7 +104,7 @@ func distinct(dirs []string) []string {
 	var kept []string
 	seen := map[string]bool{}
 	for _, dir := range dirs {
-		if real := realPath(dir); !seen[real] {
+		if real := paths.Real(dir); !seen[real] {
 			seen[real] = true
 			kept = append(kept, dir)
 		}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"oduit-ls/odoo/paths"
 )
 
 // loader fills in a Project step by step.
@@ -152,7 +154,7 @@ func (l *loader) configuredOdoo() string {
 		return true
 	}
 	if launcher := l.program(l.Options[KeyOdooBin]); launcher != "" {
-		for _, dir := range []string{filepath.Dir(launcher), filepath.Dir(realPath(launcher))} {
+		for _, dir := range []string{filepath.Dir(launcher), filepath.Dir(paths.Real(launcher))} {
 			if holds(KeyOdooBin, dir) {
 				return dir
 			}
@@ -189,8 +191,8 @@ func (l *loader) orderAddonRoots() {
 	}
 	l.AddonRoots = distinct(slices.DeleteFunc(append(roots, last...), func(dir string) bool { return !isDir(dir) }))
 	for _, core := range slices.Concat(first, last) {
-		real := realPath(core)
-		if i := slices.IndexFunc(l.AddonRoots, func(root string) bool { return realPath(root) == real }); i >= 0 {
+		real := paths.Real(core)
+		if i := slices.IndexFunc(l.AddonRoots, func(root string) bool { return paths.Real(root) == real }); i >= 0 {
 			l.CoreRoots = append(l.CoreRoots, l.AddonRoots[i])
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"oduit-ls/odoo/paths"
 )
 
 // Discovery runs before every command, so it is bounded in every direction.
@@ -29,7 +31,7 @@ type search struct {
 func newSearch(host environ, series int) *search {
 	s := &search{host: host, series: series, listings: map[string][]string{}, addons: map[string]bool{}}
 	if home := host.home(); home != "" {
-		s.homes = slices.Concat(lineage(home), lineage(realPath(home)))
+		s.homes = slices.Concat(lineage(home), lineage(paths.Real(home)))
 	}
 	return s
 }
@@ -73,7 +75,7 @@ func (s *search) subfolders(dir string) []string {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(path) && !s.isBoundary(realPath(path)) {
+		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(path) && !s.isBoundary(paths.Real(path)) {
 			folders = append(folders, path)
 		}
 	}
