@@ -1,0 +1,151 @@
+package environment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/project"
+)
+
+// Status is the outcome of a check.
+type Status string
+
+// The outcomes of a check.
+const (
+	StatusOK      Status = "ok"
+	StatusWarning Status = "warning"
+	StatusError   Status = "error"
+)
+
+// Check is one finding about the set-up.
+type Check struct {
+	Name        string  `json:"name"`
+	Status      Status  `json:"status" jsonschema:"ok, warning or error."`
+	Message     string  `json:"message"`
+	Details     Details `json:"details"`
+	Remediation string  `json:"remediation,omitzero"`
+
+	optional bool // many projects do without, so it is kept out of the envelope's warnings
+}
+
+// Details holds the facts behind a check; each check fills its own.
+type Details struct {
+	ResolvedPath    string              `json:"resolved_path,omitzero"`
+	ConfiguredValue string              `json:"configured_value,omitzero"`
+	ConfiguredPaths []string            `json:"configured_paths,omitzero"`
+	InvalidPaths    []string            `json:"invalid_paths,omitzero"`
+	Duplicates      map[string][]string `json:"duplicates,omitzero"`
+	ModuleCount     *int                `json:"module_count,omitzero"`
+	Version         string              `json:"version,omitzero"`
+	DBName          string              `json:"db_name,omitzero"`
+	DBHost          string              `json:"db_host,omitzero"`
+	DBUser          string              `json:"db_user,omitzero"`
+}
+
+// Summary counts checks by status.
+type Summary struct {
+	OK      int `json:"ok"`
+	Warning int `json:"warning"`
+	Error   int `json:"error"`
+}
+
+func summarize(checks []Check) Summary {
+	counts := map[Status]int{}
+	for _, check := range checks {
+		counts[check.Status]++
+	}
+	return Summary{counts[StatusOK], counts[StatusWarning], counts[StatusError]}
+}
+
+// checks judges what can be judged from files alone.
+func checks(c *Context) []Check {
+	coverage := checkBinary(project.KeyCoverage, c.ResolvedBinaries.Coverage, StatusWarning)
+	coverage.optional = true
+	all := []Check{
+		checkBinary(project.KeyPython, c.ResolvedBinaries.Python, StatusError),
+		checkBinary(project.KeyOdooBin, c.ResolvedBinaries.Odoo, StatusError),
+		coverage,
+		checkAddonsPath(c.AddonsPaths),
+	}
+	if len(c.DuplicateModules) > 0 {
+		all = append(all, checkDuplicates(c.DuplicateModules))
+	}
+	scan := Check{
+		Name: "addons_scan", Status: StatusOK, Message: fmt.Sprintf("addons found: %d", c.AvailableModuleCount),
+		Details: Details{ModuleCount: &c.AvailableModuleCount},
+	}
+	return append(all, scan, checkVersion(c.Odoo), checkDatabase(c.Database))
+}
+
+func checkBinary(key string, b Binary, failure Status) Check {
+	if b.Executable {
+		return Check{Name: key, Status: StatusOK, Message: key + " is " + b.ResolvedPath, Details: Details{ResolvedPath: b.ResolvedPath}}
+	}
+	check := Check{
+		Name: key, Status: failure, Details: Details{ConfiguredValue: b.Value},
+		Message:     key + " is not set, and none was found",
+		Remediation: fmt.Sprintf("Give the program's path as %s under [binaries] in %s.", key, project.LocalConfig),
+	}
+	if b.Exists {
+		check.Message, check.Remediation = fmt.Sprintf("%s %s is not executable", key, b.ResolvedPath), "Make "+b.ResolvedPath+" executable."
+	} else if b.Configured {
+		check.Message = fmt.Sprintf("%s %s was not found", key, b.Value)
+	}
+	return check
+}
+
+func checkAddonsPath(paths AddonsPaths) Check {
+	check := Check{Name: project.KeyAddonsPath, Status: StatusError}
+	switch {
+	case len(paths.Invalid) > 0:
+		check.Message = "these entries of addons_path are not folders: " + strings.Join(paths.Invalid, ", ")
+		check.Details.InvalidPaths, check.Remediation = paths.Invalid, "Correct or remove those entries of addons_path."
+	case len(paths.All) == 0:
+		check.Message = "addons_path is not set, and no addons were found"
+		check.Remediation = "List the folders that hold your addons in addons_path, under [odoo_params]."
+	default:
+		check.Status, check.Details.ConfiguredPaths = StatusOK, paths.Valid
+		check.Message = fmt.Sprintf("folders of addons: %d", len(paths.All))
+	}
+	return check
+}
+
+func checkDuplicates(duplicates map[string][]string) Check {
+	const shown = 10
+	names := slices.Sorted(maps.Keys(duplicates))
+	if len(names) > shown {
+		names = append(names[:shown], fmt.Sprintf("and %d more", len(duplicates)-shown))
+	}
+	return Check{
+		Name: "duplicate_addons", Status: StatusWarning, Details: Details{Duplicates: duplicates},
+		Message:     "these addons are in more than one folder: " + strings.Join(names, ", "),
+		Remediation: "Odoo uses the first copy of an addon: delete the others, or put the right folder first in addons_path.",
+	}
+}
+
+func checkVersion(odoo Odoo) Check {
+	if odoo.Version == "" {
+		return Check{
+			Name: "odoo_version", Status: StatusError, Message: "Odoo's own source was not found, so its core addons are unknown",
+			Remediation: "Set odoo_bin to the odoo-bin of a checkout, or add Odoo's odoo/addons folder to addons_path.",
+		}
+	}
+	return Check{Name: "odoo_version", Status: StatusOK, Message: "Odoo " + odoo.Version + " is in " + odoo.Root, Details: Details{Version: odoo.Version}}
+}
+
+func checkDatabase(db Database) Check {
+	check := Check{Name: "db_config", Status: StatusWarning}
+	if db.Name == "" {
+		check.optional, check.Message, check.Remediation = true, "no database is named", "To work with a database, set db_name under [odoo_params]."
+		return check
+	}
+	check.Details = Details{DBName: db.Name, DBHost: db.Host, DBUser: db.User}
+	if db.User == "" {
+		check.Message, check.Remediation = "the database "+db.Name+" has no db_user", "Set db_user, unless PostgreSQL knows you by your login name."
+		return check
+	}
+	check.Status, check.Message = StatusOK, "the database is "+db.Name
+	return check
+}
