@@ -17,6 +17,8 @@ const (
 const (
 	keyOdooConf = "config_file"
 	keyOdooLS   = ownTable + ".odools"
+	keyMemory   = ownTable + ".odools_memory_mb"
+	keyPoll     = ownTable + ".poll"
 )
 
 // adopt takes over the values of a file, except those already set.
@@ -137,8 +139,16 @@ func (l *loader) readSettings() {
 			l.Settings.OdooLS = l.path(written)
 		}
 	}
+	if written := l.Options[keyMemory]; written != "" {
+		if megabytes, err := strconv.Atoi(written); err == nil && megabytes > 0 {
+			l.Settings.OdooLSMemoryMB = megabytes
+		} else {
+			l.warnAt(keyMemory, "odools_memory_mb must be a whole number above 0")
+		}
+	}
+	l.Settings.Poll, _ = strconv.ParseBool(l.Options[keyPoll])
 	for _, key := range slices.Sorted(maps.Keys(l.Origins)) {
-		if name, own := strings.CutPrefix(key, ownTable+"."); own && key != keyOdooLS {
+		if name, own := strings.CutPrefix(key, ownTable+"."); own && key != keyOdooLS && key != keyMemory && key != keyPoll {
 			l.warnAt(key, "[%s] has no setting named %s", ownTable, name)
 		}
 	}

@@ -120,6 +120,10 @@ type Policy struct {
 // Settings is the [oduit_ls] table.
 type Settings struct {
 	OdooLS string // an OdooLS binary; not checked to exist
+	// OdooLSMemoryMB is the memory past which OdooLS is restarted; 0 for the default.
+	OdooLSMemoryMB int
+	// Poll is for file systems that raise no events, such as network mounts.
+	Poll bool
 }
 
 // Configured reports whether a configuration file sets key.
