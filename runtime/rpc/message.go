@@ -59,7 +59,7 @@ func IDField(object []byte) jsonrpc2.ID {
 	var number *int64
 	var text *string
 	switch {
-	case json.Unmarshal(object, &fields) != nil:
+	case json.Unmarshal(object, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil:
 	case json.Unmarshal(fields.ID, &number) == nil && number != nil:
 		return jsonrpc2.NewNumberID(*number)
 	case json.Unmarshal(fields.ID, &text) == nil && text != nil:

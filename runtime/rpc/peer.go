@@ -125,6 +125,7 @@ func (p *Peer) Call(ctx context.Context, method string, params []byte) ([]byte, 
 	case got := <-answers:
 		return got.result, got.err
 	case <-ctx.Done():
+		p.takeCall(jsonrpc2.NewNumberID(id)) // the peer may never answer
 		p.Cancel(id)
 		return nil, ctx.Err()
 	}
