@@ -3,7 +3,6 @@
 package text
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -19,14 +19,18 @@ import (
 // MaxFileSize is the largest source file that is read.
 const MaxFileSize = 32 << 20
 
+// maxHeadSize is how far into a file its encoding may be declared.
+const maxHeadSize = 4 << 10
+
 // ErrTooLarge refuses a file over MaxFileSize.
 var ErrTooLarge = fmt.Errorf("file is larger than the limit of %d MiB", MaxFileSize>>20)
 
 // Where XML and Python (PEP 263) let a file name its encoding.
 var (
 	xmlDeclaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
-	pythonCookie   = regexp.MustCompile(`^(?:[ \t]*(?:#[^\n]*)?\r?\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([\w.-]+)`)
-	latinAlias     = strings.NewReplacer("_", "-", "latin-", "latin", "latin_", "latin")
+	pythonCookie   = regexp.MustCompile(`^(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t]*#[^\r\n]*?coding[:=][ \t]*([\w.-]+)`)
+	// Python ignores what follows these names, as in utf-8-sig or latin-1-unix.
+	suffixed = regexp.MustCompile(`^(?:iso-)?(utf-8|latin-1)(?:-.*)?$`)
 )
 
 // ReadFile returns the file's content as UTF-8.
@@ -61,24 +65,29 @@ func Decode(path string, raw []byte) ([]byte, error) {
 }
 
 func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
-	head := raw[:min(len(raw), 256)]
+	head := raw[:min(len(raw), maxHeadSize)]
 	var match [][]byte
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".xml":
 		match = xmlDeclaration.FindSubmatch(head)
 	case ".py":
-		if bytes.Contains(head, []byte("coding")) {
-			match = pythonCookie.FindSubmatch(head)
-		}
+		match = pythonCookie.FindSubmatch(head)
 	}
 	if match == nil {
 		return encoding.Nop, nil
 	}
-	declared, err := htmlindex.Get(latinAlias.Replace(strings.ToLower(string(match[1]))))
+	name := strings.ReplaceAll(strings.ToLower(string(match[1])), "_", "-")
+	name = strings.Replace(suffixed.ReplaceAllString(name, "$1"), "latin-", "latin", 1)
+	declared, err := htmlindex.Get(name)
 	if err != nil {
+		declared, _ = ianaindex.IANA.Encoding(name)
+	}
+	// Replacement would turn the whole file into one U+FFFD.
+	if declared == nil || declared == encoding.Replacement {
 		return nil, fmt.Errorf("unknown encoding %q", match[1])
 	}
-	if declared == unicode.UTF8 {
+	// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+	if declared == unicode.UTF8 || strings.HasPrefix(name, "utf-16") {
 		return encoding.Nop, nil
 	}
 	return declared, nil

@@ -100,7 +100,14 @@ func (m *Mapper) split(offset int) (line int, before []byte) {
 	offset = min(max(offset, 0), len(m.content))
 	line = sort.SearchInts(m.lineStarts, offset+1) - 1
 	start, end := m.lineBounds(line)
-	return line, m.content[start:min(offset, end)]
+	offset = min(offset, end)
+	// An offset inside a character means that character's start.
+	for first := offset - 1; first >= max(start, offset-utf8.UTFMax+1); first-- {
+		if _, size := utf8.DecodeRune(m.content[first:end]); first+size > offset {
+			return line, m.content[start:first]
+		}
+	}
+	return line, m.content[start:offset]
 }
 
 // lineBounds leaves out the line ending.
