@@ -2,7 +2,18 @@
 // ends, and whose own children end with them.
 package child
 
-import "os/exec"
+import (
+	"os/exec"
+	"time"
+)
+
+// limitWait keeps a descendant that holds the program's output open from
+// holding up Wait, and so its own end.
+func limitWait(cmd *exec.Cmd) {
+	if cmd.WaitDelay == 0 {
+		cmd.WaitDelay = time.Second
+	}
+}
 
 // Process is a running program and all that it starts.
 type Process struct {

@@ -3,6 +3,7 @@
 package child
 
 import (
+	"fmt"
 	"os/exec"
 	"sync"
 	"syscall"
@@ -12,9 +13,15 @@ import (
 // pipe from us and kills the group when that closes. Unlike Linux's parent
 // death signal, this reaches grandchildren and works on macOS.
 func Start(cmd *exec.Cmd) (*Process, error) {
-	guard := exec.Command("/bin/sh", "-c", "read -r line; kill -s KILL 0")
+	limitWait(cmd)
+	// The guard must outlast signals that are sent to the whole group.
+	guard := exec.Command("/bin/sh", "-c", "trap '' HUP INT QUIT TERM; echo; read -r line; kill -s KILL 0")
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	guard.Dir = "/"
+	ready, err := guard.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
 	if _, err := guard.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -26,6 +33,10 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		_ = syscall.Kill(-guard.Process.Pid, syscall.SIGKILL)
 		_ = guard.Wait()
 	})
+	if _, err := ready.Read(make([]byte, 1)); err != nil {
+		kill()
+		return nil, fmt.Errorf("the process guard did not start: %w", err)
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: guard.Process.Pid}
 	if err := cmd.Start(); err != nil {
 		kill()

@@ -11,6 +11,7 @@ import (
 // Start starts cmd in a job object, which ends its processes when our handle
 // to it closes.
 func Start(cmd *exec.Cmd) (*Process, error) {
+	limitWait(cmd)
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
