@@ -100,6 +100,9 @@ func (p *pass) list(f *folder) {
 			}
 		} else if child := f.child(path, entry.IsDir(), linked); child != nil && !p.trees[child.path] {
 			children = append(children, child.path)
+			if old := p.folders[child.path]; old != nil && old.links != child.links && f.role != addonsRoot {
+				p.drop(child.path) // a folder has become a link, or the reverse
+			}
 			if p.folders[child.path] == nil {
 				p.found = append(p.found, child)
 			}
@@ -114,11 +117,26 @@ func (p *pass) list(f *folder) {
 	}
 	slices.Sort(children)
 	for _, child := range f.children {
-		if _, still := slices.BinarySearch(children, child); !still {
+		if _, still := slices.BinarySearch(children, child); !still && !p.heldElsewhere(child, f) {
 			p.drop(child)
 		}
 	}
 	f.files, f.children = files, children
+}
+
+// heldElsewhere reports whether path is also the child of another folder, as
+// a linked addon can be.
+func (p *pass) heldElsewhere(path string, from *folder) bool {
+	holds := func(parent string) bool {
+		f := p.folders[parent]
+		return f != nil && f != from && slices.Contains(f.children, path)
+	}
+	for tree := range p.trees {
+		if holds(tree) {
+			return true
+		}
+	}
+	return holds(filepath.Dir(path))
 }
 
 func isDangling(link string) bool {
@@ -204,6 +222,14 @@ func (p *pass) watch(f *folder) {
 	}
 }
 
+func (w *Watcher) unwatch(f *folder) {
+	if f.watched && w.events != nil {
+		_ = w.events.Remove(f.path) // fails if the folder is gone, and its watch with it
+		w.budget++
+	}
+	f.watched = false
+}
+
 func (p *pass) drop(path string) {
 	f := p.folders[path]
 	if f == nil {
@@ -211,10 +237,7 @@ func (p *pass) drop(path string) {
 	}
 	delete(p.folders, path)
 	delete(p.unwatched, path)
-	if f.watched && p.events != nil {
-		_ = p.events.Remove(path) // fails if the folder is gone, and its watch with it
-		p.budget++
-	}
+	p.unwatch(f)
 	for name := range f.files {
 		p.report(filepath.Join(path, name), Deleted)
 	}

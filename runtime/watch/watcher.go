@@ -51,6 +51,7 @@ type Watcher struct {
 	unwatched map[string]*folder
 	budget    int
 	settledAt time.Time
+	stirred   func()
 
 	events  *fsnotify.Watcher // nil if everything is polled
 	cookie  *os.File
@@ -78,9 +79,9 @@ func New(trees []Tree, poll bool, stirred func()) *Watcher {
 func newWatcher(trees []Tree, budget int, stirred func()) *Watcher {
 	w := &Watcher{
 		folders: map[string]*folder{}, unwatched: map[string]*folder{}, touched: map[string]bool{},
-		trees: map[string]bool{}, barrier: make(chan struct{}, 1),
+		trees: map[string]bool{}, barrier: make(chan struct{}, 1), stirred: stirred,
 	}
-	if budget > 0 && w.listen(stirred) == nil {
+	if budget > 0 && w.listen() == nil {
 		w.budget = budget
 	}
 	for _, tree := range trees {
@@ -100,7 +101,7 @@ func newWatcher(trees []Tree, budget int, stirred func()) *Watcher {
 
 // listen sets up the barrier: events come in order, so once the event for a
 // write of our own has come, so have those for all earlier writes.
-func (w *Watcher) listen(stirred func()) error {
+func (w *Watcher) listen() error {
 	cookie, err := os.CreateTemp("", "oduit-ls-barrier-")
 	if err != nil {
 		return err
@@ -114,7 +115,7 @@ func (w *Watcher) listen(stirred func()) error {
 		return errors.Join(err, cookie.Close(), events.Close())
 	}
 	w.events, w.cookie = events, cookie
-	w.pumped.Go(func() { w.pump(events, cookie.Name(), stirred) })
+	w.pumped.Go(func() { w.pump(events, cookie.Name(), w.stirred) })
 	return nil
 }
 
@@ -151,7 +152,7 @@ func (w *Watcher) touch(event fsnotify.Event) {
 	if len(w.touched) >= maxWatches {
 		w.overflowed = true
 	} else {
-		w.touched[event.Name] = w.touched[event.Name] || event.Has(fsnotify.Write)
+		w.touched[event.Name] = w.touched[event.Name] || event.Has(fsnotify.Write|fsnotify.Create)
 	}
 }
 
@@ -182,6 +183,25 @@ func (w *Watcher) catchUp() {
 	}
 }
 
+// restart replaces the event queue after a loss. The old one may hold watches
+// on moved folders, and a barrier event that would end the next wait too early.
+func (w *Watcher) restart() {
+	if w.events == nil {
+		return
+	}
+	budget := w.budget
+	w.Close()
+	for _, folder := range w.folders {
+		if folder.watched {
+			folder.watched = false
+			budget++
+		}
+	}
+	if w.listen() == nil {
+		w.budget = budget
+	}
+}
+
 // Changes returns what has changed since the last call, or since New.
 func (w *Watcher) Changes() map[string]Kind {
 	if w.events != nil {
@@ -201,8 +221,12 @@ func (w *Watcher) Changes() map[string]Kind {
 		if parent := w.folders[filepath.Dir(path)]; parent != nil {
 			due[parent.path] = parent
 		}
-		// Removed and made again, a folder has lost its watch, and so have those in it.
-		w.walk(path, func(f *folder) { due[f.path] = f })
+		// The name may now mean another folder. A watch follows the old one, and
+		// must go before that is added under its new name.
+		w.walk(path, func(f *folder) {
+			w.unwatch(f)
+			due[f.path] = f
+		})
 	}
 	settledDue := time.Since(w.settledAt) > settledInterval
 	if settledDue {
@@ -214,6 +238,7 @@ func (w *Watcher) Changes() map[string]Kind {
 		}
 	}
 	if overflowed {
+		w.restart()
 		due = w.folders
 	}
 	pass := &pass{Watcher: w, changes: map[string]Kind{}, written: touched}
