@@ -3,11 +3,15 @@
 package text
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -34,34 +38,59 @@ var (
 )
 
 // ReadFile returns the file's content as UTF-8.
-func ReadFile(path string) ([]byte, error) {
-	// Checked before opening, which would block on a named pipe.
+func ReadFile(path string) (content []byte, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
+	err = Borrow(path, info, func(src []byte) { content = append([]byte{}, src...) })
+	return content, err
+}
+
+// A whole project passes through these buffers, which spares the collector.
+var buffers = sync.Pool{New: func() any { return new([2]bytes.Buffer) }}
+
+// Borrow is ReadFile for a caller who has the file's status, and keeps no part of src.
+func Borrow(path string, info fs.FileInfo, use func(src []byte)) error {
+	// Checked before opening, which would block on a named pipe.
 	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
+		return fmt.Errorf("%s is not a regular file", path)
 	}
 	if info.Size() > MaxFileSize {
-		return nil, ErrTooLarge
+		return ErrTooLarge
 	}
-	raw, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return Decode(path, raw)
+	defer file.Close()
+	pair := buffers.Get().(*[2]bytes.Buffer)
+	defer buffers.Put(pair)
+	raw, decoded := &pair[0], &pair[1]
+	raw.Reset()
+	raw.Grow(int(info.Size()) + bytes.MinRead)
+	if _, err := raw.ReadFrom(io.LimitReader(file, MaxFileSize)); err != nil {
+		return err
+	}
+	decoded.Grow(raw.Len())
+	src, err := appendDecoded(decoded.AvailableBuffer(), path, raw.Bytes())
+	if err == nil {
+		use(src)
+	}
+	return err
 }
 
 // Decode returns raw as UTF-8 without a byte order mark, honouring the
 // encoding that the file declares. Line endings stay as they are.
-func Decode(path string, raw []byte) ([]byte, error) {
+func Decode(path string, raw []byte) ([]byte, error) { return appendDecoded(nil, path, raw) }
+
+func appendDecoded(out []byte, path string, raw []byte) ([]byte, error) {
 	declared, err := declaredEncoding(path, raw)
 	if err != nil {
 		return nil, err
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(declared.NewDecoder()), raw)
-	return decoded, err
+	out, _, err = transform.Append(unicode.BOMOverride(declared.NewDecoder()), out, raw)
+	return out, err
 }
 
 func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {

@@ -1,0 +1,80 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/text"
+)
+
+// Field is an assignment of a field in a class body.
+type Field struct {
+	Name     string
+	Type     string // Odoo's class, such as Many2one
+	Comodel  string // if it is relational and says so
+	Path     string
+	NameSpan text.Span
+	Lines    python.Lines
+	Call     *python.Value // with its arguments
+}
+
+// fieldTypes are Odoo's own. Addons put more into odoo.fields.
+var fieldTypes = map[string]bool{
+	"Binary": true, "Boolean": true, "Char": true, "Date": true, "Datetime": true, "Float": true, "Html": true, "Id": true,
+	"Image": true, "Integer": true, "Json": true, "Many2many": true, "Many2one": true, "Many2oneReference": true, "Monetary": true,
+	"One2many": true, "Properties": true, "PropertiesDefinition": true, "Reference": true, "Selection": true, "Text": true,
+}
+
+// coreFieldType returns Char for odoo.fields.Char, and "" for what is no field class.
+func coreFieldType(dotted string) string {
+	parent := parentOf(dotted)
+	if parent != "odoo.fields" && !strings.HasPrefix(parent, "odoo.orm.fields") {
+		return ""
+	}
+	name := dotted[len(parent)+1:]
+	if first := strings.TrimPrefix(name, "_"); first == "" || first[0] < 'A' || first[0] > 'Z' || name == "Command" || name == "Domain" || name == "Default" {
+		return ""
+	}
+	return name
+}
+
+func (r *resolver) fieldType(m *module, callee string, line int) string {
+	found := r.resolve(m, callee, line)
+	if found.class == nil {
+		return coreFieldType(found.dotted)
+	}
+	for _, base := range r.ancestorsOf(found.module, found.class).foreign {
+		if name := coreFieldType(base); name == "Field" {
+			return found.class.Name
+		} else if name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// fieldsOf lists the fields of a class body. A name's last assignment counts.
+func (r *resolver) fieldsOf(owner symbol) []*Field {
+	var fields []*Field
+	assigned := make(map[string]bool, len(owner.class.Assignments))
+	for i, assignment := range slices.Backward(owner.class.Assignments) {
+		later := assigned[assignment.Name]
+		if assigned[assignment.Name] = true; later || assignment.Value.Kind != python.Call {
+			continue
+		}
+		field := Field{
+			Name: assignment.Name, Type: r.fieldType(owner.module, assignment.Value.Text, owner.class.Lines.First),
+			Path: owner.module.path, NameSpan: assignment.NameSpan, Lines: assignment.Lines, Call: &owner.class.Assignments[i].Value,
+		}
+		switch field.Type {
+		case "":
+			continue
+		case "Many2one", "One2many", "Many2many":
+			field.Comodel = attributes{r, owner}.literal(field.Call.Argument("comodel_name", 0), assignment.Lines.First).AsString()
+		}
+		fields = append(fields, &field)
+	}
+	slices.Reverse(fields)
+	return fields
+}

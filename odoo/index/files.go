@@ -1,0 +1,83 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"oduit-ls/odoo/text"
+)
+
+// Problem is something wrong with a file.
+type Problem struct {
+	Path string
+	text.Problem
+}
+
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.Path + ": " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
+}
+
+func problemsIn(path string, found []text.Problem) []Problem {
+	problems := make([]Problem, len(found))
+	for i, problem := range found {
+		problems[i] = Problem{path, problem}
+	}
+	return problems
+}
+
+// unreadable words an error without repeating the path.
+func unreadable(err error) text.Problem {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return text.Problem{Message: "cannot read the file: " + err.Error()}
+}
+
+// coarsestClock is the worst resolution of file times. A file that young may
+// change again and keep its stamp.
+const coarsestClock = 2 * time.Second
+
+// fileCache keeps each file's facts, by its real path, for as long as its stamp holds.
+type fileCache struct{ entries sync.Map }
+
+type cachedFile struct {
+	size     int64
+	modified time.Time
+	facts    any
+}
+
+func (c *fileCache) forget(path string) { c.entries.Delete(path) }
+
+// factsOf scans one of an addon's files, in the editor's text if there is one.
+func factsOf[T any](a *Addon, relative string, scan func(src []byte) *T) (*T, error) {
+	path := a.Real + string(os.PathSeparator) + relative
+	if src, open := a.overlays[path]; open {
+		return scan(src), nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if entry, found := a.index.files.entries.Load(path); found {
+		cached := entry.(cachedFile)
+		if facts, same := cached.facts.(*T); same && cached.size == info.Size() && cached.modified.Equal(info.ModTime()) {
+			return facts, nil
+		}
+	}
+	settled := time.Since(info.ModTime()) > coarsestClock
+	var facts *T
+	if err := text.Borrow(path, info, func(src []byte) { facts = scan(src) }); err != nil {
+		return nil, err
+	}
+	if settled {
+		a.index.files.entries.Store(path, cachedFile{info.Size(), info.ModTime(), facts})
+	}
+	return facts, nil
+}

@@ -1,0 +1,126 @@
+package index
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/manifest"
+	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/text"
+)
+
+// Snapshot is one view of the project.
+type Snapshot struct {
+	index    *Index
+	addons   []*Addon
+	byName   map[string]*Addon
+	byReal   map[string][]*Addon // links can give a folder several names
+	overlays map[string][]byte
+
+	graph    func() *graph.Graph
+	registry func() *Registry
+	views    func() *Views
+}
+
+func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapshot {
+	s := &Snapshot{
+		index: x, addons: addons, overlays: overlays,
+		byName: make(map[string]*Addon, len(addons)), byReal: make(map[string][]*Addon, len(addons)),
+	}
+	for _, addon := range addons {
+		s.byName[addon.Name], s.byReal[addon.Real] = addon, append(s.byReal[addon.Real], addon)
+	}
+	s.graph = sync.OnceValue(s.buildGraph)
+	s.registry = sync.OnceValue(func() *Registry { return s.buildRegistry(s.addons) })
+	s.views = sync.OnceValue(s.buildViews)
+	return s
+}
+
+// renew starts afresh on the addons that hold these paths.
+func (s *Snapshot) renew(changed []string, overlays map[string][]byte) *Snapshot {
+	touched := map[*Addon]bool{}
+	for _, path := range changed {
+		for _, addon := range s.holders(path) {
+			touched[addon] = true
+		}
+	}
+	if len(touched) == 0 && overlays == nil {
+		return s
+	}
+	addons := slices.Clone(s.addons)
+	for i, addon := range addons {
+		if touched[addon] {
+			addons[i] = newAddon(s.index, addon.Location, overlays)
+		}
+	}
+	return newSnapshot(s.index, addons, overlays)
+}
+
+// WithOverlays lays unsaved text, by real path, over the disk.
+func (s *Snapshot) WithOverlays(overlays map[string][]byte) *Snapshot {
+	return s.renew(slices.Collect(maps.Keys(overlays)), overlays)
+}
+
+// Series is 0 if unknown.
+func (s *Snapshot) Series() int { return s.index.layout.Series }
+
+// Addons are sorted by name.
+func (s *Snapshot) Addons() []*Addon { return s.addons }
+
+// AddonNames are sorted.
+func (s *Snapshot) AddonNames() []string {
+	names := make([]string, len(s.addons))
+	for i, addon := range s.addons {
+		names[i] = addon.Name
+	}
+	return names
+}
+
+// Addon returns nil if there is none of that name.
+func (s *Snapshot) Addon(name string) *Addon { return s.byName[name] }
+
+// AddonOf returns the addon that holds a path, by whatever link, or nil.
+func (s *Snapshot) AddonOf(path string) *Addon {
+	if holders := s.holders(paths.Real(path)); len(holders) > 0 {
+		return holders[0]
+	}
+	return nil
+}
+
+func (s *Snapshot) holders(real string) []*Addon {
+	for ; real != filepath.Dir(real); real = filepath.Dir(real) {
+		if addons := s.byReal[real]; addons != nil {
+			return addons
+		}
+	}
+	return nil
+}
+
+// Text returns a file as this snapshot's editor has it.
+func (s *Snapshot) Text(path string) ([]byte, error) {
+	if len(s.overlays) > 0 {
+		if src, open := s.overlays[paths.Real(path)]; open {
+			return src, nil
+		}
+	}
+	return text.ReadFile(path)
+}
+
+// Graph reads every manifest, and nothing else.
+func (s *Snapshot) Graph() *graph.Graph { return s.graph() }
+
+func (s *Snapshot) buildGraph() *graph.Graph {
+	manifests := make(map[string]*manifest.Manifest, len(s.addons))
+	for i, read := range gather(s.addons, (*Addon).Manifest) {
+		manifests[s.addons[i].Name] = read
+	}
+	return graph.New(manifests, s.Series())
+}
+
+func (s *Snapshot) inLoadOrder(addons []*Addon) []*Addon {
+	order := s.Graph()
+	return slices.SortedFunc(slices.Values(addons), func(a, b *Addon) int { return order.Compare(a.Name, b.Name) })
+}

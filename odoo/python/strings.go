@@ -1,0 +1,135 @@
+package python
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// prefixAt returns the letters before the quote at i, if they are a string's prefix.
+func prefixAt(src []byte, quote int) []byte {
+	start := quote
+	for start > 0 && quote-start < 3 && isNameByte(src[start-1]) {
+		start--
+	}
+	if !isPrefix(src[start:quote]) {
+		return nil
+	}
+	return src[start:quote]
+}
+
+func isPrefix(word []byte) bool {
+	return len(word) > 0 && len(word) <= 2 && len(bytes.Trim(word, "rRbBuUfFtT")) == 0 && !(len(word) == 2 && word[0]|32 == word[1]|32)
+}
+
+func isFormatted(prefix []byte) bool { return bytes.ContainsAny(prefix, "fFtT") }
+
+func quoteWidth(src []byte, i int) int {
+	if i+2 < len(src) && src[i+1] == src[i] && src[i+2] == src[i] {
+		return 3
+	}
+	return 1
+}
+
+// skipString returns the offset after the string whose first quote is at i.
+func skipString(src []byte, i, depth int) (end int, closed bool) {
+	quote, width := src[i], quoteWidth(src, i)
+	formatted := i > 0 && isNameByte(src[i-1]) && isFormatted(prefixAt(src, i))
+	for i += width; i < len(src); i++ {
+		switch c := src[i]; {
+		case c == quote && (width == 1 || quoteWidth(src, i) == 3):
+			return i + width, true
+		case c == '\\' && i+1 < len(src) && src[i+1] != '{':
+			i = afterNewline(src, i+1) - 1
+		case c <= '\r' && width == 1 && isNewline(c):
+			return i, false
+		case c == '{' && formatted:
+			if i+1 < len(src) && src[i+1] == '{' {
+				i++
+			} else if i, closed = skipReplacement(src, i+1, depth+1); !closed {
+				return i, false
+			}
+		}
+	}
+	return len(src), false
+}
+
+// skipReplacement finds the brace that ends a field of an f-string. Since
+// Python 3.12 such a field may hold the string's own quote.
+func skipReplacement(src []byte, i, depth int) (end int, closed bool) {
+	inFormatSpec := false
+	for brackets := 0; i < len(src) && depth <= MaxDepth; i++ {
+		switch c := src[i]; {
+		case c == '}' && brackets == 0:
+			return i, true
+		case c == '{' || !inFormatSpec && closerOf[c] != 0:
+			brackets++
+		case c == '}' || !inFormatSpec && isCloser(c):
+			if brackets--; brackets < 0 {
+				return i, false
+			}
+		case inFormatSpec && isNewline(c):
+			return i, false
+		case inFormatSpec:
+		case c == ':' && brackets == 0:
+			inFormatSpec = true
+		case c == '\'' || c == '"':
+			if i, closed = skipString(src, i, depth); !closed {
+				return i, false
+			}
+			i--
+		}
+	}
+	return i, false
+}
+
+// stringParts splits a whole string token into its prefix and what is between the quotes.
+func stringParts(token []byte) (prefix, body []byte) {
+	quote := bytes.IndexAny(token, `'"`)
+	width := quoteWidth(token, quote)
+	return token[:quote], token[quote+width : len(token)-width]
+}
+
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// unquote returns the value of a string token that is no f-string.
+func unquote(token []byte) string {
+	prefix, body := stringParts(token)
+	rest := string(body)
+	if bytes.IndexByte(body, '\r') >= 0 {
+		rest = newlines.Replace(rest)
+	}
+	if bytes.IndexByte(body, '\\') < 0 || bytes.ContainsAny(prefix, "rR") {
+		return rest
+	}
+	var value strings.Builder
+	for {
+		plain, escaped, found := strings.Cut(rest, `\`)
+		value.WriteString(plain)
+		if !found || escaped == "" {
+			return value.String()
+		}
+		var meaning string
+		meaning, rest = unescape(escaped)
+		value.WriteString(meaning)
+	}
+}
+
+// unescape reads what follows a backslash. As in Python, an unknown escape stays.
+func unescape(escaped string) (meaning, rest string) {
+	if escaped[0] == '\n' {
+		return "", escaped[1:]
+	}
+	head := escaped[:min(len(escaped), 3)]
+	if digits := len(head) - len(strings.TrimLeft(head, "01234567")); digits > 0 {
+		code, _ := strconv.ParseInt(escaped[:digits], 8, 32)
+		return string(rune(code)), escaped[digits:]
+	}
+	const longest = len("U0010ffff")
+	sequence := `\` + escaped[:min(len(escaped), longest)]
+	value, _, tail, err := strconv.UnquoteChar(sequence, escaped[0])
+	if err != nil {
+		return `\`, escaped
+	}
+	return string(value), escaped[len(sequence)-len(tail)-1:]
+}
