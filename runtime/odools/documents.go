@@ -10,9 +10,9 @@ import (
 	"oduit-ls/runtime/watch"
 )
 
-// maxReplayed is the most files that are sent one by one after a change on
+// MaxReplayed is the most files that are sent one by one after a change on
 // disk. OdooLS rebuilds after each, so past this a restart is quicker.
-const maxReplayed = 150
+const MaxReplayed = 150
 
 var languages = map[string]string{
 	".py": "python", ".pyi": "python", ".xml": "xml", ".csv": "csv", ".js": "javascript", ".ts": "typescript",
@@ -51,10 +51,10 @@ func (s *Server) DiskChanged(changes map[string]watch.Kind) {
 }
 
 // AddonsChanged restarts OdooLS if it must be shown other folders now.
-func (s *Server) AddonsChanged(launch *Launch) {
+func (s *Server) AddonsChanged(launch func() *Launch) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if p := s.process; p != nil && !p.layout.equal(planLayout(launch, p.private)) {
+	if p := s.process; p != nil && !p.layout.equal(planLayout(launch(), p.private)) {
 		p.restartWhenIdle("the addon folders have changed")
 	}
 }
@@ -63,7 +63,7 @@ func (s *Server) AddonsChanged(launch *Launch) {
 // event would be simpler, but OdooLS drops those for any path with ".git" in
 // it, and goes stale for good at the eleventh between two rebuilds.
 func (p *process) applyDiskChanges() {
-	if len(p.diskChanges) > maxReplayed {
+	if len(p.diskChanges) > MaxReplayed {
 		p.wantEnd = Errorf(ShutDown, "%d files changed at once", len(p.diskChanges))
 		return
 	}

@@ -23,9 +23,9 @@ type Request struct {
 	// Done is called once, unless the request is cancelled first.
 	Done func(result []byte, err error)
 
-	order     int
-	id        int64
-	cancelled bool
+	order   int
+	id      int64
+	settled bool // answered or cancelled
 }
 
 // Ask sends a request, after those asked before it, as soon as OdooLS is
@@ -53,10 +53,10 @@ func (s *Server) Ask(request *Request) {
 func (s *Server) Cancel(request *Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if request.cancelled {
+	if request.settled {
 		return
 	}
-	request.cancelled = true
+	request.settled = true
 	s.waiting = slices.DeleteFunc(s.waiting, func(other *Request) bool { return other == request })
 	if p := s.process; p != nil && p.sent[request] {
 		p.peer.Cancel(request.id)
@@ -65,13 +65,14 @@ func (s *Server) Cancel(request *Request) {
 }
 
 func (r *Request) finish(result []byte, err error) {
-	if !r.cancelled {
+	if !r.settled {
+		r.settled = true
 		r.Done(result, err)
 	}
 }
 
 func (s *Server) requeue(request *Request) {
-	if !request.cancelled {
+	if !request.settled {
 		s.waiting = append(s.waiting, request)
 		slices.SortFunc(s.waiting, func(a, b *Request) int { return cmp.Compare(a.order, b.order) })
 	}
@@ -116,7 +117,7 @@ func (s *Server) pump() {
 
 func (p *process) owesAnswer() bool {
 	for request := range p.sent {
-		if !request.cancelled {
+		if !request.settled {
 			return true
 		}
 	}

@@ -189,3 +189,6 @@ func (s *Server) announce() {
 		editor.listener.StatusChanged(s.status)
 	}
 }
+
+// Restarts reports whether OdooLS is started again after a fault.
+func (s *Server) Restarts() bool { return s.limits.Restarts > 0 }

@@ -1,0 +1,74 @@
+// Command generate writes the files that derive from the operation table: the
+// JSON Schemas and the reference page. Run it in the module's root.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"oduit-ls/extensions"
+	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/semantic"
+	"oduit-ls/schemas"
+)
+
+func main() {
+	if err := write("."); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func write(root string) error {
+	files, err := generated()
+	if err != nil {
+		return err
+	}
+	for _, name := range schemasIn(root) {
+		if files[name] == nil {
+			err = errors.Join(err, os.Remove(filepath.Join(root, name)))
+		}
+	}
+	for name, content := range files {
+		path := filepath.Join(root, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644))
+	}
+	return err
+}
+
+func schemasIn(root string) []string {
+	top, _ := fs.Glob(os.DirFS(root), "schemas/*.json")
+	nested, _ := fs.Glob(os.DirFS(root), "schemas/*/*.json")
+	return append(top, nested...)
+}
+
+// generated returns each file's content by its path from the root.
+func generated() (map[string][]byte, error) {
+	all := map[string]*jsonschema.Schema{schemas.Envelope: op.EnvelopeSchema()}
+	for _, operation := range slices.Concat(extensions.Operations(), []*op.Operation{extensions.Help}) {
+		name := schemas.OfType(operation.Type)
+		if all[name] != nil {
+			return nil, fmt.Errorf("two operations have the type %s", operation.Type)
+		}
+		all[name] = operation.ResultSchema("../" + schemas.Envelope)
+	}
+	for _, tool := range semantic.Tools {
+		all[schemas.OfTool(tool.Name)] = op.DocumentSchema(tool.Name, tool.Output)
+	}
+	files := map[string][]byte{"docs/operations.md": referencePage()}
+	for name, schema := range all {
+		content, err := json.MarshalIndent(schema, "", "  ")
+		if err != nil {
+			return nil, err
+		}
+		files["schemas/"+name] = append(content, '\n')
+	}
+	return files, nil
+}

@@ -1,0 +1,109 @@
+// Package cli is the command line: flags, and wiring to the faces. It holds no
+// logic of the product's.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"oduit-ls/extensions/workspace"
+	"oduit-ls/odoo/project"
+	"oduit-ls/proxy/link"
+	"oduit-ls/runtime/buildinfo"
+)
+
+// exitStatus ends the program after the command has said what there is to say.
+type exitStatus int
+
+const (
+	exitFailed   exitStatus = 1
+	exitBadUsage exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+// globals are the flags that every command takes.
+type globals struct {
+	env, series, odools string
+	noDaemon            bool
+}
+
+// Main runs the program and returns its exit status.
+func Main(args []string) int {
+	// Only the daemon keeps a log: stderr belongs to whoever started us.
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	root := newRoot()
+	root.SetArgs(args[1:])
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	command, err := root.ExecuteC()
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	switch {
+	case isAgent(command) || command == root && slices.Contains(args, "agent"):
+		return int(refuse(command, err))
+	case !started:
+		fmt.Fprintf(os.Stderr, "%s: %v\nSee `%s --help`.\n", buildinfo.Name, err, command.CommandPath())
+		return int(exitBadUsage)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", buildinfo.Name, err)
+	return int(exitFailed)
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   buildinfo.Name,
+		Short: "Answers about Odoo projects for editors, agents and scripts",
+		Example: "  oduit-ls agent locate-field res.partner email\n" +
+			"  oduit-ls lsp      # as an editor's language server\n" +
+			"  oduit-ls mcp      # as an agent's MCP server",
+		Version: buildinfo.Version, SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	g := &globals{}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&g.env, "env", "e", "", "a config `file`, or the name of one in ~/.config/oduit")
+	flags.StringVar(&g.series, "odoo-series", "", "the Odoo `series`, such as 19.0, where it cannot be detected")
+	flags.StringVar(&g.odools, "odools", os.Getenv("ODUIT_LS_ODOOLS"), "the `path` of an OdooLS binary (or ODUIT_LS_ODOOLS)")
+	noDaemon, _ := strconv.ParseBool(os.Getenv("ODUIT_LS_NO_DAEMON"))
+	flags.BoolVar(&g.noDaemon, "no-daemon", noDaemon, "run the backend in this process (or ODUIT_LS_NO_DAEMON=1)")
+	// oduit takes these before any command; none changes what `agent` does.
+	for name, short := range map[string]string{"json": "j", "verbose": "", "non-interactive": "", "no-http": ""} {
+		flags.BoolP(name, short, false, "")
+		_ = flags.MarkHidden(name)
+	}
+	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g))
+	return root
+}
+
+func (g *globals) dialer() *link.Dialer {
+	dir, _ := os.Getwd() // without one, loading the project says what is wrong
+	binary := g.odools
+	if strings.ContainsAny(binary, `/\`) && !filepath.IsAbs(binary) {
+		binary = filepath.Join(dir, binary)
+	}
+	return &link.Dialer{
+		Request:  project.Request{Dir: dir, Env: g.env, Series: g.series, Environ: os.Environ()},
+		Options:  workspace.Options{OdooLS: binary},
+		NoDaemon: g.noDaemon,
+		Warn: func(err error) {
+			fmt.Fprintf(os.Stderr, "%s: working without the daemon: %v\n", buildinfo.Name, err)
+		},
+	}
+}
+
+func untilSignal(command *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+}

@@ -1,0 +1,131 @@
+// Package lookup holds what several families of operations ask alike.
+package lookup
+
+import (
+	"fmt"
+	"slices"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project"
+)
+
+// Source is a call's view of the source.
+type Source struct {
+	*op.Call
+	*index.Snapshot
+	Config *project.Project
+}
+
+// Open gives the call its snapshot.
+func Open(call *op.Call) (*Source, error) {
+	config, err := call.Project()
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := call.Snapshot()
+	return &Source{call, snapshot, config}, err
+}
+
+// OpenAddon is Open for a call about one addon.
+func OpenAddon(call *op.Call, name string) (*Source, *index.Addon, error) {
+	s, err := Open(call)
+	if err != nil {
+		return nil, nil, err
+	}
+	addon := s.Addon(name)
+	if addon == nil {
+		return nil, nil, s.NoSuchAddon(name).WithData(&struct {
+			Module string `json:"module"`
+		}{name})
+	}
+	s.Report(addon.ManifestProblems())
+	if len(addon.Shadowed) > 0 {
+		s.Warn("%s is in %d folders; the answer is for %s, which Odoo uses", name, 1+len(addon.Shadowed), addon.Dir)
+	}
+	return s, addon, nil
+}
+
+// OpenScope is OpenAddon where the name may be empty, and then so is the addon.
+func OpenScope(call *op.Call, name string) (*Source, *index.Addon, error) {
+	if name != "" {
+		return OpenAddon(call, name)
+	}
+	s, err := Open(call)
+	return s, nil, err
+}
+
+// NoSuchAddon is the failure for an unknown addon.
+func (s *Source) NoSuchAddon(name string) *op.Failure {
+	s.NoteMissingCore()
+	return op.Fail("ModuleNotFoundError", "no addon is named %q", name).Suggest(name, s.AddonNames()).
+		Remedy("`oduit-ls agent context` shows the folders that were searched.")
+}
+
+// HasCore reports whether Odoo's own addons are in the project.
+func (s *Source) HasCore() bool { return s.Addon("base") != nil }
+
+// NoteMissingCore is for an answer that may be lacking because Odoo is.
+func (s *Source) NoteMissingCore() {
+	if !s.HasCore() {
+		s.Warn("Odoo's own source is not in this project, so core addons and their models are unknown")
+	}
+}
+
+// NoteSourceOnly is for an operation that has a part about the database.
+func (s *Source) NoteSourceOnly() {
+	s.Warn("answered from source alone: no database was consulted, so what is installed is unknown")
+}
+
+// Report warns of broken files.
+func (s *Source) Report(problems []index.Problem) {
+	for _, problem := range problems {
+		s.Warn("%s", problem)
+	}
+}
+
+// Database holds the flags of an operation that has a part about the database.
+type Database struct {
+	Database string  `json:"database" jsonschema:"Accepted as in oduit; no database is consulted."`
+	Timeout  float64 `json:"timeout" default:"30" min:"0" jsonschema:"Accepted as in oduit; no database is consulted."`
+}
+
+// AddonType says who an addon comes from.
+type AddonType string
+
+// The types of addon.
+const (
+	Community  AddonType = "core_ce"
+	Enterprise AddonType = "core_ee"
+	Custom     AddonType = "custom"
+)
+
+// TypeOf goes by where an addon lies, so it needs no list of Odoo's addons.
+func (s *Source) TypeOf(addon *index.Addon) AddonType {
+	liesWith := func(name string) bool { return s.Addon(name) != nil && s.Addon(name).Root == addon.Root }
+	switch {
+	case addon.Manifest().License == "OEEL-1":
+		return Enterprise
+	case slices.Contains(s.Config.CoreRoots, addon.Root) || liesWith("base"):
+		return Community
+	case liesWith("web_enterprise"):
+		return Enterprise
+	}
+	return Custom
+}
+
+// SeriesName is such as 19.0, or empty.
+func (s *Source) SeriesName() string {
+	if s.Series() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d.0", s.Series())
+}
+
+// Scanned sorts a list of files read, which callers on a budget do without.
+func (s *Source) Scanned(files []string) []string {
+	if s.Budget > 0 {
+		return nil
+	}
+	return append([]string{}, slices.Sorted(slices.Values(files))...)
+}

@@ -1,0 +1,130 @@
+package op
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project"
+)
+
+// Source is a kind of evidence.
+type Source string
+
+// The sources that meta.sources names.
+const (
+	FromIndex  Source = "index"
+	FromOdooLS Source = "odools"
+)
+
+// maxWarnings keeps a tree full of broken files from drowning the answer.
+const maxWarnings = 25
+
+// Evidence is a caller's view of the project. An editor's includes its
+// unsaved text.
+type Evidence interface {
+	Project() (*project.Project, error)
+	Snapshot() (*index.Snapshot, error)
+}
+
+// Caller is who asks.
+type Caller struct {
+	Evidence Evidence
+	Dir      string   // what relative paths in arguments start from
+	Environ  []string // the caller's environment, which is not always ours
+	Budget   int      // if not 0, lists are cut so the envelope fits these bytes
+}
+
+// Absolute resolves a path that the caller gave.
+func (c Caller) Absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Dir, path)
+}
+
+// Call is one run of an operation. It is not safe for concurrent use.
+type Call struct {
+	Caller
+
+	snapshot    *index.Snapshot
+	sources     []Source
+	warnings    []string
+	warned      map[string]bool
+	remediation []string
+}
+
+// Project returns the configuration.
+func (c *Call) Project() (*project.Project, error) { return c.Evidence.Project() }
+
+// Snapshot returns the source index, the same one throughout the call.
+func (c *Call) Snapshot() (*index.Snapshot, error) {
+	if c.snapshot == nil {
+		snapshot, err := c.Evidence.Snapshot()
+		if err != nil {
+			return nil, err
+		}
+		c.snapshot = snapshot
+		c.sources = append(c.sources, FromIndex)
+	}
+	return c.snapshot, nil
+}
+
+// Warn adds a warning, once.
+func (c *Call) Warn(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	if !c.warned[warning] {
+		c.warned[warning] = true
+		c.warnings = append(c.warnings, warning)
+	}
+}
+
+// Remedy adds a next step, once.
+func (c *Call) Remedy(format string, args ...any) {
+	if step := fmt.Sprintf(format, args...); !slices.Contains(c.remediation, step) {
+		c.remediation = append(c.remediation, step)
+	}
+}
+
+// Run is the dispatcher: every face runs every operation through it. Whatever
+// happens, a panic included, the answer is an envelope.
+func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (envelope *Envelope) {
+	started := time.Now()
+	defer func() {
+		if cause := recover(); cause != nil {
+			envelope = o.Refusal(Fail("InternalError", "oduit-ls failed in %s: %v", o.Name, cause).
+				Remedy("This is a bug in oduit-ls. Please report it with the arguments of this call."))
+		}
+		envelope.Meta.Duration = float64(time.Since(started).Microseconds()) / 1e6
+	}()
+
+	input := reflect.New(o.input)
+	if err := decodeInput(o.Params(), arguments, input.Elem()); err != nil {
+		return o.Refusal(AsFailure(err).Remedy("`oduit-ls agent %s --help` lists the parameters.", o.Name))
+	}
+	call := &Call{Caller: caller, warned: map[string]bool{}}
+	data, err := o.handle(ctx, call, input.Interface())
+
+	envelope = o.newEnvelope()
+	envelope.Warnings, envelope.Remediation, envelope.Meta.Sources = call.warnings, call.remediation, call.sources
+	if more := len(call.warnings) - maxWarnings; more > 0 {
+		envelope.Warnings = append(call.warnings[:maxWarnings], fmt.Sprintf("%d more warnings are not shown", more))
+	}
+	if err != nil {
+		failure := AsFailure(err)
+		envelope.fail(failure)
+		data = failure.Data
+	}
+	if data != nil {
+		room := 0
+		if caller.Budget > 0 {
+			room = max(caller.Budget-len(envelope.JSON()), 1)
+		}
+		envelope.Data = encodePage(data, pageOf(input.Interface()), room)
+	}
+	return envelope
+}

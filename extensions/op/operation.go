@@ -1,0 +1,108 @@
+// Package op is how an operation is declared and run. One declaration gives
+// the CLI command, the LSP method, the MCP tool, the schema and the reference
+// entry. The package knows no wire format and no particular operation.
+//
+// An operation is a Spec and a handler from a typed input to a typed output:
+//
+//	op.Define(op.Spec{Name: "locate-model", ...}, locateModel)
+//
+// Each input field is a parameter, named by its json tag. Further tags:
+//
+//	jsonschema  its description (on output fields too)
+//	arg         "required" or "optional": positional on the command line
+//	required    "true": a flag that must be given
+//	default     the value when absent, as typed on the command line
+//	enum        the allowed values, comma-separated
+//	min, max    the bounds of a number
+//	alias       another spelling of the flag; short: its one-letter form
+//	repeat      "true": the flag is repeated, and commas in it are plain text
+//	bare        the value of a flag that is given without one
+//
+// Parameters are strings, bools, ints, float64s and []string. Outputs are
+// encoded with JSON v2: a nil slice is [], and a field that may be absent is
+// tagged omitzero. For long lists, see Page.
+package op
+
+import (
+	"context"
+	"reflect"
+	"strings"
+	"sync"
+)
+
+// Safety says what an operation may change.
+type Safety string
+
+// The safety levels of oduit's envelope.
+const (
+	ReadOnly        Safety = "safe_read_only"
+	RuntimeMutation Safety = "controlled_runtime_mutation"
+	SourceMutation  Safety = "controlled_source_mutation"
+)
+
+// Tier says how settled an operation's answers are. Keys stay in either tier.
+type Tier string
+
+// The stability tiers.
+const (
+	Stable Tier = "stable"
+	Beta   Tier = "beta"
+)
+
+// Spec is what users see of an operation.
+type Spec struct {
+	Name      string // the command, in kebab case
+	Summary   string // one sentence, for people and agents alike
+	Details   string // optional paragraphs for --help and the reference
+	Example   string // arguments after the command name; they work in examples/
+	Type      string // the envelope's type, which also names the schema
+	Operation string // the envelope's operation, if not Name in snake case
+	Safety    Safety
+	Tier      Tier
+	Featured  bool // has an MCP tool of its own by default
+}
+
+// Operation is a declared operation.
+type Operation struct {
+	Spec
+	Output reflect.Type
+
+	input  reflect.Type
+	params func() []Param
+	handle func(ctx context.Context, call *Call, input any) (any, error)
+}
+
+// Define declares an operation. In and Out are structs.
+func Define[In, Out any](spec Spec, handler func(context.Context, *Call, In) (*Out, error)) *Operation {
+	input := reflect.TypeFor[In]()
+	operation := &Operation{
+		Spec:   spec,
+		Output: reflect.TypeFor[Out](),
+		input:  input,
+		params: sync.OnceValue(func() []Param { return paramsOf(input) }),
+		handle: func(ctx context.Context, call *Call, in any) (any, error) {
+			return handler(ctx, call, *in.(*In))
+		},
+	}
+	if spec.Operation == "" {
+		operation.Operation = snakeCase(spec.Name)
+	}
+	return operation
+}
+
+// Params lists the parameters in the order of their declaration.
+func (o *Operation) Params() []Param { return o.params() }
+
+// Method is the name on LSP, such as oduit/locateField.
+func (o *Operation) Method() string {
+	words := strings.Split(o.Name, "-")
+	for i, word := range words[1:] {
+		words[i+1] = strings.ToUpper(word[:1]) + word[1:]
+	}
+	return "oduit/" + strings.Join(words, "")
+}
+
+// Tool is the name on MCP, such as oduit_locate_field.
+func (o *Operation) Tool() string { return "oduit_" + snakeCase(o.Name) }
+
+func snakeCase(name string) string { return strings.ReplaceAll(name, "-", "_") }

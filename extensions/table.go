@@ -1,0 +1,42 @@
+// Package extensions is the table of operations. Each family lives in a
+// subpackage; none knows a wire format.
+package extensions
+
+import (
+	"slices"
+	"sync"
+
+	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/environment"
+	"oduit-ls/extensions/models"
+	"oduit-ls/extensions/op"
+)
+
+// Operations lists every operation, in the order of the reference page.
+var Operations = sync.OnceValue(func() []*op.Operation {
+	return slices.Concat[[]*op.Operation](
+		// One line to a family.
+		environment.Operations(),
+		addons.Operations(),
+		models.Operations(),
+	)
+})
+
+// Find returns the operation with this command, LSP method or MCP tool name.
+func Find(name string) (*op.Operation, error) {
+	for _, operation := range Operations() {
+		if name == operation.Name || name == operation.Method() || name == operation.Tool() {
+			return operation, nil
+		}
+	}
+	return nil, op.Usage("unknown operation %q", name).Suggest(name, Names())
+}
+
+// Names lists the commands.
+func Names() []string {
+	var names []string
+	for _, operation := range Operations() {
+		names = append(names, operation.Name)
+	}
+	return names
+}

@@ -1,0 +1,126 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"oduit-ls/odoo/paths"
+	"oduit-ls/runtime/watch"
+)
+
+// stirDelay gathers the events of a save or a checkout into one refresh.
+const stirDelay = 100 * time.Millisecond
+
+// freshness makes a question that follows a write see that write.
+type freshness struct {
+	starting sync.Once
+	stirred  atomic.Bool
+
+	mu      sync.Mutex
+	watcher *watch.Watcher // nil until it has listed the project
+	asked   bool           // the index has been read
+	closed  bool
+}
+
+// Watch follows the disk from now on, so that a question need not look at
+// every file. It returns once the project is listed. A backend that will
+// answer only one question does without.
+func (w *Workspace) Watch() {
+	if w.err != nil {
+		return
+	}
+	w.disk.starting.Do(func() {
+		watcher := watch.New(w.trees(), w.options.Poll || w.project.Settings.Poll, w.Stir)
+		w.disk.mu.Lock()
+		defer w.disk.mu.Unlock()
+		if w.disk.closed {
+			watcher.Close()
+			return
+		}
+		w.disk.watcher = watcher
+		if w.disk.asked {
+			w.index.Rescan() // for what changed before the watches were there
+		}
+	})
+}
+
+// trees lists the project's own folders first, for the watch budget.
+func (w *Workspace) trees() []watch.Tree {
+	var own, settled []watch.Tree
+	for _, root := range w.project.AddonRoots {
+		tree := watch.Tree{Path: paths.Real(root), HoldsAddons: true, Settled: slices.Contains(w.project.CoreRoots, root)}
+		if tree.Settled {
+			settled = append(settled, tree)
+		} else {
+			own = append(own, tree)
+		}
+	}
+	if w.project.OdooRoot != "" {
+		settled = append(settled, watch.Tree{Path: paths.Real(filepath.Join(w.project.OdooRoot, "odoo")), Settled: true})
+	}
+	return append(own, settled...)
+}
+
+func (w *Workspace) unwatch() {
+	w.disk.mu.Lock()
+	defer w.disk.mu.Unlock()
+	if w.disk.watcher != nil {
+		w.disk.watcher.Close()
+	}
+	w.disk.watcher, w.disk.closed = nil, true
+}
+
+// Watching reports whether the disk is being followed.
+func (w *Workspace) Watching() bool {
+	w.disk.mu.Lock()
+	defer w.disk.mu.Unlock()
+	return w.disk.watcher != nil
+}
+
+// Stir refreshes soon, so that diagnostics follow the disk with nobody asking.
+func (w *Workspace) Stir() {
+	if w.disk.stirred.CompareAndSwap(false, true) {
+		time.AfterFunc(stirDelay, func() {
+			w.disk.stirred.Store(false)
+			w.refresh()
+		})
+	}
+}
+
+// refreshIndex is refresh for one who is about to read the index.
+func (w *Workspace) refreshIndex() {
+	w.disk.mu.Lock()
+	if w.disk.watcher == nil && w.disk.asked {
+		w.index.Rescan()
+		go w.Watch() // a second question suggests that more will come
+	}
+	w.disk.asked = true
+	w.disk.mu.Unlock()
+	w.refresh()
+}
+
+// refresh passes on all that has changed on disk up to now.
+func (w *Workspace) refresh() {
+	w.disk.mu.Lock()
+	defer w.disk.mu.Unlock()
+	if w.disk.watcher == nil {
+		return
+	}
+	changes := w.disk.watcher.Changes()
+	if len(changes) == 0 {
+		return
+	}
+	w.index.Invalidate(slices.Collect(maps.Keys(changes))...)
+	for path, kind := range changes {
+		if kind != watch.Changed && filepath.Base(path) == "__manifest__.py" {
+			w.index.Rescan() // the addon may be known to the index only by a link
+			w.odools.AddonsChanged(w.sourceLaunch)
+			break
+		}
+	}
+	w.odools.DiskChanged(changes)
+}

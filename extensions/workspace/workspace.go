@@ -1,0 +1,95 @@
+// Package workspace joins one project's sources of evidence, the index and
+// OdooLS, and keeps both in step with the disk. Each starts on first need.
+package workspace
+
+import (
+	"cmp"
+	"sync"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project"
+	"oduit-ls/runtime/odools"
+)
+
+// Options is what, beside the project, makes one backend differ from another.
+type Options struct {
+	OdooLS     string // a binary, in place of the configured or managed one
+	RuntimeDir string // a managed runtime, in place of the default one
+	// Launch, if set, holds the binary and config that the user chose.
+	Launch *odools.Launch
+	Limits *odools.Limits `json:"-"`
+	Poll   bool           // compare listings instead of using watches
+}
+
+// Workspace is one project. It is safe for concurrent use.
+type Workspace struct {
+	project *project.Project
+	err     error // why there is no project
+	options Options
+	index   *index.Index
+	odools  *odools.Server
+	disk    freshness
+}
+
+// Open starts nothing. With a project that did not load, every question gets err.
+func Open(loaded *project.Project, err error, options Options) *Workspace {
+	w := &Workspace{project: loaded, err: err, options: options}
+	limits := odools.DefaultLimits()
+	if err == nil {
+		w.index = index.New(index.Layout{Roots: loaded.AddonRoots, Series: loaded.Series})
+		limits.MemoryCeiling = cmp.Or(int64(loaded.Settings.OdooLSMemoryMB)<<20, limits.MemoryCeiling)
+	}
+	w.odools = odools.NewServer(w.planLaunch, *cmp.Or(options.Limits, &limits))
+	return w
+}
+
+// Close stops all that the workspace has started.
+func (w *Workspace) Close() {
+	w.odools.Stop()
+	w.unwatch()
+}
+
+// Project returns the configuration.
+func (w *Workspace) Project() (*project.Project, error) { return w.project, w.err }
+
+// OdooLS returns the supervisor.
+func (w *Workspace) OdooLS() *odools.Server { return w.odools }
+
+// Warm starts OdooLS, as an open file needs it for diagnostics.
+func (w *Workspace) Warm() {
+	if w.err == nil {
+		w.odools.Activate()
+	}
+}
+
+// Evidence is the project as a client with these open files sees it.
+func (w *Workspace) Evidence(view odools.View) op.Evidence {
+	return evidence{w, sync.OnceValues(func() (*index.Snapshot, error) { return w.snapshot(view) })}
+}
+
+type evidence struct {
+	*Workspace
+	snapshot func() (*index.Snapshot, error)
+}
+
+func (e evidence) Snapshot() (*index.Snapshot, error) { return e.snapshot() }
+
+func (w *Workspace) snapshot(view odools.View) (*index.Snapshot, error) {
+	if w.err != nil {
+		return nil, w.err
+	}
+	if err := w.project.RequireAddons(); err != nil {
+		return nil, err
+	}
+	w.refreshIndex()
+	snapshot := w.index.Snapshot()
+	if len(view) == 0 {
+		return snapshot, nil
+	}
+	overlays := make(map[string][]byte, len(view))
+	for path, buffer := range view {
+		overlays[path] = []byte(buffer.Text)
+	}
+	return snapshot.WithOverlays(overlays), nil
+}

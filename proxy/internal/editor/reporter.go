@@ -1,0 +1,142 @@
+package editor
+
+import (
+	"crypto/rand"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"oduit-ls/runtime/odools"
+	"oduit-ls/runtime/rpc"
+)
+
+// reporter tells one editor what OdooLS is doing and what it has found.
+type reporter struct {
+	session *Session
+
+	mu         sync.Mutex
+	progress   *progress // nil unless OdooLS is starting
+	told       []string  // each message is shown once
+	registered bool
+}
+
+// progress is our own token with this editor; OdooLS's tokens stay upstream.
+type progress struct {
+	token   string
+	begun   bool
+	message string
+}
+
+// ProgressParams is LSP's work-done progress.
+type ProgressParams struct {
+	Token string        `json:"token"`
+	Value ProgressValue `json:"value,omitzero"`
+}
+
+// ProgressValue is a begin, a report or an end.
+type ProgressValue struct {
+	Kind    string `json:"kind"`
+	Title   string `json:"title,omitzero"`
+	Message string `json:"message,omitzero"`
+}
+
+func (r *reporter) StatusChanged(status odools.Status) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if status.Starting() && status.PID != 0 {
+		r.reportProgress(status.Progress)
+	} else {
+		r.endProgress()
+	}
+	for _, note := range slices.Concat(status.ConfigNotes, status.JavaScriptNotes) {
+		r.tellOnce(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, note)
+	}
+	if failure := status.Failure; failure != nil && failure.Absent() {
+		r.tellOnce(protocol.MethodWindowShowMessage, protocol.MessageTypeWarning, failure.Detail)
+	} else if failure != nil {
+		r.tellOnce(protocol.MethodWindowShowMessage, protocol.MessageTypeError, failure.Error())
+	}
+	if status.Answering() && status.Capabilities.Serves(odools.SemanticTokens) {
+		r.registerSemanticTokens(status.Capabilities.SemanticTokens.Legend)
+	}
+}
+
+func (r *reporter) tellOnce(method string, severity protocol.MessageType, message string) {
+	if !slices.Contains(r.told, message) {
+		r.told = append(r.told, message)
+		r.session.tell(method, severity, message)
+	}
+}
+
+func (r *reporter) reportProgress(message string) {
+	peer := r.session.peer
+	switch current := r.progress; {
+	case !r.session.client.Window.WorkDoneProgress:
+	case current == nil:
+		current = &progress{token: "oduit-ls/" + rand.Text()}
+		r.progress = current
+		peer.Start(protocol.MethodWindowWorkDoneProgressCreate, rpc.Encode(ProgressParams{Token: current.token}), func(_ []byte, err error) {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if current.begun = err == nil && r.progress == current; current.begun {
+				peer.Notify(protocol.MethodProgress, rpc.Encode(ProgressParams{current.token, ProgressValue{Kind: "begin", Title: "Indexing Odoo"}}))
+			}
+		})
+	case current.begun && message != current.message:
+		current.message = message
+		peer.NotifyLatest(current.token, protocol.MethodProgress, rpc.Encode(ProgressParams{current.token, ProgressValue{Kind: "report", Message: message}}))
+	}
+}
+
+func (r *reporter) endProgress() {
+	if r.progress != nil && r.progress.begun {
+		r.session.peer.Notify(protocol.MethodProgress, rpc.Encode(ProgressParams{r.progress.token, ProgressValue{Kind: "end"}}))
+	}
+	r.progress = nil
+}
+
+func (r *reporter) registerSemanticTokens(legend jsontext.Value) {
+	const method = "textDocument/semanticTokens"
+	s := r.session
+	if r.registered || !s.client.TextDocument.SemanticTokens.DynamicRegistration || !s.allows("semanticTokens") {
+		return
+	}
+	r.registered = true
+	type options struct {
+		DocumentSelector *struct{}      `json:"documentSelector"` // null: the editor's own
+		Legend           jsontext.Value `json:"legend"`
+		Full             bool           `json:"full"`
+	}
+	type registration struct {
+		ID      string  `json:"id"`
+		Method  string  `json:"method"`
+		Options options `json:"registerOptions"`
+	}
+	params := map[string][]registration{"registrations": {{method, method, options{Legend: legend, Full: true}}}}
+	s.peer.Start(protocol.MethodClientRegisterCapability, rpc.Encode(params), func([]byte, error) {})
+}
+
+// DiagnosticsParams is LSP's publishDiagnostics with the list left raw.
+type DiagnosticsParams struct {
+	URI         string         `json:"uri"`
+	Version     *int           `json:"version,omitzero"`
+	Diagnostics jsontext.Value `json:"diagnostics"`
+}
+
+func (r *reporter) Diagnosed(path string, buffer *odools.Buffer, diagnostics []byte) {
+	if !r.session.allows(diagnosticsFeature) {
+		return
+	}
+	const maxDiagnostics = 1000
+	params := DiagnosticsParams{URI: uri.File(path).String(), Diagnostics: bound("", diagnostics, maxDiagnostics)}
+	if spelling, ok := r.session.uriOf.Load(path); ok {
+		params.URI = spelling.(string)
+	}
+	if buffer != nil {
+		params.Version = &buffer.Version
+	}
+	r.session.peer.NotifyLatest(params.URI, protocol.MethodTextDocumentPublishDiagnostics, rpc.Encode(params))
+}

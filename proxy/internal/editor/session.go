@@ -1,0 +1,183 @@
+// Package editor is the backend's side of one LSP connection: the filter. It
+// passes an allowlist of requests on, serves oduit/* and refuses the rest.
+package editor
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"oduit-ls/extensions"
+	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/workspace"
+	"oduit-ls/odoo/paths"
+	"oduit-ls/proxy/internal/buffers"
+	"oduit-ls/runtime/odools"
+	"oduit-ls/runtime/rpc"
+)
+
+// Settings belong to the connection.
+type Settings struct {
+	Allow []string // features; all of them if empty
+	// Resume holds the params of initialize if the editor sent it to an earlier backend.
+	Resume []byte
+}
+
+// Session is one editor. Its handlers run on the connection's reading goroutine.
+type Session struct {
+	peer      *rpc.Peer
+	incoming  *rpc.Incoming
+	workspace *workspace.Workspace
+	caller    op.Caller
+	allow     []string
+
+	client       *clientCapabilities // nil before initialize
+	shuttingDown bool
+	attached     *odools.Editor
+	reporter     *reporter
+	documents    buffers.Set
+	view         odools.View
+	pathOf       map[string]string // by URI; fixed at the open, since links can change
+	uriOf        sync.Map          // by path; the reporter reads it
+}
+
+// NewSession returns the handler for an editor's connection.
+func NewSession(peer *rpc.Peer, space *workspace.Workspace, caller op.Caller, settings Settings) *Session {
+	s := &Session{
+		peer: peer, incoming: rpc.NewIncoming(peer), workspace: space, caller: caller, allow: settings.Allow,
+		documents: buffers.Set{}, view: odools.View{}, pathOf: map[string]string{},
+	}
+	if len(settings.Resume) > 0 {
+		if _, err := s.initialize(settings.Resume); err == nil {
+			s.attach()
+		}
+	}
+	return s
+}
+
+// Close withdraws the editor's requests and its unsaved text.
+func (s *Session) Close() {
+	s.incoming.Abandon()
+	if s.attached != nil {
+		s.attached.Detach()
+	}
+}
+
+func (s *Session) allows(feature string) bool {
+	return len(s.allow) == 0 || slices.Contains(s.allow, feature)
+}
+
+// Request is the filter.
+func (s *Session) Request(id jsonrpc2.ID, method string, params []byte) {
+	rule, listed := allowlist[method]
+	switch {
+	case method == protocol.MethodInitialize:
+		result, err := s.initialize(params)
+		s.peer.Reply(id, result, err)
+	case s.client == nil:
+		s.peer.Reply(id, nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "send initialize first"))
+	case s.shuttingDown:
+		s.peer.Reply(id, nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "only exit may follow shutdown"))
+	case method == protocol.MethodShutdown:
+		s.shuttingDown = true
+		s.peer.Reply(id, rpc.Null, nil)
+	case listed && s.allows(rule.feature):
+		s.incoming.Accept(id, func() rpc.Work { return s.forward(method, params) })
+	case method == protocol.MethodTextDocumentCodeLens:
+		s.peer.Reply(id, []byte("[]"), nil)
+	case strings.HasPrefix(method, "oduit/"):
+		s.incoming.Accept(id, func() rpc.Work { return s.operate(method, params) })
+	default:
+		s.peer.Reply(id, nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "oduit-ls does not serve %.200s: it passes only a read-only part of LSP", method))
+	}
+}
+
+func (s *Session) operate(method string, params []byte) rpc.Work {
+	operation, err := extensions.Find(method)
+	if err != nil {
+		var methods []string
+		for _, known := range extensions.Operations() {
+			methods = append(methods, known.Method())
+		}
+		return rpc.Answer(nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %.200s. %s", method, op.DidYouMean(op.Closest(method, methods))))
+	}
+	if bytes.Contains(params, []byte(`Token"`)) {
+		if fields := withoutTokens(params); fields != nil {
+			params = rpc.Encode(fields)
+		}
+	}
+	caller := s.caller
+	caller.Evidence = s.workspace.Evidence(s.view)
+	return func(ctx context.Context) ([]byte, error) {
+		envelope := operation.Run(ctx, caller, params)
+		if envelope.BadUsage {
+			return nil, &jsonrpc2.Error{Code: jsonrpc2.InvalidParams, Message: envelope.Error, Data: envelope.JSON()}
+		}
+		return envelope.JSON(), nil
+	}
+}
+
+// Notification follows the editor. None is passed on as it came.
+func (s *Session) Notification(method string, params []byte) {
+	switch {
+	case s.client == nil:
+	case method == rpc.CancelMethod:
+		s.incoming.Cancel(params)
+	case method == protocol.MethodInitialized:
+		s.attach()
+	case buffers.Syncs(method):
+		s.sync(method, params)
+	case method == protocol.MethodTextDocumentDidSave || method == protocol.MethodWorkspaceDidChangeWatchedFiles:
+		s.workspace.Stir()
+	}
+}
+
+func (s *Session) attach() {
+	if s.attached == nil {
+		s.reporter = &reporter{session: s}
+		s.attached = s.workspace.OdooLS().Attach(s.reporter)
+		if _, err := s.workspace.Project(); err != nil {
+			s.tell(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, err.Error())
+		}
+	}
+}
+
+func (s *Session) sync(method string, params []byte) {
+	id, err := s.documents.Apply(method, params)
+	if err != nil {
+		s.tell(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, err.Error())
+	}
+	document, open := s.documents[id]
+	path, known := s.pathOf[id]
+	if !known {
+		if path, err = buffers.Path(id); err != nil || !open {
+			return
+		}
+		path = paths.Real(path)
+	}
+	s.attach()
+	s.view = maps.Clone(s.view)
+	if open {
+		s.pathOf[id], s.view[path] = path, odools.Buffer{Text: document.Text, Version: document.Version}
+		s.uriOf.Store(path, id)
+		s.attached.Update(s.view, path)
+	} else {
+		delete(s.pathOf, id)
+		delete(s.view, path)
+		s.attached.Update(s.view, path) // may clear diagnostics, under the editor's spelling
+		s.uriOf.Delete(path)
+	}
+	if open && !known && odools.Reads(path) && s.allows(diagnosticsFeature) {
+		s.workspace.Warm()
+	}
+}
+
+func (s *Session) tell(method string, severity protocol.MessageType, message string) {
+	s.peer.Notify(method, rpc.Encode(protocol.LogMessageParams{Type: severity, Message: "oduit-ls: " + message}))
+}

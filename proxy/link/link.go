@@ -1,0 +1,151 @@
+// Package link finds a client's backend: the project's daemon, or one in this
+// process. The faces above it cannot tell which.
+package link
+
+import (
+	"io"
+	"net"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+
+	"oduit-ls/extensions/workspace"
+	"oduit-ls/odoo/project"
+	"oduit-ls/proxy/backend"
+	"oduit-ls/proxy/daemon"
+	"oduit-ls/runtime/rpc"
+)
+
+// Dialer is what the command line says about the backend.
+type Dialer struct {
+	Request  project.Request
+	Options  workspace.Options
+	NoDaemon bool
+	// Load stands in for project.Load. A daemon cannot repeat it, so none is used.
+	Load func(project.Request) (*project.Project, error)
+	// Warn, if set, hears why the daemon could not be used.
+	Warn func(error)
+}
+
+// Target is a project as it was when it was loaded.
+type Target struct {
+	dialer  *Dialer
+	dirs    []string
+	spec    daemon.Spec
+	project *project.Project
+	err     error
+	stamps  []stamp
+}
+
+type stamp struct {
+	modified time.Time
+	size     int64
+}
+
+// Resolve loads the project of the first folder that has one. With no folder
+// given, that is the working directory.
+func (d *Dialer) Resolve(dirs ...string) *Target {
+	var first *Target
+	for _, dir := range dirs {
+		target := d.load(dir)
+		if target.dirs = dirs; target.err == nil {
+			return target
+		} else if first == nil {
+			first = target
+		}
+	}
+	if first == nil {
+		return d.load(d.Request.Dir)
+	}
+	return first
+}
+
+func (d *Dialer) load(dir string) *Target {
+	t := &Target{dialer: d, spec: daemon.Spec{Request: d.Request, Options: d.Options}}
+	t.spec.Request.Dir = dir
+	load := d.Load
+	if load == nil {
+		load = project.Load
+	}
+	if t.project, t.err = load(t.spec.Request); t.err == nil {
+		t.spec.Key, t.stamps = daemon.KeyOf(t.project, d.Options), t.stampNow()
+	}
+	return t
+}
+
+// Project returns what was loaded.
+func (t *Target) Project() (*project.Project, error) { return t.project, t.err }
+
+// stampNow includes the root folder, where a config file or an addon
+// repository may appear.
+func (t *Target) stampNow() []stamp {
+	var stamps []stamp
+	for _, path := range append([]string{t.project.Root}, t.project.Files...) {
+		if info, err := os.Stat(path); err == nil {
+			stamps = append(stamps, stamp{info.ModTime(), info.Size()})
+		}
+	}
+	return stamps
+}
+
+// Successor returns the target that a long-lived client must move to because
+// the configuration has changed, or nil.
+func (t *Target) Successor() *Target {
+	if t.err == nil && slices.Equal(t.stamps, t.stampNow()) {
+		return nil
+	}
+	return t.Reconsider(t.dirs...)
+}
+
+// Reconsider is Successor for a client whose folders have changed.
+func (t *Target) Reconsider(dirs ...string) *Target {
+	next := t.dialer.Resolve(dirs...)
+	if next.spec.Key == t.spec.Key && (t.err == nil || next.err.Error() == t.err.Error()) {
+		t.dirs, t.stamps = next.dirs, next.stamps
+		return nil
+	}
+	return next
+}
+
+// Connect opens a connection and says hello on it.
+func (t *Target) Connect(hello backend.Hello) io.ReadWriteCloser {
+	hello.Dir, hello.Environ = t.spec.Request.Dir, t.spec.Request.Environ
+	conn := t.open()
+	// If this fails, so does the caller's first read.
+	_, _ = conn.Write(rpc.Frame(jsonrpc2.AppendNotification(nil, backend.HelloMethod, rpc.Encode(hello))))
+	return conn
+}
+
+func (t *Target) open() io.ReadWriteCloser {
+	if t.err == nil && !t.dialer.NoDaemon && t.dialer.Load == nil {
+		conn, err := daemon.Dial(t.spec)
+		if err == nil {
+			return conn
+		}
+		if t.dialer.Warn != nil {
+			t.dialer.Warn(err)
+		}
+	}
+	ours, theirs := net.Pipe()
+	local := &localConn{Conn: ours}
+	local.served.Go(func() {
+		space := workspace.Open(t.project, t.err, t.dialer.Options)
+		defer space.Close()
+		(&backend.Backend{Workspace: space}).Serve(theirs)
+	})
+	return local
+}
+
+// localConn leads to a backend of its own, which ends with it.
+type localConn struct {
+	net.Conn
+	served sync.WaitGroup
+}
+
+func (c *localConn) Close() error {
+	defer c.served.Wait()
+	return c.Conn.Close()
+}

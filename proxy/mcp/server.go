@@ -1,0 +1,119 @@
+// Package mcp is the face for agents: the Model Context Protocol over stdio.
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"oduit-ls/extensions"
+	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/semantic"
+	"oduit-ls/proxy/backend"
+	"oduit-ls/proxy/link"
+	"oduit-ls/runtime/buildinfo"
+)
+
+// resultBudget is the size in bytes to which long lists are cut by default.
+const resultBudget = 24_000
+
+const semanticInstructions = `The odools_* tools answer about a position in a file, from Odoo's language server. Give a path relative to the workspace, a line, and the symbol's text in place of a column. The first call starts the server; if it says that it is indexing, ask again.`
+
+const instructions = `oduit-ls answers questions about this Odoo project from its source, as it is on disk now.
+
+To change an addon:
+1. oduit_context, once, for the Odoo series, the addon folders and what is misconfigured.
+2. oduit_inspect_addon for the addon, and oduit_find_model_extensions for who else touches the model.
+3. oduit_locate_model or oduit_locate_field for the file and line to edit, and whether a dependency is missing.
+4. Edit. Then run manifest-check, plan-update and recommend-tests.
+
+oduit_help lists all operations, and oduit_run runs any that changes nothing. Each answer is an envelope: on failure read error_code and remediation. When data.truncated is true, ask again with offset set to data.next_offset.
+
+` + semanticInstructions
+
+// Selection says which tools are listed.
+type Selection struct {
+	All          bool // one tool for each operation
+	ReadOnly     bool // none that changes anything
+	OnlySemantic bool // only the odools_* tools
+}
+
+type server struct {
+	*sdk.Server
+	agent *link.Agent
+}
+
+// Serve speaks MCP until in or ctx ends.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, agent *link.Agent, selection Selection) error {
+	defer agent.Close()
+	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
+	if selection.OnlySemantic {
+		options.Instructions = semanticInstructions
+	}
+	s := &server{sdk.NewServer(&sdk.Implementation{Name: buildinfo.Name, Version: buildinfo.Version}, options), agent}
+	s.addSemanticTools()
+	if !selection.OnlySemantic {
+		for _, operation := range extensions.Operations() {
+			if (selection.All || operation.Featured) && (!selection.ReadOnly || operation.Safety == op.ReadOnly) {
+				s.addOperation(operation)
+			}
+		}
+		s.addGateways(selection.ReadOnly)
+	}
+	if err := s.Run(ctx, newLineTransport(ctx, in, out)); err != nil && ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// add registers a raw handler: the SDK's typed ones lose the envelope when
+// arguments are wrong.
+func (s *server) add(name, description string, input any, readOnly bool, handle func(context.Context, []byte) (backend.Outcome, error)) {
+	s.AddTool(&sdk.Tool{
+		Name: name, Description: description, InputSchema: input,
+		Annotations: &sdk.ToolAnnotations{
+			ReadOnlyHint: readOnly, IdempotentHint: readOnly, DestructiveHint: new(!readOnly), OpenWorldHint: new(false),
+		},
+	}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		outcome, err := handle(ctx, request.Params.Arguments)
+		if err != nil {
+			outcome = backend.OutcomeOf(op.Refusal(err))
+		}
+		return &sdk.CallToolResult{
+			Content:           []sdk.Content{&sdk.TextContent{Text: string(outcome.Payload)}},
+			StructuredContent: json.RawMessage(outcome.Payload),
+			IsError:           outcome.Failed,
+		}, nil
+	})
+}
+
+func (s *server) addOperation(operation *op.Operation) {
+	s.add(operation.Tool(), operation.Summary, operation.InputSchema(), operation.Safety == op.ReadOnly,
+		func(ctx context.Context, arguments []byte) (backend.Outcome, error) {
+			return s.agent.Operate(ctx, operation, arguments, resultBudget), nil
+		})
+}
+
+func (s *server) addSemanticTools() {
+	for _, tool := range semantic.Tools {
+		s.add(tool.Name, tool.Summary, tool.Input(), true, func(ctx context.Context, arguments []byte) (backend.Outcome, error) {
+			return s.agent.UseTool(ctx, tool.Name, arguments)
+		})
+	}
+	// Later versions of odools-mcp call these tools without their prefix.
+	s.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
+				prefixed := semantic.Prefix + call.Params.Name
+				if slices.ContainsFunc(semantic.Tools, func(tool semantic.Tool) bool { return tool.Name == prefixed }) {
+					call.Params.Name = prefixed
+				}
+			}
+			return next(ctx, method, request)
+		}
+	})
+}
