@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/text"
@@ -22,12 +21,12 @@ const (
 // Scope is what one agent may name and be shown. The zero value, with a
 // Workspace, means the whole project.
 type Scope struct {
-	Workspace      string
-	AllowedRoots   []string // the project's folders, unless OnlyTheseRoots
-	OnlyTheseRoots bool
-	MaxLocations   *int          `json:",omitzero"`
-	RequestTimeout time.Duration `json:",format:nano"`
-	ColdPatience   time.Duration `json:",format:nano"`
+	Workspace        string
+	AllowedRoots     []string // the project's folders, unless OnlyTheseRoots
+	OnlyTheseRoots   bool
+	MaxLocations     *int `json:",omitzero"`
+	RequestTimeoutMs int
+	ColdPatienceMs   int
 }
 
 // Root is a folder that paths are relative to.

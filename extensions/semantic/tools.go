@@ -108,11 +108,11 @@ func (c *call) timing() Timing {
 
 // ask waits for an answer as long as an agent can.
 func (c *call) ask(ctx context.Context, question workspace.Question) (workspace.Answer, error) {
-	patience := cmp.Or(c.ColdPatience, coldPatience)
+	patience := cmp.Or(time.Duration(c.ColdPatienceMs)*time.Millisecond, coldPatience)
 	ctx, cancel := context.WithDeadline(ctx, c.started.Add(patience))
 	defer cancel()
 	wait := c.space.Ask(question)
-	if timeout := c.RequestTimeout; timeout > 0 && timeout < patience && !c.cold {
+	if timeout := time.Duration(c.RequestTimeoutMs) * time.Millisecond; timeout > 0 && timeout < patience && !c.cold {
 		patience = timeout
 		// Time that OdooLS spends restarting after a change on disk is not the request's.
 		defer time.AfterFunc(timeout, func() {

@@ -1,0 +1,5 @@
+{
+    "name": "Sale Reminder",
+    "license": "LGPL-3",
+    "depends": ["sale"],
+}
