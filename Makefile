@@ -1,5 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
+BENCH ?= .
+
 .PHONY: build generate bed lint test demo bench
 
 build:
@@ -18,8 +20,8 @@ lint: bed
 test: lint
 	go test -race -count=1 -timeout 15m ./...
 
-demo:
-	go run ./examples/demo
+demo: build
+	@go run ./examples/demo bin/oduit-ls examples
 
-bench: bed
-	go run ./tests/bench
+bench: bed build
+	go test ./tests/bench -run "^$$" -bench "$(BENCH)" -benchtime 1x -timeout 60m

@@ -1,0 +1,65 @@
+// Package bench_test measures the released build beside a baseline, as a ratio in one run.
+package bench_test
+
+import (
+	"math"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"oduit-ls/tests/internal/bed"
+	"oduit-ls/tests/internal/drive"
+)
+
+// realProject is all of Odoo 19 with the example addons beside it.
+func realProject(b *testing.B) *drive.Project {
+	p := drive.New(b, "").WithOdoo(bed.Odoo(b)).WithExamples()
+	p.Binary = filepath.Join(bed.Checkout(), "bin", "oduit-ls")
+	return p
+}
+
+// timeCommand runs a command that must succeed, and returns its wall time and peak memory.
+func timeCommand(b *testing.B, command *exec.Cmd) (time.Duration, int64) {
+	b.Helper()
+	started := time.Now()
+	output, err := command.CombinedOutput()
+	took := time.Since(started)
+	if err != nil {
+		b.Fatalf("%s: %v\n%.1000s", command, err, output)
+	}
+	peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS == "linux" {
+		peak <<= 10
+	}
+	return took, peak
+}
+
+// medians takes turns among the contenders, so that a busy moment costs each alike.
+func medians(rounds int, contenders ...func() time.Duration) []time.Duration {
+	times := make([][]time.Duration, len(contenders))
+	for range rounds {
+		for i, contender := range contenders {
+			times[i] = append(times[i], contender())
+		}
+	}
+	middle := make([]time.Duration, len(contenders))
+	for i := range times {
+		slices.Sort(times[i])
+		middle[i] = times[i][rounds/2]
+	}
+	return middle
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func geometricMean(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += math.Log(value)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
