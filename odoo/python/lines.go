@@ -89,7 +89,7 @@ func (s *splitter) next() (line, bool) {
 			s.at, s.line = afterNewline(s.src, endOfLine(s.src, first)), s.line+1
 			continue
 		}
-		l := line{start: first, indent: indent, lines: Lines{First: s.line}}
+		l := line{start: first, end: first, indent: indent, lines: Lines{s.line, s.line}}
 		if s.follow(&l); l.fault != "" {
 			s.recover(&l)
 		}
@@ -99,9 +99,9 @@ func (s *splitter) next() (line, bool) {
 	return line{}, false
 }
 
-// follow finds the end of l, or its fault.
+// follow finds the end of l, or else its fault and how far it surely reaches.
 func (s *splitter) follow(l *line) {
-	src, number := s.src, s.line
+	src, number, sure := s.src, s.line, true
 	s.open = s.open[:0]
 	fail := func(at int, format string, args ...any) { l.faultLine, l.fault = at, fmt.Sprintf(format, args...) }
 	for i := l.start; ; i++ {
@@ -113,11 +113,12 @@ func (s *splitter) follow(l *line) {
 				l.end, l.lines.Last = min(i, len(src)), number
 				return
 			}
-			_, first := indentation(src, afterNewline(src, i))
+			indent, first := indentation(src, afterNewline(src, i))
 			if first == len(src) || startsDefinition(src[first:]) {
 				fail(s.line, "%q was never closed", s.open[0])
 				return
 			}
+			sure = sure && !l.endsBefore(indent, src[first])
 			i, number = first-1, number+1
 			continue
 		}
@@ -133,10 +134,15 @@ func (s *splitter) follow(l *line) {
 		case '\'', '"':
 			end, closed := skipString(src, i, 0)
 			if !closed {
+				// The quotes before it may have been paired wrongly too.
+				l.end, l.lines.Last = l.start, s.line
 				fail(number, "a string was never closed")
 				return
 			}
-			i, number = end-1, number+countNewlines(src[i:end])
+			// The text of a string may be indented anyhow.
+			if i, number = end-1, number+countNewlines(src[i:end]); sure {
+				l.end, l.lines.Last = end, number
+			}
 		case ':':
 			if len(s.open) == 0 && l.colon == 0 && (i+1 == len(src) || src[i+1] != '=') {
 				l.colon = i
@@ -162,15 +168,20 @@ func startsDefinition(src []byte) bool {
 	return bytes.HasPrefix(src, []byte("def ")) || bytes.HasPrefix(src, []byte("class "))
 }
 
+// endsBefore tells whether a physical line, by its first character, is past a broken l.
+func (l *line) endsBefore(indent int, first byte) bool {
+	return indent <= l.indent && first != '#' && !isNewline(first) && !isCloser(first)
+}
+
 // recover ends a broken line before the next one that is indented no deeper.
 func (s *splitter) recover(l *line) {
-	l.end, l.lines.Last = endOfLine(s.src, l.start), s.line
-	for end, number := l.end, s.line+1; end < len(s.src); number++ {
+	l.end = endOfLine(s.src, l.end)
+	for end, number := l.end, l.lines.Last+1; end < len(s.src); number++ {
 		indent, first := indentation(s.src, afterNewline(s.src, end))
 		if end = endOfLine(s.src, first); first == end || s.src[first] == '#' {
 			continue
 		}
-		if indent <= l.indent && !isCloser(s.src[first]) {
+		if l.endsBefore(indent, s.src[first]) {
 			return
 		}
 		l.end, l.lines.Last = end, number

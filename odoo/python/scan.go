@@ -123,7 +123,7 @@ func (s *scanner) wordAt(offset int) []byte {
 }
 
 func (s *scanner) noteBroken(class *Class, l line, word string) {
-	if class != nil && string(s.wordAt(l.start+len(word))) == "=" {
+	if sign := string(s.wordAt(l.start + len(word))); class != nil && (sign == "=" || sign == ":" && !headers[word]) {
 		class.Broken = append(class.Broken, word)
 	}
 }
