@@ -22,11 +22,11 @@ func (m *Manifest) JSON(only ...string) jsontext.Value {
 func appendObject(out []byte, dict python.Value, only []string) []byte {
 	last := map[string]python.Value{}
 	for pair := range slices.Chunk(dict.Items, 2) {
-		last[pair[0].Text] = pair[1]
+		last[keyOf(pair[0])] = pair[1]
 	}
 	out, separator := append(out, '{'), ""
 	for pair := range slices.Chunk(dict.Items, 2) {
-		key := pair[0].Text
+		key := keyOf(pair[0])
 		value := last[key]
 		delete(last, key)
 		if isNull(value) || only != nil && !slices.Contains(only, key) {
@@ -37,6 +37,9 @@ func appendObject(out []byte, dict python.Value, only []string) []byte {
 	}
 	return append(out, '}')
 }
+
+// keyOf mends invalid UTF-8 early, as two keys may then be the same.
+func keyOf(v python.Value) string { return string([]rune(v.Text)) }
 
 func isNull(v python.Value) bool {
 	return v.Kind == python.Absent || v.Kind == python.None || v.Kind == python.Computed || v.Kind == python.Name || v.Kind == python.Call ||
