@@ -28,13 +28,13 @@ func Definition(snapshot *index.Snapshot, path string, offset int) (places []Pla
 	if err != nil {
 		return nil, false
 	}
-	f := finder{snapshot: snapshot, asker: snapshot.AddonOf(path), path: path, offset: offset}
+	f := finder{snapshot: snapshot, asker: snapshot.AddonOf(path), path: path, src: src, offset: offset}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".py":
-		if f.asker != nil && filepath.Base(path) == filepath.Base(f.asker.ManifestPath) {
+		if f.asksInManifest() {
 			return f.inManifest()
 		}
-		return f.inPython(src)
+		return f.inPython()
 	case ".xml", ".csv":
 		reference, found := datafile.ReferenceAt(path, src, offset)
 		if reference.Target == datafile.TargetModel {
@@ -56,7 +56,17 @@ type finder struct {
 	snapshot *index.Snapshot
 	asker    *index.Addon // nil for a file outside the addons
 	path     string
+	src      []byte
 	offset   int
+}
+
+// asksInManifest is false for the manifest of an addon inside the asker's tests.
+func (f finder) asksInManifest() bool {
+	if f.asker == nil {
+		return false
+	}
+	relative, _ := f.asker.Relative(f.path)
+	return relative == filepath.Base(f.asker.ManifestPath)
 }
 
 func (f finder) inManifest() ([]Place, bool) {
@@ -70,7 +80,7 @@ func (f finder) inManifest() ([]Place, bool) {
 		if !entry.Span.Touches(f.offset) {
 			continue
 		}
-		if _, err := os.Stat(f.asker.Path(entry.Text)); err != nil {
+		if info, err := os.Stat(f.asker.Path(entry.Text)); err != nil || info.IsDir() {
 			return nil, true
 		}
 		return []Place{{Path: f.asker.Path(entry.Text)}}, true
@@ -107,11 +117,19 @@ func (f finder) model(name string) []Place {
 	}
 	for _, class := range near.Classes(name) {
 		// The class that the cursor is in is no place to go to.
-		if class.Extends && !(f.asker != nil && class.Addon == f.asker.Name && paths.Real(class.Path) == paths.Real(f.path)) {
+		if class.Extends && !f.asksIn(class) {
 			places = append(places, Place{class.Path, class.NameSpan})
 		}
 	}
 	return places
+}
+
+func (f finder) asksIn(class *index.Class) bool {
+	if f.asker == nil || class.Addon != f.asker.Name || paths.Real(class.Path) != paths.Real(f.path) {
+		return false
+	}
+	line := text.NewMapper(f.src).Line(f.offset)
+	return class.Lines.First <= line && line <= class.Lines.Last
 }
 
 func (f finder) xmlID(written string) []Place {
@@ -142,7 +160,7 @@ func (f finder) implied(owner *index.Addon, local string) []Place {
 	kind, rest, _ := strings.Cut(local, "_")
 	if kind == "module" && owner.Name == "base" {
 		return f.addon(rest)
-	} else if kind != "model" && kind != "field" {
+	} else if rest == "" || kind != "model" && kind != "field" {
 		return nil
 	}
 	for _, class := range f.snapshot.Code(owner).Classes {

@@ -16,8 +16,8 @@ var (
 	modelKeyword = []string{"comodel_name", "res_model"}
 )
 
-func (f finder) inPython(src []byte) ([]Place, bool) {
-	use, found := python.StringAt(src, f.offset)
+func (f finder) inPython() ([]Place, bool) {
+	use, found := python.StringAt(f.src, f.offset)
 	switch {
 	case !found:
 		return nil, false
