@@ -151,15 +151,16 @@ func TestRequestsKeepTheirPlaceAmongEdits(t *testing.T) {
 	t.Parallel()
 	p := drive.New(t, "").WithOdoo(bed.SmallOdoo(t)).WithExamples().WithoutDaemon().WithOdooLS(bed.OdooLS(t).Path)
 	e := p.Editor()
-	e.Open(loanFile)
-	saved := e.Text(loanFile)
+	const file = "custom/library_loan/models/library_book.py"
+	e.Open(file)
+	saved := e.Text(file)
 	var ids []int
 	for blank := range 20 {
-		e.Type(loanFile, strings.Repeat("\n", blank)+saved)
-		ids = append(ids, e.Start("textDocument/definition", e.At(loanFile, "not loan.ret|urned")))
+		e.Type(file, strings.Repeat("\n", blank)+saved)
+		ids = append(ids, e.Start("textDocument/definition", e.At(file, "book.loan_i|ds.mapped")))
 	}
 	for blank, id := range ids {
-		e.Response(id).Want(fmt.Sprint("result.0.targetSelectionRange.start.line = ", 11+blank))
+		e.Response(id).Want(fmt.Sprint("result.0.targetSelectionRange.start.line = ", 6+blank))
 	}
 }
 
