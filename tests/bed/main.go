@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"oduit-ls/tests/internal/bed"
 )
@@ -45,13 +46,23 @@ func main() {
 
 // installAll goes on after a failure, so that one missing tool costs only its own part.
 func installAll(ctx context.Context) error {
-	var failures []error
-	for _, r := range recipes() {
-		if err := r.ensure(ctx); ctx.Err() != nil {
-			return errors.New("interrupted: run it again to go on")
-		} else if err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", r.part, err))
-		}
+	list := recipes()
+	failures := make([]error, len(list))
+	var workers errgroup.Group
+	workers.SetLimit(4) // much of the time is spent waiting for downloads
+	for i, r := range list {
+		workers.Go(func() error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err := r.ensure(ctx); err != nil {
+				failures[i] = fmt.Errorf("%s: %w", r.part, err)
+			}
+			return ctx.Err()
+		})
+	}
+	if workers.Wait() != nil {
+		return errors.New("interrupted: run it again to go on")
 	}
 	return errors.Join(append(failures, linkNodeModules())...)
 }

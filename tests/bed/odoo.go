@@ -18,7 +18,15 @@ from odoo.cli import main
 main()
 `
 
-// aptConfig keeps apt's state in one folder, so the system never learns of Debian sid.
+// Odoo 14 sets the time zone before anything imports time.
+const odoo14Bin = `#!/usr/bin/env python3
+__import__("os").environ["TZ"] = "UTC"
+import odoo
+
+odoo.cli.main()
+`
+
+// aptConfig keeps apt's state in one folder, so the system never learns of another Debian release.
 const aptConfig = `Dir::Etc::SourceList "%[1]s/sources.list";
 Dir::Etc::SourceParts "%[1]s/none";
 Dir::Etc::Preferences "%[1]s/status";
@@ -33,12 +41,19 @@ Acquire::IndexTargets::deb::DEP-11::DefaultEnabled "false";
 #clear APT::Update::Post-Invoke-Success;
 `
 
-// installOdoo unpacks Debian's package into the shape of a checkout.
-func installOdoo(ctx context.Context, folder string) error {
+// debianOdoo is an Odoo package of a Debian release.
+type debianOdoo struct{ release, spec, launcher string }
+
+func (d debianOdoo) recipe(part bed.Part) recipe { return recipe{part, d.spec + d.launcher, d.install} }
+
+// install unpacks the package into the shape of a checkout.
+func (d debianOdoo) install(ctx context.Context, folder string) error {
 	work := filepath.Join(folder, "download")
 	defer os.RemoveAll(work)
-	if err := downloadOdoo(ctx, work); err != nil {
+	if err := d.download(ctx, work); err != nil && d.spec == odooPackage {
 		return fmt.Errorf("%w\nto use an Odoo checkout of your own, set %s", err, bed.OdooVariable)
+	} else if err != nil {
+		return err
 	}
 	archives, _ := filepath.Glob(filepath.Join(work, "*.deb"))
 	if len(archives) != 1 {
@@ -49,16 +64,16 @@ func installOdoo(ctx context.Context, folder string) error {
 	}
 	return errors.Join(
 		os.Rename(filepath.Join(work, "root/usr/lib/python3/dist-packages/odoo"), filepath.Join(folder, "odoo")),
-		os.WriteFile(filepath.Join(folder, "odoo-bin"), []byte(odooBin), 0o755),
+		os.WriteFile(filepath.Join(folder, "odoo-bin"), []byte(d.launcher), 0o755),
 	)
 }
 
-func downloadOdoo(ctx context.Context, work string) error {
+func (d debianOdoo) download(ctx context.Context, work string) error {
 	mirror, err := debianMirror(ctx)
 	if err != nil {
 		return err
 	}
-	source := "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] " + mirror + " sid main\n"
+	source := fmt.Sprintf("deb [signed-by=%s] %s %s main\n", d.keyrings(), mirror, d.release)
 	if err := errors.Join(
 		os.MkdirAll(filepath.Join(work, "lists", "partial"), 0o755),
 		os.MkdirAll(filepath.Join(work, "cache", "archives", "partial"), 0o755),
@@ -72,7 +87,16 @@ func downloadOdoo(ctx context.Context, work string) error {
 	if err := run(ctx, work, "apt-get", "-c", "apt.conf", "--error-on=any", "update"); err != nil {
 		return err
 	}
-	return run(ctx, work, "apt-get", "-c", "apt.conf", "download", odooPackage)
+	return run(ctx, work, "apt-get", "-c", "apt.conf", "download", d.spec)
+}
+
+// keyrings adds, for an old release, the file to which Debian moves retired keys.
+func (d debianOdoo) keyrings() string {
+	const current, removed = "/usr/share/keyrings/debian-archive-keyring.gpg", "/usr/share/keyrings/debian-archive-removed-keys.gpg"
+	if _, err := os.Stat(removed); err != nil || d.release == "sid" {
+		return current
+	}
+	return current + "," + removed
 }
 
 // debianMirror is the archive from which this machine takes its own Debian release.

@@ -106,8 +106,16 @@ type comparison struct {
 	missed, invented []fact
 }
 
-// compare has Odoo import every addon in roots, and looks at those that compared accepts.
-func compare(t *testing.T, odoo bed.OdooTree, roots []string, compared func(*index.Addon) bool) comparison {
+func ownRoots(odoo bed.OdooTree) []string {
+	more := filepath.Join(odoo.Root, "addons")
+	if entries, _ := os.ReadDir(more); len(entries) > 0 {
+		return []string{odoo.Addons, more}
+	}
+	return []string{odoo.Addons}
+}
+
+// compare looks at every addon in roots.
+func compare(t *testing.T, odoo bed.OdooTree, roots ...string) comparison {
 	t.Helper()
 	major, _, _ := strings.Cut(odoo.Series, ".")
 	series, err := strconv.Atoi(major)
@@ -115,13 +123,13 @@ func compare(t *testing.T, odoo bed.OdooTree, roots []string, compared func(*ind
 		t.Fatal(err)
 	}
 	truth := askOdoo(t, odoo, roots)
-	snapshot := index.New(index.Layout{Roots: roots, Series: series}).Snapshot()
+	snapshot := index.New(index.Layout{Roots: append(ownRoots(odoo), roots...), Series: series}).Snapshot()
 	var result comparison
 	for _, name := range slices.Sorted(maps.Keys(truth.Addons)) {
 		addon := snapshot.Addon(name)
 		if addon == nil {
 			t.Errorf("the index misses the addon %s", name)
-		} else if compared(addon) {
+		} else {
 			want, got := factsOf(addon, truth.Addons[name]), factsOf(addon, askIndex(snapshot, addon))
 			result.addons++
 			result.odoo = append(result.odoo, want...)
@@ -131,7 +139,7 @@ func compare(t *testing.T, odoo bed.OdooTree, roots []string, compared func(*ind
 	}
 	failed := 0
 	for _, addon := range snapshot.Addons() {
-		if _, imported := truth.Addons[addon.Name]; imported || !compared(addon) {
+		if _, imported := truth.Addons[addon.Name]; imported || !slices.Contains(roots, addon.Root) {
 			continue
 		}
 		if reason, tried := truth.Failed[addon.Name]; tried {
@@ -161,7 +169,7 @@ func count(facts []fact) (n tally) {
 
 func (n tally) String() string { return fmt.Sprintf("%d classes and %d fields", n.classes, n.fields) }
 
-func (c comparison) report(t *testing.T, print func(format string, args ...any)) {
+func (c *comparison) report(t *testing.T, print func(format string, args ...any)) {
 	t.Helper()
 	for _, f := range c.missed {
 		print("missed %s", f)

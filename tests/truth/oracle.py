@@ -1,8 +1,12 @@
 """Write down the model classes that Odoo registers when it imports addons. Needs no database.
 
 Usage: python -B oracle.py OUTPUT ODOO_CHECKOUT ADDONS_FOLDER...
+
+Of the checkout's own addons, only those are imported that an addon in the folders needs.
 """
 
+import ast
+import contextlib
 import importlib
 import json
 import logging
@@ -16,9 +20,24 @@ def start_odoo(checkout, roots):
     from odoo.modules.module import initialize_sys_path
     from odoo.tools import config
 
-    config.parse_config(["--addons-path", ",".join(roots)])
+    own = [str(folder) for folder in [Path(checkout, "addons")] if any(folder.glob("*/__manifest__.py"))]
+    config.parse_config(["--addons-path", ",".join([*own, *roots])])
     logging.disable()
     initialize_sys_path()
+
+
+def import_addon(addon, seen):
+    """Dependencies go first, as in Odoo: they may add to odoo.fields or odoo.models."""
+    from odoo.modules.module import get_module_path
+
+    if addon not in seen:
+        seen.add(addon)
+        if folder := get_module_path(addon):
+            manifest = ast.literal_eval(Path(folder, "__manifest__.py").read_text(encoding="utf-8"))
+            for dependency in manifest.get("depends", []):
+                with contextlib.suppress(Exception):  # the addon itself may import all the same
+                    import_addon(dependency, seen)
+    importlib.import_module("odoo.addons." + addon)
 
 
 def field_type(field):
@@ -54,10 +73,10 @@ def registered_classes():
 
 def main(output, checkout, *roots):
     start_odoo(checkout, roots)
-    imported, failed = [], {}
+    imported, failed, seen = [], {}, set()
     for addon in sorted({path.parent.name for root in roots for path in Path(root).glob("*/__manifest__.py")}):
         try:
-            importlib.import_module("odoo.addons." + addon)
+            import_addon(addon, seen)
             imported.append(addon)
         except Exception as error:
             failed[addon] = repr(error)

@@ -2,12 +2,9 @@
 package truth
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
-	"oduit-ls/odoo/index"
 	"oduit-ls/tests/internal/bed"
 )
 
@@ -21,6 +18,21 @@ var runTime19 = []madeAtRunTime{
 	{"test_import_export/models/models_export_impex.py", "NewModel", "", "built and named in a loop"},
 }
 
+func runTime14() []madeAtRunTime {
+	list := []madeAtRunTime{
+		{"base/models/ir_rule.py", "IrRule", "global", "a Python keyword, so it is put in by setattr"},
+		{"test_impex/models.py", "NewModel", "value", "the variable of a loop"},
+		{"test_impex/models.py", "NewModel", "", "built and named in a loop"},
+	}
+	for _, class := range []string{
+		"Char", "CharRequired", "CharReadonly", "CharStates", "CharNoreadonly", "CharStillreadonly", "M2o", "M2oRelated",
+		"M2oRequired", "M2oRequiredRelated", "O2m", "O2mChild", "PreviewModel", "FloatModel", "ComplexModel",
+	} {
+		list = append(list, madeAtRunTime{"base_import/models/test_models.py", class, "", "named by a function"})
+	}
+	return list
+}
+
 func TestOdoo19(t *testing.T) {
 	t.Parallel()
 	odoo := bed.Odoo(t)
@@ -30,16 +42,40 @@ func TestOdoo19(t *testing.T) {
 	agreesFully(t, odoo, 600, runTime19)
 }
 
+func TestOdoo14(t *testing.T) {
+	t.Parallel()
+	agreesFully(t, bed.Odoo14(t), 360, runTime14())
+}
+
+func TestThirdPartyAddons(t *testing.T) {
+	t.Parallel()
+	for name, tree := range map[string]func(testing.TB) bed.OdooTree{"14": bed.Odoo14, "19": bed.Odoo} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			odoo := tree(t)
+			result := compare(t, odoo, bed.OCA(t, odoo))
+			result.needAddons(t, 100)
+			result.report(t, t.Logf)
+			all, wrong := count(result.odoo), count(slices.Concat(result.missed, result.invented))
+			if all.fields == 0 || wrong.classes*1000 > all.classes || wrong.fields*1000 > all.fields {
+				t.Errorf("%s differ, of %s: agreement is below 99.9%%", wrong, all)
+			}
+		})
+	}
+}
+
+// needAddons keeps a broken Python from passing with nothing to compare.
+func (c *comparison) needAddons(t *testing.T, least int) {
+	t.Helper()
+	if c.addons < least {
+		t.Errorf("%d addons imported, want at least %d", c.addons, least)
+	}
+}
+
 func agreesFully(t *testing.T, odoo bed.OdooTree, leastAddons int, exceptions []madeAtRunTime) {
 	t.Helper()
-	roots := []string{odoo.Addons}
-	if more, _ := os.ReadDir(filepath.Join(odoo.Root, "addons")); len(more) > 0 {
-		roots = append(roots, filepath.Join(odoo.Root, "addons"))
-	}
-	result := compare(t, odoo, roots, func(*index.Addon) bool { return true })
-	if result.addons < leastAddons {
-		t.Errorf("%d addons imported, want at least %d", result.addons, leastAddons)
-	}
+	result := compare(t, odoo, ownRoots(odoo)...)
+	result.needAddons(t, leastAddons)
 	before := result.missed
 	for _, exception := range exceptions {
 		result.leaveOut(t, exception)

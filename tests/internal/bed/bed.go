@@ -68,6 +68,10 @@ type Part string
 const (
 	OdooPart        Part = "odoo"
 	PythonPart      Part = "python"
+	Odoo14Part      Part = "odoo14"
+	Python14Part    Part = "python14"
+	OCA14Part       Part = "oca14"
+	OCA19Part       Part = "oca19"
 	PostgresPart    Part = "postgresql"
 	NeovimPart      Part = "neovim"
 	OduitPart       Part = "oduit"

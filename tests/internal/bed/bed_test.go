@@ -39,6 +39,13 @@ func TestOdooInstallsBaseAndTheExamples(t *testing.T) {
 	}
 }
 
+func TestOdoo14InstallsBase(t *testing.T) {
+	odoo, cluster := bed.Odoo14(t), bed.Postgres(t)
+	if got := cluster.Query(t, cluster.OdooDatabase(t, odoo), installedAddons); got != "base" || odoo.Series != "14.0" {
+		t.Fatalf("installed on %s: %q, want base on 14.0", odoo.Series, got)
+	}
+}
+
 func TestOduitRuns(t *testing.T) {
 	output, err := exec.Command(bed.Oduit(t), "--help").CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "agent") {

@@ -38,6 +38,27 @@ func Odoo(t testing.TB) OdooTree {
 	} else if filepath.Base(python) != python {
 		python = fromCheckout(python)
 	}
+	return checkout(t, root, python, OdooPart)
+}
+
+// Odoo14 is the bed's Odoo 14, with a Python 3.9 of its own.
+func Odoo14(t testing.TB) OdooTree {
+	t.Helper()
+	return checkout(t, Odoo14Part.require(t), Python14Part.require(t, "bin", "python"), Odoo14Part)
+}
+
+// OCA is a folder of the Odoo Community Association's addons for that Odoo. Tests never write to it.
+func OCA(t testing.TB, odoo OdooTree) string {
+	t.Helper()
+	part, known := map[string]Part{"14.0": OCA14Part, "19.0": OCA19Part}[odoo.Series]
+	if !known {
+		t.Skipf("the test bed has no OCA addons for %s", odoo.Series)
+	}
+	return part.require(t, "addons")
+}
+
+func checkout(t testing.TB, root, python string, part Part) OdooTree {
+	t.Helper()
 	releaseFile := filepath.Join(root, "odoo", "release.py")
 	release, err := os.ReadFile(releaseFile)
 	version := versionInfo.FindSubmatch(release)
@@ -48,7 +69,7 @@ func Odoo(t testing.TB) OdooTree {
 	must(t, err)
 	tree := treeAt(root)
 	tree.Python, tree.Series = python, fmt.Sprintf("%s.%s", version[1], version[2])
-	tree.identity = fmt.Sprint(root, info.ModTime().Unix(), OdooPart.Stamp())
+	tree.identity = fmt.Sprint(root, info.ModTime().Unix(), part.Stamp())
 	return tree
 }
 
