@@ -134,7 +134,7 @@ func duplicatesOf(addon *index.Addon) []string {
 	if len(addon.Shadowed) == 0 {
 		return nil
 	}
-	return append([]string{addon.Dir}, addon.Shadowed...)
+	return addon.Folders()
 }
 
 func duplicates(s *lookup.Source) map[string][]string {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"oduit-ls/extensions/op"
@@ -111,7 +110,7 @@ func describeContext(_ context.Context, call *op.Call, _ struct{}) (*Context, er
 }
 
 func describe(p *project.Project) *Context {
-	locations := p.AddonLocations()
+	addons := p.Addons()
 	c := &Context{
 		Environment: Configuration{p.Environment.Name, string(p.Environment.Source), p.Environment.ConfigPath, p.Root},
 		ResolvedBinaries: Binaries{
@@ -122,10 +121,15 @@ func describe(p *project.Project) *Context {
 		AddonsPaths:          addonsPaths(p),
 		Odoo:                 Odoo{Root: p.OdooRoot},
 		Database:             Database{p.Database.Name, cmp.Or(p.Database.Host, "localhost"), p.Database.User},
-		AvailableModuleCount: len(locations),
+		AvailableModuleCount: len(addons),
+		DuplicateModules:     map[string][]string{},
 	}
-	maps.DeleteFunc(locations, func(_ string, dirs []string) bool { return len(dirs) == 1 })
-	c.DuplicateModules, c.InvalidAddonPaths = locations, c.AddonsPaths.Invalid
+	for _, addon := range addons {
+		if len(addon.Shadowed) > 0 {
+			c.DuplicateModules[addon.Name] = addon.Folders()
+		}
+	}
+	c.InvalidAddonPaths = c.AddonsPaths.Invalid
 	if p.Series != 0 {
 		c.Odoo.Series = fmt.Sprintf("%d.0", p.Series)
 	}

@@ -122,7 +122,7 @@ func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (e
 	if data != nil {
 		room := 0
 		if caller.Budget > 0 {
-			room = max(caller.Budget-len(envelope.JSON()), 1)
+			room = max(caller.Budget-len(envelope.JSON())-len("1234.567890"), 1) // the duration is yet to come
 		}
 		envelope.Data = encodePage(data, pageOf(input.Interface()), room)
 	}

@@ -182,7 +182,6 @@ func TestBudgetPagesCoverTheList(t *testing.T) {
 		var seen []string
 		for more, offset := true, 0; more && len(seen) <= len(items); {
 			e, data := page(t, func() *lists { return &lists{Items: items} }, budget, fmt.Sprintf(`{"offset":%d}`, offset))
-			e.Meta.Duration = 0 // its width varies from run to run
 			if size := len(e.JSON()); size > budget || data.Truncated && size+2*itemSize < budget || data.Total != len(items) {
 				t.Fatalf("budget %d: %d bytes, %+v", budget, size, data.Paging)
 			}

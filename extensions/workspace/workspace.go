@@ -37,7 +37,7 @@ func Open(loaded *project.Project, err error, options Options) *Workspace {
 	w := &Workspace{project: loaded, err: err, options: options}
 	limits := odools.DefaultLimits()
 	if err == nil {
-		w.index = index.New(index.Layout{Roots: loaded.AddonRoots, Series: loaded.Series})
+		w.index = index.New(index.Layout{Roots: loaded.AddonRoots, Picks: loaded.Picks, Series: loaded.Series})
 		limits.MemoryCeiling = cmp.Or(int64(loaded.Settings.OdooLSMemoryMB)<<20, limits.MemoryCeiling)
 	}
 	w.odools = odools.NewServer(w.planLaunch, *cmp.Or(options.Limits, &limits))

@@ -11,21 +11,12 @@ import (
 
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/roots"
 )
-
-// Location is where an addon lies.
-type Location struct {
-	Name         string
-	Root         string
-	Dir          string // with links as the user has them; files are reported under it
-	Real         string
-	ManifestPath string
-	Shadowed     []string // other folders of this name, which Odoo passes over
-}
 
 // Addon is one addon, read piece by piece on first need.
 type Addon struct {
-	Location
+	roots.Location
 
 	index    *Index
 	overlays map[string][]byte
@@ -38,7 +29,7 @@ type Addon struct {
 	listings map[string]map[string]bool
 }
 
-func newAddon(x *Index, location Location, overlays map[string][]byte) *Addon {
+func newAddon(x *Index, location roots.Location, overlays map[string][]byte) *Addon {
 	a := &Addon{Location: location, index: x, overlays: overlays}
 	a.manifest, a.data = sync.OnceValue(a.readManifest), sync.OnceValue(a.readData)
 	return a
@@ -106,7 +97,7 @@ func (a *Addon) listing(folder string) map[string]bool {
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			names[entry.Name()] = entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !strings.HasSuffix(entry.Name(), ".py")
+			names[entry.Name()] = entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && mayFollow(dir, entry.Name())
 		}
 	}
 	for path := range a.overlays {
@@ -119,4 +110,10 @@ func (a *Addon) listing(folder string) map[string]bool {
 	}
 	a.listings[folder] = names
 	return names
+}
+
+// mayFollow lets an import pass one link to a folder, and none that leads back
+// up, so that no arrangement of links makes a loop.
+func mayFollow(dir, link string) bool {
+	return !strings.HasSuffix(link, ".py") && paths.Real(dir) == dir && !paths.Within(paths.Real(filepath.Join(dir, link)), dir)
 }

@@ -2,7 +2,6 @@ package index
 
 import (
 	"fmt"
-	"strings"
 
 	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/text"
@@ -21,14 +20,8 @@ func newImporter(addon *Addon, onClass func(*module, *python.Class)) *importer {
 	return &importer{addon: addon, seen: map[string]bool{}, onClass: onClass}
 }
 
-// maxPackageDepth ends a chain of imports through a link to its own folder.
-const maxPackageDepth = 20
-
 // load imports a module after its packages. It returns nil if there is none.
 func (im *importer) load(name string) *module {
-	if strings.Count(name, ".") > maxPackageDepth {
-		return nil
-	}
 	m := im.addon.module(name)
 	if m == nil || im.seen[name] {
 		return m

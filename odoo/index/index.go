@@ -10,26 +10,20 @@ package index
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"oduit-ls/odoo/roots"
 
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/paths"
+	"golang.org/x/sync/errgroup"
 )
 
 // Layout says where the addons are.
 type Layout struct {
-	Roots    []string // in Odoo's order: the first to hold a name wins
-	Excluded []string // folders of addons in Roots that Odoo is not shown
-	Series   int      // 0 if unknown, which means the newest
+	Roots  []string // in Odoo's order: the first to hold a name wins
+	Picks  map[string]roots.Pick
+	Series int // 0 if unknown, which means the newest
 }
 
 // Index hands out the current Snapshot.
@@ -74,43 +68,11 @@ func (x *Index) Rescan() {
 	x.current = nil
 }
 
-// list finds the addons, sorted by name.
 func (x *Index) list() []*Addon {
 	var addons []*Addon
-	byName, seen := map[string]*Addon{}, map[[2]string]bool{}
-	excluded := map[string]bool{}
-	for _, dir := range x.layout.Excluded {
-		excluded[dir] = true
+	for _, location := range roots.List(x.layout.Roots, x.layout.Picks, x.layout.Series) {
+		addons = append(addons, newAddon(x, *location, nil))
 	}
-	for _, root := range x.layout.Roots {
-		entries, _ := os.ReadDir(root)
-		realRoot := paths.Real(root)
-		for _, entry := range entries {
-			name := entry.Name()
-			found := Location{Name: name, Root: root, Dir: filepath.Join(root, name), Real: filepath.Join(realRoot, name)}
-			if strings.HasPrefix(name, ".") || entry.Type().IsRegular() || excluded[found.Dir] {
-				continue
-			}
-			if found.ManifestPath = manifest.Find(found.Dir, x.layout.Series); found.ManifestPath == "" {
-				continue
-			}
-			if entry.Type()&fs.ModeSymlink != 0 {
-				found.Real = paths.Real(found.Dir)
-			}
-			identity := [2]string{name, found.Real}
-			if seen[identity] {
-				continue
-			}
-			seen[identity] = true
-			if first := byName[name]; first != nil {
-				first.Shadowed = append(first.Shadowed, found.Dir)
-				continue
-			}
-			byName[name] = newAddon(x, found, nil)
-			addons = append(addons, byName[name])
-		}
-	}
-	slices.SortFunc(addons, func(a, b *Addon) int { return strings.Compare(a.Name, b.Name) })
 	return addons
 }
 

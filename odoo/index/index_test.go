@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/roots"
 )
 
 type fixture struct {
@@ -100,7 +101,7 @@ func TestListing(t *testing.T) {
 `
 	for series, want := range map[int]string{14: "[dup legacy]", 19: "[dup]"} {
 		f := open(t, series, archive, "one", "absent", "two", "one")
-		f.layout.Excluded = []string{f.path("two/excluded")}
+		f.layout.Picks = map[string]roots.Pick{f.path("two"): {Globs: []string{"[^e]*"}}}
 		s := f.Snapshot()
 		f.expect("addons", s.AddonNames(), want)
 		f.expect("the first root wins", s.Addon("dup").Dir, "one/dup")
@@ -126,9 +127,10 @@ func TestLinkedAddonIsOneAddon(t *testing.T) {
 }
 
 func TestLinkLoopEnds(t *testing.T) {
-	f := open(t, 19, twoAddons+"-- a/loop -> . --\n")
-	f.write("a/__init__.py", "from . import loop\n"+model("a"))
+	f := open(t, 19, twoAddons+"-- a/loop -> . --\n-- a/again -> . --\n")
+	f.write("a/__init__.py", "from . import loop, again\n"+model("a"))
 	s := f.Snapshot()
+	f.expect("classes", len(s.Registry().Classes("a")), "1")
 	f.expect("models", s.Registry().Models(), "[a]")
 	f.expect("unimported", s.Unimported(s.Addon("a")), "[]")
 	f.expect("files", s.Addon("a").Files("."), "[__init__.py __manifest__.py]")

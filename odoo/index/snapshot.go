@@ -9,6 +9,7 @@ import (
 	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/roots"
 	"oduit-ls/odoo/text"
 )
 
@@ -88,6 +89,15 @@ func (s *Snapshot) AddonOf(path string) *Addon {
 		return holders[0]
 	}
 	return nil
+}
+
+// Outside reads a folder that is in no root as an addon. It is nil without a manifest.
+func (s *Snapshot) Outside(dir string) *Addon {
+	location := roots.Location{Name: filepath.Base(dir), Root: filepath.Dir(dir), Dir: dir, Real: paths.Real(dir), ManifestPath: manifest.Find(dir, s.Series())}
+	if location.ManifestPath == "" {
+		return nil
+	}
+	return newAddon(s.index, location, s.overlays)
 }
 
 func (s *Snapshot) holders(real string) []*Addon {

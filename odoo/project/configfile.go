@@ -6,14 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"go.yaml.in/yaml/v3"
 
 	"oduit-ls/odoo/text"
 )
@@ -33,6 +31,7 @@ type entry struct {
 	key   []string // the tables that it is in, then its own name
 	items []string // one, unless it is a list; none for a null
 	line  int
+	bare  bool // a number or a boolean, not text
 }
 
 // findEnv resolves --env as oduit does.
@@ -89,7 +88,7 @@ func formatOf(path string) Format {
 	return FormatYAML
 }
 
-func readConfig(path string, format Format) ([]entry, error) {
+func readSmallFile(path string) ([]byte, error) {
 	const remedy = "Check that this is the file you mean, and that you may read it."
 	if info, err := os.Stat(path); err == nil && info.Size() > maxConfigSize {
 		return nil, invalid(path, 0, remedy, "the file is larger than the limit of %d KiB", maxConfigSize>>10)
@@ -100,6 +99,14 @@ func readConfig(path string, format Format) ([]entry, error) {
 			err = pathError.Err
 		}
 		return nil, invalid(path, 0, remedy, "cannot read the file: %v", err)
+	}
+	return src, nil
+}
+
+func readConfig(path string, format Format) ([]entry, error) {
+	src, err := readSmallFile(path)
+	if err != nil {
+		return nil, err
 	}
 	read := map[Format]func([]byte) ([]entry, *text.Problem){FormatTOML: readTOML, FormatYAML: readYAML, FormatConf: readOdooConf}
 	entries, problem := read[format](src)
@@ -170,86 +177,9 @@ func (r *tomlReader) keyValue(table []string, node *unstable.Node) {
 			found.items = append(found.items, string(items.Node().Data))
 		}
 	case unstable.Integer:
-		found.items = []string{strings.ReplaceAll(string(value.Data), "_", "")}
+		found.items, found.bare = []string{strings.ReplaceAll(string(value.Data), "_", "")}, true
 	default:
-		found.items = []string{string(value.Data)}
+		found.items, found.bare = []string{string(value.Data)}, value.Kind == unstable.Bool || value.Kind == unstable.Float
 	}
 	r.entries = append(r.entries, found)
-}
-
-var yamlError = regexp.MustCompile(`^yaml: line (\d+): (.*)`)
-
-func readYAML(src []byte) ([]entry, *text.Problem) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(src, &document); err != nil {
-		if match := yamlError.FindStringSubmatch(err.Error()); match != nil {
-			line, _ := strconv.Atoi(match[1])
-			return nil, &text.Problem{Line: line, Message: match[2]}
-		}
-		// Other messages may quote a value, such as a password that starts with *.
-		return nil, &text.Problem{Message: "the file is not valid YAML; it must be UTF-8, with quotes round any value that starts with a sign"}
-	}
-	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, &text.Problem{Line: document.Line, Message: "the file holds no mapping of keys to values"}
-	}
-	reader := yamlReader{budget: maxConfigSize}
-	reader.value(nil, document.Content[0], 0, 0)
-	return reader.entries, reader.problem
-}
-
-type yamlReader struct {
-	entries []entry
-	problem *text.Problem
-	budget  int // aliases could multiply a small file without end
-}
-
-func (r *yamlReader) value(key []string, node *yaml.Node, line, depth int) {
-	if node.Alias != nil {
-		node = node.Alias
-	}
-	r.budget -= 1 + len(node.Content) + len(node.Value)
-	switch {
-	case r.problem != nil:
-	case depth > maxConfigDepth:
-		r.problem = &text.Problem{Line: line, Message: tooDeep}
-	case r.budget < 0:
-		r.problem = &text.Problem{Line: line, Message: "aliases make the file larger than the limit"}
-	case node.Kind == yaml.MappingNode:
-		r.mapping(key, node, depth)
-	case node.Kind == yaml.SequenceNode:
-		found := entry{key: key, line: line}
-		for _, item := range node.Content {
-			if item.Alias != nil {
-				item = item.Alias
-			}
-			r.budget -= len(item.Value)
-			found.items = append(found.items, item.Value)
-		}
-		r.entries = append(r.entries, found)
-	case node.Tag == "!!null":
-		r.entries = append(r.entries, entry{key: key, line: line})
-	default:
-		r.entries = append(r.entries, entry{key, []string{node.Value}, line})
-	}
-}
-
-// mapping reads what << merges in first, since later entries win.
-func (r *yamlReader) mapping(key []string, node *yaml.Node, depth int) {
-	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].Tag != "!!merge" {
-			continue
-		}
-		merged := pair[1:]
-		if pair[1].Kind == yaml.SequenceNode {
-			merged = pair[1].Content
-		}
-		for _, source := range slices.Backward(merged) {
-			r.value(key, source, pair[0].Line, depth+1)
-		}
-	}
-	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].Tag != "!!merge" {
-			r.value(append(slices.Clone(key), pair[0].Value), pair[1], pair[0].Line, depth+1)
-		}
-	}
 }

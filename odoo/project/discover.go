@@ -18,9 +18,8 @@ type layout struct {
 // maxAscent is how far above a project's addons its Odoo is looked for.
 const maxAscent = 3
 
-// layout finds the project that dir is in. Each kind of layout is a step here;
-// one with marks of its own goes before the plain ones. An Odoo that is known
-// already, or is not wanted, leaves only the addons to find.
+// layout finds the project that dir is in. An Odoo that is known already, or
+// is not wanted, leaves only the addons to find.
 func (s *search) layout(dir, knownOdoo string, needOdoo bool) (layout, error) {
 	levels := s.levels(dir)
 	if i := slices.IndexFunc(levels, isOdooRoot); i >= 0 {

@@ -78,6 +78,16 @@ func isFile(path ...string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// firstFile returns the first of the names that is a file in dir, or "".
+func firstFile(dir string, names ...string) string {
+	for _, name := range names {
+		if isFile(dir, name) {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
 func isDir(path ...string) bool {
 	info, err := os.Stat(filepath.Join(path...))
 	return err == nil && info.IsDir()

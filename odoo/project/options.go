@@ -1,6 +1,7 @@
 package project
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -35,6 +36,9 @@ func (l *loader) adopt(path string, entries []entry) {
 			values[key] = e
 		}
 	}
+	if path == l.Environment.ConfigPath {
+		l.Environment.Shape = shapeOf(l.Environment.Format, len(flat), len(values))
+	}
 	// As in oduit, a key at the top level wins over one in a table.
 	maps.Copy(values, flat)
 	for key, e := range values {
@@ -47,8 +51,23 @@ func (l *loader) adopt(path string, entries []entry) {
 			l.Secrets[key] = NewSecret(value)
 		} else {
 			l.Options[key] = value
+			if literal := strings.ToLower(value); e.bare && json.Valid([]byte(literal)) {
+				l.Literals[key] = literal
+			}
 		}
 	}
+}
+
+func shapeOf(format Format, flatKeys, sectionedKeys int) Shape {
+	switch {
+	case format == FormatConf:
+		return Imported
+	case flatKeys == 0:
+		return Sectioned
+	case sectionedKeys == 0:
+		return Flat
+	}
+	return Mixed
 }
 
 // adoptOdooConf fills in from config_file what Odoo itself would take from it.
@@ -72,25 +91,6 @@ func (l *loader) adoptOdooConf() error {
 func (l *loader) invalidOption(key, remedy, format string, args ...any) error {
 	origin := l.Origins[key]
 	return invalid(origin.File, origin.Line, remedy, format, args...)
-}
-
-func (l *loader) readDatabase() error {
-	name, others, _ := strings.Cut(l.Options["db_name"], ",")
-	l.Database = Database{
-		Name: strings.TrimSpace(name), Host: l.Options["db_host"], User: l.Options["db_user"],
-		SSLMode: l.Options["db_sslmode"], Password: l.Secrets["db_password"],
-	}
-	if strings.TrimSpace(others) != "" {
-		l.warnAt("db_name", "db_name lists several databases; the first, %s, is used", l.Database.Name)
-	}
-	if written := l.Options["db_port"]; written != "" && !strings.EqualFold(written, "false") {
-		port, err := strconv.ParseUint(strings.TrimSpace(written), 10, 16)
-		if err != nil {
-			return l.invalidOption("db_port", "Set db_port to a number up to 65535, or leave it out.", "db_port %q is not a port number", written)
-		}
-		l.Database.Port = int(port)
-	}
-	return nil
 }
 
 type policySwitch struct {

@@ -1,6 +1,9 @@
 package project
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"slices"
+)
 
 // program resolves a configured program as a shell would, except that a bare
 // name may also be a file of the project. It is empty if there is no such file.
@@ -22,14 +25,7 @@ func (l *loader) program(written string) string {
 // findPrograms resolves no links: a virtual environment's python is a link to
 // the system's, and works only under its own name.
 func (l *loader) findPrograms() {
-	var venvs []string
-	for _, dir := range []string{l.Root, l.OdooRoot} {
-		for _, name := range []string{".venv", "venv", "env"} {
-			if dir != "" {
-				venvs = append(venvs, venvPython(filepath.Join(dir, name)))
-			}
-		}
-	}
+	venvs := slices.Concat(venvPythons(l.Root), venvPythons(l.OdooRoot))
 	active := ""
 	if venv := l.host.get("VIRTUAL_ENV"); filepath.IsAbs(venv) && isFile(venvPython(venv)) {
 		active = venvPython(venv)
@@ -44,6 +40,9 @@ func (l *loader) findPrograms() {
 	var launchers, coverage []string
 	if l.OdooRoot != "" {
 		launchers = []string{filepath.Join(l.OdooRoot, "odoo-bin")}
+	}
+	if l.Python != "" && l.OdooRoot == "" {
+		launchers = []string{program(filepath.Dir(l.Python), "odoo")}
 	}
 	l.OdooBin = l.choose(KeyOdooBin, launchers, func() string { return l.host.lookPath("odoo", "odoo-bin") })
 	if l.Python != "" {
@@ -75,4 +74,14 @@ func venvPython(venv string) string {
 		return filepath.Join(venv, "Scripts", "python.exe")
 	}
 	return filepath.Join(venv, "bin", "python")
+}
+
+// venvPythons lists where a folder's own virtual environment may have its interpreter.
+func venvPythons(dir string) (pythons []string) {
+	for _, name := range []string{".venv", "venv", "env"} {
+		if dir != "" {
+			pythons = append(pythons, venvPython(filepath.Join(dir, name)))
+		}
+	}
+	return pythons
 }

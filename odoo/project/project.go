@@ -6,7 +6,11 @@
 // directory or environment: a daemon loads projects on behalf of its clients.
 package project
 
-import "fmt"
+import (
+	"fmt"
+
+	"oduit-ls/odoo/roots"
+)
 
 // Request says whose project to load.
 type Request struct {
@@ -27,6 +31,12 @@ type Project struct {
 	AddonRoots []string
 	// CoreRoots are those of AddonRoots that come with Odoo.
 	CoreRoots []string
+	// Picks narrows some of AddonRoots.
+	Picks map[string]roots.Pick
+	// Layout names the kind of project, where discovery told one.
+	Layout Layout
+	// Mounts are the folders that a compose file shares with Odoo's container.
+	Mounts []Mount
 	// AddonsPath is addons_path as configured, or the folders discovered in its place.
 	AddonsPath []AddonsPathEntry
 
@@ -44,6 +54,8 @@ type Project struct {
 	// Options holds each configured key as written, lists joined by commas.
 	// Keys of tables other than binaries and odoo_params are "table.key".
 	Options map[string]string
+	// Literals holds, as JSON, those of Options that are numbers or booleans.
+	Literals map[string]string
 	// Secrets holds the configured keys that Options must not.
 	Secrets map[string]Secret
 
@@ -71,7 +83,31 @@ type Environment struct {
 	Source     Source
 	ConfigPath string // empty with SourceDiscovered
 	Format     Format
+	Shape      Shape
 }
+
+// Shape is how a file arranges its keys, by oduit's names.
+type Shape string
+
+// The shapes of a configuration.
+const (
+	Sectioned Shape = "sectioned"
+	Flat      Shape = "legacy_flat"
+	Mixed     Shape = "mixed_compat"
+	Imported  Shape = "odoo_conf_import"
+)
+
+// Layout is a kind of project with marks of its own.
+type Layout string
+
+// The layouts that are told apart.
+const (
+	Doodba  Layout = "doodba"
+	Compose Layout = "compose"
+)
+
+// Mount is a folder of the host as a container sees it.
+type Mount struct{ Host, Container string }
 
 // Source says how the configuration was chosen.
 type Source string
@@ -132,7 +168,7 @@ func (p *Project) Configured(key string) bool { return p.Origins[key].How == Con
 // Origin says where a value came from.
 type Origin struct {
 	How  How
-	File string // or folder; empty if none applies
+	File string // or folder, or variable; empty if none applies
 	Line int
 }
 

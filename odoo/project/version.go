@@ -56,11 +56,7 @@ func (l *loader) findVersion() {
 		}
 	}
 	if series == 0 && l.Series == 0 {
-		var folders []string
-		for _, entry := range l.AddonsPath {
-			folders = append(folders, entry.Path)
-		}
-		if series, file = newSearch(l.host, 0).seriesOf(folders); series != 0 {
+		if series, file = l.seriesOfAddons(); series != 0 {
 			l.Files = append(l.Files, file)
 		}
 	}
@@ -74,6 +70,14 @@ func (l *loader) findVersion() {
 	if l.Series != 0 {
 		l.Version, l.Origins[KeyVersion] = cmp.Or(l.Version, fmt.Sprintf("%d.0", l.Series)), origin
 	}
+}
+
+func (l *loader) seriesOfAddons() (series int, file string) {
+	var folders []string
+	for _, entry := range l.AddonsPath {
+		folders = append(folders, entry.Path)
+	}
+	return newSearch(l.host, 0).seriesOf(folders)
 }
 
 // A sample of manifests is enough to tell the series.

@@ -1,0 +1,41 @@
+package project
+
+import (
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"oduit-ls/odoo/paths"
+)
+
+// Template is a .oduit.toml for Root that states what was found. It holds no secret.
+func (p *Project) Template() ([]byte, error) {
+	var file struct {
+		Binaries struct {
+			Python string `toml:"python_bin,omitempty"`
+			Odoo   string `toml:"odoo_bin,omitempty"`
+		} `toml:"binaries"`
+		Params struct {
+			Conf       string   `toml:"config_file,omitempty"`
+			AddonsPath []string `toml:"addons_path,omitempty,multiline"`
+			NeedsFlag  bool     `toml:"agent_needs_mutation_flag" comment:"An agent must pass --allow-mutation to change the database."`
+		} `toml:"odoo_params"`
+	}
+	file.Binaries.Python, file.Binaries.Odoo, file.Params.Conf = p.portable(p.Python), p.portable(p.OdooBin), p.portable(p.OdooConf)
+	file.Params.NeedsFlag = true
+	// Doodba's addons.yaml stays the one place that selects addons.
+	if p.Layout != Doodba {
+		for _, entry := range p.AddonsPath {
+			file.Params.AddonsPath = append(file.Params.AddonsPath, p.portable(entry.Path))
+		}
+	}
+	return toml.Marshal(file)
+}
+
+// portable lets the file be shared with others who have the project elsewhere.
+func (p *Project) portable(path string) string {
+	if relative, err := filepath.Rel(p.Root, path); err == nil && paths.Within(p.Root, path) {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
