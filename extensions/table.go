@@ -10,6 +10,8 @@ import (
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/planning"
+	"oduit-ls/extensions/suites"
 )
 
 // Operations lists every operation, in the order of the reference page.
@@ -19,6 +21,8 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		environment.Operations(),
 		addons.Operations(),
 		models.Operations(),
+		suites.Operations(),
+		planning.Operations(),
 	)
 })
 

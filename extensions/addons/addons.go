@@ -6,9 +6,10 @@ import "oduit-ls/extensions/op"
 
 // Operations lists this family's operations.
 func Operations() []*op.Operation {
-	return []*op.Operation{List, Inspect}
+	return []*op.Operation{List, ListDuplicates, ResolveRoot, ListFiles, Inspect, InspectMany, DependencyGraph, ExplainOrder, CheckManifest, ShowManifest}
 }
 
-type moduleInput struct {
-	Module string `json:"module" arg:"required" jsonschema:"The addon's technical name."`
+type modulesInput struct {
+	Modules []string `json:"modules" required:"true" jsonschema:"The addons' technical names."`
+	op.Page
 }

@@ -2,7 +2,6 @@ package addons
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,7 +20,7 @@ var Inspect = op.Define(op.Spec{
 }, inspectOne)
 
 type inspectInput struct {
-	moduleInput
+	lookup.ModuleInput
 	Full     bool `json:"full" jsonschema:"Give the whole manifest and whole lists."`
 	MaxItems int  `json:"max_items" default:"25" min:"0" jsonschema:"The length of each sample, without full."`
 	op.Page
@@ -83,13 +82,16 @@ type Noted struct {
 	Remediation []string `json:"remediation"`
 }
 
+var mainKeys = []string{"name", "version", "summary", "depends", "installable", "auto_install", "license", "category"}
+
 func inspectOne(_ context.Context, call *op.Call, input inspectInput) (*Profile, error) {
 	s, addon, err := lookup.OpenAddon(call, input.Module)
 	if err != nil {
 		return nil, err
 	}
-	p := &Profile{Inspection: inspect(s, addon).Inspection, Profile: "full"}
+	p := &Profile{Inspection: InspectionOf(s, addon).Inspection, Profile: "full"}
 	if input.Full {
+		p.Manifest = addon.Manifest().JSON()
 		return p, nil
 	}
 	sample := func(all []string) ([]string, *bool) {
@@ -98,14 +100,14 @@ func inspectOne(_ context.Context, call *op.Call, input inspectInput) (*Profile,
 	p.Summary = &DependencySummary{len(p.Dependencies), len(p.Dependents), len(p.InstallOrder), len(p.Missing), len(p.Cycle) > 0, len(p.Libraries), len(p.Programs)}
 	p.DependentsSample, p.DependentsTruncated = sample(p.Dependents)
 	p.OrderSample, p.OrderTruncated = sample(p.InstallOrder)
-	p.Manifest = addon.Manifest().JSON("name", "version", "summary", "depends", "installable", "auto_install", "license", "category")
+	p.Manifest = addon.Manifest().JSON(mainKeys...)
 	p.Dependents, p.InstallOrder, p.Impacted = nil, nil, nil
 	p.Profile, p.Omitted = "summary", []string{"manifest.full", "reverse_dependencies.full", "install_order_slice.full", "impacted_modules.full"}
 	return p, nil
 }
 
-// inspect also passes its notes on to the call.
-func inspect(s *lookup.Source, addon *index.Addon) Noted {
+// InspectionOf also passes its notes on to the call. On a budget, it leaves out most of the manifest.
+func InspectionOf(s *lookup.Source, addon *index.Addon) Noted {
 	m, g := addon.Manifest(), s.Graph()
 	closure := g.Closure(addon.Name)
 	dependents := append([]string{}, g.Dependents(addon.Name).Sorted()...)
@@ -115,19 +117,22 @@ func inspect(s *lookup.Source, addon *index.Addon) Noted {
 		Libraries: manifest.Texts(m.Libraries), Programs: manifest.Texts(m.Programs), AutoInstalled: g.LoadOrder(g.Glue(closure)),
 		Dependents: dependents, DependentCount: len(dependents), Impacted: dependents, InstallOrder: []string{},
 	}}
+	if s.Budget > 0 {
+		n.Manifest = m.JSON(mainKeys...)
+	}
 	if edition, core := strings.CutPrefix(string(n.Type), "core_"); core && n.Series != "" {
 		n.VersionDisplay = n.Series + "+" + edition
 	}
 	if n.OrderAvailable = n.Cycle == nil; n.OrderAvailable {
 		n.InstallOrder = g.LoadOrder(closure)
 	} else {
-		n.note("the dependencies form a cycle: "+strings.Join(n.Cycle, " -> "), "Break the cycle: Odoo loads no addon that is in it.")
+		n.note(describeCycle(n.Cycle), cycleRemedy)
 	}
 	if len(n.Missing) > 0 && s.HasCore() {
 		n.note("these dependencies do not exist: "+strings.Join(n.Missing, ", "), "Add the missing addons to the project, or correct their names in depends.")
 		for _, name := range n.Missing {
-			if question := op.DidYouMean(op.Closest(name, s.AddonNames())); question != "" {
-				n.Remediation = append(n.Remediation, fmt.Sprintf("%s: %s", name, question))
+			if question := s.SuggestAddon(name); question != "" {
+				n.Remediation = append(n.Remediation, question)
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func list(_ context.Context, call *op.Call, input listInput) (*Inventory, error)
 	}
 	roots := selectRoots(s, input.SelectDir)
 	order := s.Graph() // which reads the manifests in parallel
-	inventory := &Inventory{Filters: filters, Sorting: input.Sort, Duplicates: duplicates(s)}
+	inventory := &Inventory{Filters: filters, Sorting: input.Sort, Duplicates: DuplicatesIn(s)}
 	for _, addon := range s.Addons() {
 		if !slices.Contains(roots, addon.Root) || strings.HasPrefix(addon.Name, "test_") && !input.IncludeTests {
 			continue
@@ -137,7 +137,8 @@ func duplicatesOf(addon *index.Addon) []string {
 	return addon.Folders()
 }
 
-func duplicates(s *lookup.Source) map[string][]string {
+// DuplicatesIn lists the folders of each addon that has several.
+func DuplicatesIn(s *lookup.Source) map[string][]string {
 	found := map[string][]string{}
 	for _, addon := range s.Addons() {
 		if folders := duplicatesOf(addon); folders != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/odoo/project"
 )
 
@@ -26,12 +27,21 @@ type Check struct {
 	Message     string  `json:"message"`
 	Details     Details `json:"details"`
 	Remediation string  `json:"remediation,omitzero"`
+	Origin      string  `json:"origin,omitzero" jsonschema:"In a doctor's report, where the value came from."`
 
 	optional bool // many projects do without, so it is kept out of the envelope's warnings
 }
 
 // Details holds the facts behind a check; each check fills its own.
 type Details struct {
+	*Presence
+	Value           string              `json:"value,omitzero"`
+	EnvName         string              `json:"env_name,omitzero"`
+	ConfigPath      string              `json:"config_path,omitzero"`
+	Python          string              `json:"python_bin,omitzero"`
+	OdooBin         string              `json:"odoo_bin,omitzero"`
+	CorePaths       []string            `json:"base_addons_paths,omitzero"`
+	Findings        []string            `json:"findings,omitzero"`
 	ResolvedPath    string              `json:"resolved_path,omitzero"`
 	ConfiguredValue string              `json:"configured_value,omitzero"`
 	ConfiguredPaths []string            `json:"configured_paths,omitzero"`
@@ -70,7 +80,7 @@ func checks(c *Context) []Check {
 		checkAddonsPath(c.AddonsPaths),
 	}
 	if len(c.DuplicateModules) > 0 {
-		all = append(all, checkDuplicates(c.DuplicateModules))
+		all = append(all, checkDuplicates(c.DuplicateModules, c.DuplicateCount))
 	}
 	scan := Check{
 		Name: "addons_scan", Status: StatusOK, Message: fmt.Sprintf("addons found: %d", c.AvailableModuleCount),
@@ -112,16 +122,17 @@ func checkAddonsPath(paths AddonsPaths) Check {
 	return check
 }
 
-func checkDuplicates(duplicates map[string][]string) Check {
-	const shown = 10
+const shownDuplicates = 10
+
+func checkDuplicates(duplicates map[string][]string, count int) Check {
 	names := slices.Sorted(maps.Keys(duplicates))
-	if len(names) > shown {
-		names = append(names[:shown], fmt.Sprintf("and %d more", len(duplicates)-shown))
+	if count > shownDuplicates {
+		names = append(names[:shownDuplicates], fmt.Sprintf("and %d more", count-shownDuplicates))
 	}
 	return Check{
 		Name: "duplicate_addons", Status: StatusWarning, Details: Details{Duplicates: duplicates},
 		Message:     "these addons are in more than one folder: " + strings.Join(names, ", "),
-		Remediation: "Odoo uses the first copy of an addon: delete the others, or put the right folder first in addons_path.",
+		Remediation: lookup.DuplicateRemedy,
 	}
 }
 

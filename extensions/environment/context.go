@@ -1,5 +1,5 @@
 // Package environment holds the operations that describe the project's set-up.
-// They look at files only: no process is started and the index is not built.
+// They look at files only: no process is started.
 package environment
 
 import (
@@ -24,7 +24,9 @@ func Operations() []*op.Operation {
 			Safety:    op.ReadOnly,
 			Tier:      op.Stable,
 			Featured:  true,
-		}, describeContext),
+		}, DescribeContext),
+		Doctor,
+		ResolveConfig,
 	}
 }
 
@@ -36,6 +38,7 @@ type Context struct {
 	Odoo                  Odoo                `json:"odoo"`
 	Database              Database            `json:"database"`
 	DuplicateModules      map[string][]string `json:"duplicate_modules" jsonschema:"Addons found in several folders, with the one that Odoo uses first."`
+	DuplicateCount        int                 `json:"duplicate_count" jsonschema:"On MCP, duplicate_modules holds only the first ten."`
 	AvailableModuleCount  int                 `json:"available_module_count" jsonschema:"How many addon names the folders hold."`
 	InvalidAddonPaths     []string            `json:"invalid_addon_paths" jsonschema:"The same as addons_paths.invalid."`
 	MissingCriticalConfig []string            `json:"missing_critical_config" jsonschema:"Which of python_bin, odoo_bin and addons_path are neither configured nor found."`
@@ -62,10 +65,15 @@ type Binaries struct {
 type Binary struct {
 	Value        string `json:"value,omitzero" jsonschema:"As configured."`
 	ResolvedPath string `json:"resolved_path,omitzero" jsonschema:"The file found, else the configured value."`
-	Exists       bool   `json:"exists"`
-	Executable   bool   `json:"executable"`
-	Configured   bool   `json:"configured"`
-	AutoDetected bool   `json:"auto_detected"`
+	Presence
+}
+
+// Presence says whether a program is there, and how it was come by.
+type Presence struct {
+	Exists       bool `json:"exists"`
+	Executable   bool `json:"executable"`
+	Configured   bool `json:"configured"`
+	AutoDetected bool `json:"auto_detected"`
 }
 
 // AddonsPaths are the folders of addons.
@@ -91,12 +99,13 @@ type Database struct {
 	User string `json:"db_user,omitzero"`
 }
 
-func describeContext(_ context.Context, call *op.Call, _ struct{}) (*Context, error) {
+// DescribeContext answers context.
+func DescribeContext(_ context.Context, call *op.Call, _ struct{}) (*Context, error) {
 	p, err := call.Project()
 	if err != nil {
 		return nil, err
 	}
-	c := describe(p)
+	c := describe(p, call.Budget)
 	for _, warning := range p.Warnings {
 		call.Warn("%s", warning)
 	}
@@ -109,7 +118,8 @@ func describeContext(_ context.Context, call *op.Call, _ struct{}) (*Context, er
 	return c, nil
 }
 
-func describe(p *project.Project) *Context {
+// describe lists only a few duplicates on a budget, since list-duplicates has pages.
+func describe(p *project.Project, budget int) *Context {
 	addons := p.Addons()
 	c := &Context{
 		Environment: Configuration{p.Environment.Name, string(p.Environment.Source), p.Environment.ConfigPath, p.Root},
@@ -125,7 +135,9 @@ func describe(p *project.Project) *Context {
 		DuplicateModules:     map[string][]string{},
 	}
 	for _, addon := range addons {
-		if len(addon.Shadowed) > 0 {
+		if len(addon.Shadowed) == 0 {
+			continue
+		} else if c.DuplicateCount++; budget == 0 || c.DuplicateCount <= shownDuplicates {
 			c.DuplicateModules[addon.Name] = addon.Folders()
 		}
 	}
@@ -146,8 +158,7 @@ func describe(p *project.Project) *Context {
 func binary(p *project.Project, key, found string) Binary {
 	return Binary{
 		Value: p.Options[key], ResolvedPath: cmp.Or(found, p.Options[key]),
-		Exists: found != "", Executable: project.IsExecutable(found),
-		Configured: p.Configured(key), AutoDetected: found != "" && !p.Configured(key),
+		Presence: Presence{found != "", project.IsExecutable(found), p.Configured(key), found != "" && !p.Configured(key)},
 	}
 }
 

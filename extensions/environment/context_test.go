@@ -31,7 +31,7 @@ func TestContextReportsWhatIsWrongAndStillCounts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := describe(p)
+	c := describe(p, 0)
 	var got []string
 	for _, check := range c.DoctorChecks {
 		got = append(got, check.Name+" "+string(check.Status))

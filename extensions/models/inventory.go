@@ -15,10 +15,11 @@ var ListOfAddon = op.Define(op.Spec{
 	Name: "list-addon-models", Type: "addon_model_inventory", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
 	Summary: "List the models that an addon declares, extends or delegates to, with the fields and methods of each class.",
 	Example: "library_loan",
-}, listOfAddon)
+}, InventoryOf)
 
-type listInput struct {
-	Module string `json:"module" arg:"required" jsonschema:"The addon's technical name."`
+// ListInput names the addon.
+type ListInput struct {
+	lookup.ModuleInput
 	op.Page
 }
 
@@ -81,7 +82,8 @@ func entryFor(class *index.Class, model string) ClassEntry {
 	return entry
 }
 
-func listOfAddon(_ context.Context, call *op.Call, input listInput) (*Inventory, error) {
+// InventoryOf answers list-addon-models.
+func InventoryOf(_ context.Context, call *op.Call, input ListInput) (*Inventory, error) {
 	source, addon, err := lookup.OpenAddon(call, input.Module)
 	if err != nil {
 		return nil, err

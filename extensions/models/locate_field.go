@@ -18,7 +18,7 @@ var LocateField = op.Define(op.Spec{
 	Details: "With a module, it says whether that addon may rely on the field, and names the dependency to add if not. " +
 		"New text goes before the first line of insertion_line_range, indented by insertion_indent.",
 	Example: "library.book shelf --module library_loan",
-}, locateField)
+}, FindField)
 
 type fieldInput struct {
 	modelInput
@@ -26,7 +26,8 @@ type fieldInput struct {
 	scopeInput
 }
 
-type locateFieldInput struct {
+// FieldQuery asks about a field.
+type FieldQuery struct {
 	fieldInput
 	op.Page
 }
@@ -55,7 +56,8 @@ type FieldLocation struct {
 	op.Paging
 }
 
-func locateField(_ context.Context, call *op.Call, input locateFieldInput) (*FieldLocation, error) {
+// FindField answers locate-field.
+func FindField(_ context.Context, call *op.Call, input FieldQuery) (*FieldLocation, error) {
 	s, err := openScope(call, input.Module)
 	if err != nil {
 		return nil, err

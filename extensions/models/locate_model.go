@@ -16,7 +16,7 @@ var LocateModel = op.Define(op.Spec{
 	Summary: "Find the classes of a model, in one addon or in all, and which addon declares it.",
 	Details: "With a module, it also says whether that addon depends on the one that declares the model.",
 	Example: "library.book --module library_loan",
-}, locateModel)
+}, FindModel)
 
 type modelInput struct {
 	Model string `json:"model" arg:"required" jsonschema:"Such as res.partner."`
@@ -26,7 +26,8 @@ type scopeInput struct {
 	Module string `json:"module" jsonschema:"The addon that you are working in. Without it, all are searched."`
 }
 
-type locateModelInput struct {
+// ModelQuery asks about a model.
+type ModelQuery struct {
 	modelInput
 	scopeInput
 	op.Page
@@ -47,7 +48,8 @@ type ModelLocation struct {
 	op.Paging
 }
 
-func locateModel(_ context.Context, call *op.Call, input locateModelInput) (*ModelLocation, error) {
+// FindModel answers locate-model.
+func FindModel(_ context.Context, call *op.Call, input ModelQuery) (*ModelLocation, error) {
 	s, err := openScope(call, input.Module)
 	if err != nil {
 		return nil, err

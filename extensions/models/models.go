@@ -11,7 +11,7 @@ import (
 
 // Operations lists this family's operations.
 func Operations() []*op.Operation {
-	return []*op.Operation{LocateModel, LocateField, ListOfAddon, FindExtensions}
+	return []*op.Operation{LocateModel, LocateField, ListOfAddon, FindExtensions, CheckModel, CheckField}
 }
 
 // Resolution says how sure a location is.

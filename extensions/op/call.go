@@ -37,6 +37,13 @@ type Caller struct {
 	Dir      string   // what relative paths in arguments start from
 	Environ  []string // the caller's environment, which is not always ours
 	Budget   int      // if not 0, lists are cut so the envelope fits these bytes
+	Manner
+}
+
+// Manner is what only the command line can say of a call.
+type Manner struct {
+	CommandLine bool
+	ShowCommand bool // add data.command where a program is run
 }
 
 // Absolute resolves a path that the caller gave.
@@ -58,6 +65,15 @@ type Call struct {
 	remediation []string
 }
 
+func newCall(caller Caller) *Call { return &Call{Caller: caller, warned: map[string]bool{}} }
+
+// Used notes a source of evidence.
+func (c *Call) Used(source Source) {
+	if !slices.Contains(c.sources, source) {
+		c.sources = append(c.sources, source)
+	}
+}
+
 // Project returns the configuration.
 func (c *Call) Project() (*project.Project, error) { return c.Evidence.Project() }
 
@@ -69,7 +85,7 @@ func (c *Call) Snapshot() (*index.Snapshot, error) {
 			return nil, err
 		}
 		c.snapshot = snapshot
-		c.sources = append(c.sources, FromIndex)
+		c.Used(FromIndex)
 	}
 	return c.snapshot, nil
 }
@@ -81,6 +97,14 @@ func (c *Call) Warn(format string, args ...any) {
 		c.warned[warning] = true
 		c.warnings = append(c.warnings, warning)
 	}
+}
+
+// Warnings lists those so far, as an envelope shows them.
+func (c *Call) Warnings() []string {
+	if more := len(c.warnings) - maxWarnings; more > 0 {
+		return append(slices.Clone(c.warnings[:maxWarnings]), fmt.Sprintf("%d more warnings are not shown", more))
+	}
+	return slices.Clone(c.warnings)
 }
 
 // Remedy adds a next step, once.
@@ -106,14 +130,11 @@ func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (e
 	if err := decodeInput(o.Params(), arguments, input.Elem()); err != nil {
 		return o.Refusal(AsFailure(err).Remedy("`oduit-ls agent %s --help` lists the parameters.", o.Name))
 	}
-	call := &Call{Caller: caller, warned: map[string]bool{}}
+	call := newCall(caller)
 	data, err := o.handle(ctx, call, input.Interface())
 
 	envelope = o.newEnvelope()
-	envelope.Warnings, envelope.Remediation, envelope.Meta.Sources = call.warnings, call.remediation, call.sources
-	if more := len(call.warnings) - maxWarnings; more > 0 {
-		envelope.Warnings = append(call.warnings[:maxWarnings], fmt.Sprintf("%d more warnings are not shown", more))
-	}
+	envelope.Warnings, envelope.Remediation, envelope.Meta.Sources = call.Warnings(), call.remediation, call.sources
 	if err != nil {
 		failure := AsFailure(err)
 		envelope.fail(failure)

@@ -34,6 +34,7 @@ type Envelope struct {
 // ErrorEntry is one failure.
 type ErrorEntry struct {
 	Step      string `json:"step,omitzero" jsonschema:"The step that failed, in an operation made of several."`
+	Check     string `json:"check,omitzero" jsonschema:"The check that failed, in a doctor's report."`
 	Message   string `json:"message"`
 	ErrorType string `json:"error_type,omitzero"`
 	ErrorCode string `json:"error_code,omitzero"`

@@ -19,6 +19,14 @@ func (m *Manifest) JSON(only ...string) jsontext.Value {
 	return appendObject(nil, m.Value, only)
 }
 
+// ObjectJSON returns a part of a manifest, or {} if that is no dict.
+func ObjectJSON(dict python.Value) jsontext.Value {
+	if dict.Kind != python.Dict {
+		return jsontext.Value("{}")
+	}
+	return appendObject(nil, dict, nil)
+}
+
 func appendObject(out []byte, dict python.Value, only []string) []byte {
 	last := map[string]python.Value{}
 	for pair := range slices.Chunk(dict.Items, 2) {

@@ -45,3 +45,11 @@ func (l *loader) readDatabase() error {
 	}
 	return nil
 }
+
+// Shown gives the settings by key, without the password.
+func (d Database) Shown() map[string]string {
+	return map[string]string{
+		"db_name": d.Name, "db_host": d.Host, "db_port": strconv.Itoa(d.Port),
+		"db_user": d.User, "db_password": d.Password.String(), "db_sslmode": d.SSLMode,
+	}
+}

@@ -121,3 +121,8 @@ func distinct(dirs []string) []string {
 	}
 	return kept
 }
+
+// LookPath finds a program on the PATH of a caller's environment, or returns "".
+func LookPath(callersEnviron []string, name string) string {
+	return environ(callersEnviron).lookPath(name)
+}

@@ -30,6 +30,7 @@ type Invocation struct {
 	Name      string
 	Arguments string // JSON as the caller gave it, which may be broken
 	Budget    int
+	op.Manner
 }
 
 // Outcome is an envelope or a tool's result, and what a face must know of it.
@@ -113,7 +114,7 @@ func (s *agentSession) operate(ctx context.Context, invocation Invocation) *op.E
 		return op.Refusal(err)
 	}
 	caller := s.caller
-	caller.Evidence, caller.Budget = s.backend.Workspace.Evidence(nil), invocation.Budget
+	caller.Evidence, caller.Budget, caller.Manner = s.backend.Workspace.Evidence(nil), invocation.Budget, invocation.Manner
 	return operation.Run(ctx, caller, []byte(invocation.Arguments))
 }
 

@@ -19,6 +19,7 @@ import (
 type Agent struct {
 	Dialer *Dialer
 	Scope  semantic.Scope
+	Manner op.Manner
 
 	mu      sync.Mutex
 	target  *Target
@@ -34,7 +35,7 @@ type agentConn struct {
 
 // Operate runs an operation. Whatever happens, the outcome holds an envelope.
 func (a *Agent) Operate(ctx context.Context, operation *op.Operation, arguments []byte, budget int) backend.Outcome {
-	invocation := backend.Invocation{Name: operation.Name, Arguments: string(arguments), Budget: budget}
+	invocation := backend.Invocation{Name: operation.Name, Arguments: string(arguments), Budget: budget, Manner: a.Manner}
 	outcome, err := a.invoke(ctx, backend.OperationMethod, invocation, operation.Safety == op.ReadOnly)
 	if errors.Is(err, rpc.ErrClosed) {
 		err = op.Fail("ProcessError", "the backend ended before it answered").Remedy("`oduit-ls daemon logs` may say why.")

@@ -29,7 +29,7 @@ To change an addon:
 1. oduit_context, once, for the Odoo series, the addon folders and what is misconfigured.
 2. oduit_inspect_addon for the addon, and oduit_find_model_extensions for who else touches the model.
 3. oduit_locate_model or oduit_locate_field for the file and line to edit, and whether a dependency is missing.
-4. Edit. Then run manifest-check, plan-update and recommend-tests.
+4. Edit. Then oduit_manifest_check, oduit_plan_update, and oduit_recommend_tests with git_diff "HEAD" for the tests to run.
 
 oduit_help lists all operations, and oduit_run runs any that changes nothing. Each answer is an envelope: on failure read error_code and remediation. When data.truncated is true, ask again with offset set to data.next_offset.
 

@@ -11,7 +11,6 @@ import (
 	"oduit-ls/extensions"
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
-	"oduit-ls/proxy/link"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -32,7 +31,7 @@ func agentCommand(g *globals) *cobra.Command {
 			return op.Usage("unknown command %q", args[0]).Suggest(args[0], extensions.Names())
 		},
 	}
-	agent.PersistentFlags().Bool("show-command", false, "add data.command where an operation runs a program")
+	agent.PersistentFlags().BoolVar(&g.showCommand, "show-command", false, "add data.command where an operation runs a program")
 	for _, operation := range extensions.Operations() {
 		agent.AddCommand(operationCommand(g, operation))
 	}
@@ -72,7 +71,7 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 		for i, arg := range args {
 			given[positional[i].Key] = positional[i].FromText(arg)
 		}
-		agent := &link.Agent{Dialer: g.dialer()}
+		agent := g.agent()
 		defer agent.Close()
 		return printOutcome(agent.Operate(command.Context(), operation, rpc.Encode(given), 0))
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/workspace"
 	"oduit-ls/odoo/project"
 	"oduit-ls/proxy/link"
@@ -35,8 +36,8 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 
 // globals are the flags that every command takes.
 type globals struct {
-	env, series, odools string
-	noDaemon            bool
+	env, series, odools   string
+	noDaemon, showCommand bool
 }
 
 // Main runs the program and returns its exit status.
@@ -84,7 +85,7 @@ func newRoot() *cobra.Command {
 		flags.BoolP(name, short, false, "")
 		_ = flags.MarkHidden(name)
 	}
-	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g))
+	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), initCommand(g))
 	return root
 }
 
@@ -102,6 +103,10 @@ func (g *globals) dialer() *link.Dialer {
 			fmt.Fprintf(os.Stderr, "%s: working without the daemon: %v\n", buildinfo.Name, err)
 		},
 	}
+}
+
+func (g *globals) agent() *link.Agent {
+	return &link.Agent{Dialer: g.dialer(), Manner: op.Manner{CommandLine: true, ShowCommand: g.showCommand}}
 }
 
 func untilSignal(command *cobra.Command) (context.Context, context.CancelFunc) {

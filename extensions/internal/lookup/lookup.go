@@ -4,6 +4,7 @@ package lookup
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
@@ -72,10 +73,11 @@ func (s *Source) NoteMissingCore() {
 	}
 }
 
-// NoteSourceOnly is for an operation that has a part about the database.
-func (s *Source) NoteSourceOnly() {
-	s.Warn("answered from source alone: no database was consulted, so what is installed is unknown")
-}
+// SourceOnly is the warning of an operation that has a part about the database.
+const SourceOnly = "answered from source alone: no database was consulted, so what is installed is unknown"
+
+// NoteSourceOnly gives that warning.
+func (s *Source) NoteSourceOnly() { s.Warn(SourceOnly) }
 
 // Report warns of broken files.
 func (s *Source) Report(problems []index.Problem) {
@@ -128,4 +130,29 @@ func (s *Source) Scanned(files []string) []string {
 		return nil
 	}
 	return append([]string{}, slices.Sorted(slices.Values(files))...)
+}
+
+// ModuleInput names the addon that an operation is about.
+type ModuleInput struct {
+	Module string `json:"module" arg:"required" jsonschema:"The addon's technical name."`
+}
+
+// DuplicateRemedy is the advice on an addon that is in several folders.
+const DuplicateRemedy = "Odoo uses the first copy of an addon: delete the others, or put the right folder first in addons_path."
+
+// Duplicated is the failure where it matters which copy of an addon is meant.
+func Duplicated(addon *index.Addon) *op.Failure {
+	return op.Fail("DuplicateModuleError", "%s is in several folders: %s", addon.Name, strings.Join(addon.Folders(), ", ")).
+		Remedy(DuplicateRemedy).WithData(&struct {
+		Module     string   `json:"module"`
+		Candidates []string `json:"duplicate_candidates"`
+	}{addon.Name, addon.Folders()})
+}
+
+// SuggestAddon asks about a name among several that is no addon.
+func (s *Source) SuggestAddon(name string) string {
+	if question := op.DidYouMean(op.Closest(name, s.AddonNames())); question != "" {
+		return name + ": " + question
+	}
+	return ""
 }

@@ -1,0 +1,141 @@
+package environment
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/project"
+)
+
+// Doctor is doctor.
+var Doctor = op.Define(op.Spec{
+	Name: "doctor", Type: "doctor_report", Operation: "agent_doctor", Safety: op.ReadOnly, Tier: op.Stable,
+	Summary: "Check the set-up, say where each value came from, and fail if Odoo could not be run.",
+	Details: "`oduit-ls doctor` prints the same for people.",
+}, Examine)
+
+// Report is the answer of doctor.
+type Report struct {
+	Source struct {
+		Kind       string `json:"kind" jsonschema:"local, env or discovered."`
+		Name       string `json:"env_name"`
+		ConfigPath string `json:"config_path,omitzero"`
+	} `json:"source"`
+	Checks    []Check  `json:"checks"`
+	Summary   Summary  `json:"summary"`
+	NextSteps []string `json:"next_steps"`
+}
+
+// originKeys names the value behind each check whose own name is not that key.
+var originKeys = map[string]string{"base_addons": project.KeyOdooRoot, "odoo_version": project.KeyVersion, "db_config": "db_name"}
+
+// Examine answers doctor.
+func Examine(_ context.Context, call *op.Call, _ struct{}) (*Report, error) {
+	p, err := call.Project()
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Checks: examine(call, p)}
+	r.Source.Kind, r.Source.Name, r.Source.ConfigPath = string(p.Environment.Source), p.Environment.Name, p.Environment.ConfigPath
+	r.Summary = summarize(r.Checks)
+	var failed []op.ErrorEntry
+	var names []string
+	for i, check := range r.Checks {
+		key, renamed := originKeys[check.Name]
+		if !renamed {
+			key = check.Name
+		}
+		if origin, known := p.Origins[key]; known {
+			r.Checks[i].Origin = origin.String()
+		}
+		if check.Status == StatusError {
+			failed, names = append(failed, op.ErrorEntry{Check: check.Name, Message: check.Message}), append(names, check.Name)
+		} else if check.Status == StatusWarning {
+			call.Warn("%s", check.Message)
+		}
+		if check.Remediation != "" && !slices.Contains(r.NextSteps, check.Remediation) {
+			r.NextSteps = append(r.NextSteps, check.Remediation)
+			call.Remedy("%s", check.Remediation)
+		}
+	}
+	if failed != nil {
+		failure := op.Fail("DoctorCheckError", "these checks failed: %s", strings.Join(names, ", ")).WithData(r)
+		failure.Entries = failed
+		return nil, failure
+	}
+	return r, nil
+}
+
+func examine(call *op.Call, p *project.Project) []Check {
+	c := describe(p, call.Budget)
+	binaries := map[string]*Binary{
+		project.KeyPython: &c.ResolvedBinaries.Python, project.KeyOdooBin: &c.ResolvedBinaries.Odoo, project.KeyCoverage: &c.ResolvedBinaries.Coverage,
+	}
+	all := []Check{checkSource(p)}
+	for _, warning := range p.Warnings {
+		all = append(all, Check{Name: "configuration", Status: StatusWarning, Message: warning})
+	}
+	for _, check := range c.DoctorChecks {
+		if b := binaries[check.Name]; b != nil {
+			check.Details.Value, check.Details.ResolvedPath, check.Details.Presence = b.Value, b.ResolvedPath, &b.Presence
+		}
+		switch all = append(all, check); check.Name {
+		case project.KeyCoverage:
+			if c.ResolvedBinaries.Python.Executable && c.ResolvedBinaries.Odoo.Executable {
+				all = append(all, Check{Name: "binary_pairing", Status: StatusOK, Message: "Python and Odoo's launcher are both there", Details: Details{Python: p.Python, OdooBin: p.OdooBin}})
+			}
+		case "addons_scan":
+			all = append(all, checkCore(p))
+		}
+	}
+	if s, err := lookup.Open(call); err == nil {
+		all = append(all, checkManifests(s))
+	}
+	return all
+}
+
+func checkSource(p *project.Project) Check {
+	check := Check{Name: "config_source", Status: StatusOK, Details: Details{EnvName: p.Environment.Name, ConfigPath: p.Environment.ConfigPath}}
+	check.Message = "the configuration is " + p.Environment.ConfigPath
+	if p.Environment.Source == project.SourceDiscovered {
+		check.Message = "there is no configuration; the project was discovered in " + p.Root
+	}
+	if p.Layout != "" {
+		check.Message += fmt.Sprintf(" (a %s project)", p.Layout)
+	}
+	return check
+}
+
+func checkCore(p *project.Project) Check {
+	check := Check{Name: "base_addons", Status: StatusOK, Details: Details{CorePaths: append([]string{}, p.CoreRoots...)}}
+	if check.Message = "Odoo's own addons are in " + strings.Join(p.CoreRoots, ", "); p.CoreRoots == nil {
+		check.Status, check.Message = StatusWarning, "Odoo's own addons were not found"
+	}
+	return check
+}
+
+// checkManifests only warns, since a bad manifest affects one addon.
+func checkManifests(s *lookup.Source) Check {
+	const shown = 10
+	var findings []string
+	for _, addon := range s.Addons() {
+		if !slices.Contains(s.Config.CoreRoots, addon.Root) {
+			for _, finding := range addons.Unloadable(s, addon) {
+				findings = append(findings, finding.String())
+			}
+		}
+	}
+	if findings == nil {
+		return Check{Name: "manifests", Status: StatusOK, Message: "Odoo can read the manifests of your addons"}
+	}
+	return Check{
+		Name: "manifests", Status: StatusWarning, Details: Details{Findings: findings[:min(len(findings), shown)]},
+		Message:     fmt.Sprintf("faults in manifests, for which Odoo may pass over an addon: %d", len(findings)),
+		Remediation: "Run manifest-check on each of those addons.",
+	}
+}

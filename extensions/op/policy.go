@@ -1,0 +1,53 @@
+package op
+
+import "oduit-ls/odoo/project"
+
+// Permission says what it takes to change the database.
+type Permission string
+
+// The permissions, by oduit's names.
+const (
+	Allowed   Permission = "allow"
+	NeedsFlag Permission = "require_allow_mutation"
+	Forbidden Permission = "forbidden"
+)
+
+// Policy is the configured switches, and what follows from them for people and for agents.
+type Policy struct {
+	WriteProtect      bool       `json:"write_protect_db"`
+	AgentWriteProtect bool       `json:"agent_write_protect_db"`
+	NeedsFlag         bool       `json:"needs_mutation_flag"`
+	AgentNeedsFlag    bool       `json:"agent_needs_mutation_flag"`
+	Human             Permission `json:"human_runtime_db_mutation_policy" jsonschema:"allow, require_allow_mutation or forbidden."`
+	HumanAllowed      bool       `json:"human_runtime_db_mutation_allowed"`
+	HumanRequiresFlag bool       `json:"human_runtime_db_mutation_requires_flag"`
+	Agent             Permission `json:"agent_runtime_db_mutation_policy" jsonschema:"allow, require_allow_mutation or forbidden."`
+	AgentAllowed      bool       `json:"agent_runtime_db_mutation_allowed"`
+	AgentRequiresFlag bool       `json:"agent_runtime_db_mutation_requires_flag"`
+}
+
+// Policy is what holds for this caller. Only a command line with a file of
+// oduit's gets oduit's default, by which an agent needs no flag.
+func (c Caller) Policy(config *project.Project) Policy {
+	set := config.Policy
+	if !config.Configured("agent_needs_mutation_flag") {
+		set.AgentNeedsMutationFlag = !c.CommandLine || config.Environment.Source == project.SourceDiscovered
+	}
+	human := permission(set.WriteProtectDB, set.NeedsMutationFlag)
+	agent := permission(set.WriteProtectDB || set.AgentWriteProtectDB, set.NeedsMutationFlag || set.AgentNeedsMutationFlag)
+	return Policy{
+		set.WriteProtectDB, set.AgentWriteProtectDB, set.NeedsMutationFlag, set.AgentNeedsMutationFlag,
+		human, human != Forbidden, human == NeedsFlag,
+		agent, agent != Forbidden, agent == NeedsFlag,
+	}
+}
+
+func permission(protected, needsFlag bool) Permission {
+	switch {
+	case protected:
+		return Forbidden
+	case needsFlag:
+		return NeedsFlag
+	}
+	return Allowed
+}

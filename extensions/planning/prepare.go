@@ -1,0 +1,114 @@
+package planning
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"oduit-ls/extensions/environment"
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/models"
+	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/suites"
+)
+
+// Prepare is prepare-addon-change.
+var Prepare = op.Define(op.Spec{
+	Name: "prepare-addon-change", Type: "addon_change_context", Safety: op.ReadOnly, Tier: op.Stable,
+	Summary: "Gather in one call all that a change to an addon needs: context, inspection, plan, models, tests and the line to edit.",
+	Details: "It fails if the addon has no class for the model. Where a step's list is cut, ask that step's own operation for the rest.",
+	Example: "library_loan --model library.book --field reserved",
+}, prepare)
+
+type prepareInput struct {
+	Change
+	Attributes []string `json:"attributes" default:"string,type,required" jsonschema:"Accepted as in oduit; no database is consulted."`
+	Types      []string `json:"types" enum:"form,tree,list,kanban,search,calendar,graph" jsonschema:"Accepted as in oduit; no database is consulted."`
+	lookup.Database
+}
+
+// Preparation is the answer of prepare-addon-change.
+type Preparation struct {
+	Change
+	Attributes []string            `json:"requested_attributes"`
+	ViewTypes  []string            `json:"requested_view_types"`
+	Database   string              `json:"database,omitzero"`
+	Timeout    float64             `json:"timeout"`
+	Steps      map[string]*op.Step `json:"steps"`
+	Completed  []string            `json:"completed_steps"`
+	Failed     string              `json:"failed_step,omitzero"`
+	SoftFailed []string            `json:"soft_failed_steps" jsonschema:"Those that failed without failing the whole."`
+	Next       []string            `json:"recommended_next_steps"`
+}
+
+func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparation, error) {
+	s, err := begin(ctx, call, input.Change)
+	if err != nil {
+		return nil, err
+	}
+	step(s, "context", environment.DescribeContext, struct{}{})
+	step(s, "inspect_addon", inspection, input.ModuleInput)
+	step(s, "plan_update", planUpdate, pagedModule{ModuleInput: input.ModuleInput})
+	step(s, "list_addon_models", models.InventoryOf, models.ListInput{ModuleInput: input.ModuleInput})
+	tests := step(s, "list_addon_tests", suites.InventoryOf, input.testQuery())
+	edit := s.locate()
+
+	config, _ := call.Project()
+	p := &Preparation{
+		Change: input.Change, Attributes: input.Attributes, ViewTypes: input.Types,
+		Database: cmp.Or(input.Database.Database, config.Database.Name), Timeout: input.Timeout,
+		Steps: s.steps, Completed: s.completed, Failed: s.failed,
+	}
+	if failure := s.failure(); failure != nil {
+		p.Next = s.steps[s.failed].Remediation
+		return nil, failure.WithData(p)
+	}
+	if edit != "" {
+		p.Next = []string{edit}
+	}
+	if len(tests.Tests) > 0 {
+		p.Next = append(p.Next, "The nearest tests are in "+tests.Tests[0].Path+".")
+	}
+	p.Next = append(p.Next, fmt.Sprintf("After editing, run `manifest-check %s` and `recommend-tests --module %[1]s --git-diff`.", input.Module))
+	return p, nil
+}
+
+// locate runs the steps about the model, and says where to edit.
+func (s *sequence) locate() (edit string) {
+	reason := noModel
+	if s.change.Model != "" {
+		reason = noDatabase
+		s.call.Warn(lookup.SourceOnly)
+	}
+	for _, name := range []string{"locate_model", "locate_field", "get_model_fields", "get_model_views"} {
+		s.skip(name, reason)
+	}
+	if s.change.Model == "" {
+		return ""
+	}
+	s.skip("locate_model", afterFailure)
+	s.skip("locate_field", afterFailure)
+	if model := step(s, "locate_model", modelInAddon, s.change.modelQuery()); model != nil {
+		edit = fmt.Sprintf("Edit class %s at %s:%d.", model.Candidates[0].ClassName, model.Candidates[0].Path, model.Candidates[0].Line)
+	}
+	if s.change.Field == "" {
+		s.skip("locate_field", noField)
+		return edit
+	}
+	switch field := step(s, "locate_field", models.FindField, s.change.fieldQuery()); {
+	case field == nil:
+	case len(field.Candidates) > 0:
+		edit = fmt.Sprintf("%s exists already, at %s:%d.", field.Field, field.Candidates[0].Path, field.Candidates[0].Line)
+	case !field.Exists && field.LineRange != nil:
+		edit = fmt.Sprintf("Add %s to class %s, before line %d of %s.", field.Field, field.Class, field.LineRange[0], field.File)
+	}
+	return edit
+}
+
+func modelInAddon(ctx context.Context, call *op.Call, query models.ModelQuery) (*models.ModelLocation, error) {
+	location, err := models.FindModel(ctx, call, query)
+	if err == nil && len(location.Candidates) == 0 {
+		return nil, op.Fail("ModelSourceNotFound", "%s has no class for %s", query.Module, query.Model).WithData(location)
+	}
+	return location, err
+}

@@ -1,0 +1,115 @@
+// Package planning holds the operations that join several others, for an agent
+// that is about to change an addon.
+package planning
+
+import (
+	"context"
+	"fmt"
+
+	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
+)
+
+// Operations lists this family's operations.
+func Operations() []*op.Operation { return []*op.Operation{AddonInfo, PlanUpdate, Prepare, Preflight} }
+
+// PlanUpdate is plan-update.
+var PlanUpdate = op.Define(op.Spec{
+	Name: "plan-update", Type: "update_plan", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
+	Summary: "Say what an update of an addon would touch, how risky it is, and whether the policy allows it.",
+	Details: "The risk is 10 for each dependent (at most 40), 20 for each missing dependency (at most 30), 20 for a duplicate, " +
+		"30 for a cycle and 10 for a custom addon. From 20 it is medium, and from 50 high.",
+	Example: "library",
+}, planUpdate)
+
+type pagedModule struct {
+	lookup.ModuleInput
+	op.Page
+}
+
+// UpdatePlan is the answer of plan-update.
+type UpdatePlan struct {
+	Module        string   `json:"module"`
+	Exists        bool     `json:"exists"`
+	Impacted      []string `json:"impact_set" page:"true" jsonschema:"Its dependents in the source; Odoo updates those that are installed."`
+	ImpactCount   int      `json:"impact_count"`
+	Missing       []string `json:"missing_dependencies"`
+	DuplicateRisk bool     `json:"duplicate_name_risk"`
+	Duplicates    []string `json:"duplicate_module_locations"`
+	Cycle         []string `json:"dependency_cycle"`
+	CycleRisk     bool     `json:"cycle_risk"`
+	Order         []string `json:"ordering_constraints" page:"true"`
+	Sequence      []string `json:"recommended_sequence"`
+	BackupAdvised bool     `json:"backup_advised"`
+	op.Policy
+	RiskScore    int          `json:"risk_score"`
+	RiskLevel    string       `json:"risk_level" jsonschema:"low, medium or high."`
+	RiskFactors  []string     `json:"risk_factors"`
+	Verification []string     `json:"verification_steps"`
+	Inspection   addons.Noted `json:"inspection"`
+	op.Paging
+}
+
+func planUpdate(_ context.Context, call *op.Call, input pagedModule) (*UpdatePlan, error) {
+	s, addon, err := lookup.OpenAddon(call, input.Module)
+	if err != nil {
+		return nil, err
+	}
+	seen := addons.InspectionOf(s, addon)
+	p := &UpdatePlan{
+		Module: addon.Name, Exists: true, Impacted: seen.Dependents, ImpactCount: seen.DependentCount, Missing: seen.Missing,
+		DuplicateRisk: len(addon.Shadowed) > 0, Cycle: seen.Cycle, CycleRisk: seen.Cycle != nil, Order: seen.InstallOrder,
+		Policy: s.Policy(s.Config), Inspection: seen,
+	}
+	if p.DuplicateRisk {
+		p.Duplicates = addon.Folders()
+	}
+	p.BackupAdvised = p.ImpactCount > 0 || p.DuplicateRisk
+	p.assess(s.HasCore())
+	p.advise(s)
+	return p, nil
+}
+
+// assess counts no dependency as missing where Odoo's own addons are unknown.
+func (p *UpdatePlan) assess(hasCore bool) {
+	risk := func(applies bool, points int, factor string) {
+		if applies {
+			p.RiskScore, p.RiskFactors = p.RiskScore+points, append(p.RiskFactors, factor)
+		}
+	}
+	risk(p.ImpactCount > 0, min(10*p.ImpactCount, 40), fmt.Sprintf("addons that depend on it: %d", p.ImpactCount))
+	risk(len(p.Missing) > 0 && hasCore, min(20*len(p.Missing), 30), "some of its dependencies do not exist")
+	risk(p.DuplicateRisk, 20, "it is in several folders")
+	risk(p.CycleRisk, 30, "its dependencies form a cycle")
+	risk(p.Inspection.Type == lookup.Custom, 10, "it is not one of Odoo's own addons")
+	switch {
+	case p.RiskScore >= 50:
+		p.RiskLevel = "high"
+	case p.RiskScore >= 20:
+		p.RiskLevel = "medium"
+	default:
+		p.RiskLevel = "low"
+	}
+}
+
+var adviceOnPermission = map[op.Permission]string{
+	op.NeedsFlag: "An agent must pass --allow-mutation to change this database.",
+	op.Forbidden: "The database is write-protected, so an agent may not update it.",
+}
+
+func (p *UpdatePlan) advise(s *lookup.Source) {
+	p.Sequence = []string{"Run manifest-check on " + p.Module + "."}
+	if p.BackupAdvised {
+		p.Sequence = append(p.Sequence, "Back up the database, if others use it.")
+	}
+	if advice := adviceOnPermission[p.Agent]; advice != "" {
+		p.Sequence = append(p.Sequence, advice)
+		s.Remedy("%s", advice)
+	}
+	p.Sequence = append(p.Sequence, "Update "+p.Module+".", "Run the tests that recommend-tests chooses.")
+	p.Verification = []string{"Run the tests tagged /" + p.Module + "."}
+	if p.ImpactCount > 0 {
+		p.Verification = append(p.Verification, "Run the tests of those in impact_set that are installed.")
+	}
+}

@@ -1,0 +1,111 @@
+// Package git asks git what has changed. It writes nothing, not even git's index.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/python"
+)
+
+// Change is a file that differs.
+type Change struct {
+	Path string
+	// Lines are those of the present text; nil for a file that is new or gone as a whole.
+	Lines   []python.Lines
+	Removed []string
+}
+
+// ErrNoRepository is for a folder that git does not track.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// DiffCommand is how the work tree is compared with a revision.
+func DiffCommand(revision string) []string {
+	// Other indicators keep a line of content from looking like a header.
+	return []string{
+		"git", "--no-optional-locks", "diff-index", "--patch", "--unified=0", "--relative", "--no-renames", "--no-ext-diff", "--ignore-submodules",
+		"--output-indicator-new=>", "--output-indicator-old=<", "--end-of-options", revision, "--", ".",
+	}
+}
+
+// Changes lists how the files under dir differ from a revision, untracked ones too.
+func Changes(ctx context.Context, dir, revision string, environ []string) ([]Change, error) {
+	untracked, err := run(ctx, dir, environ, "git", "ls-files", "--others", "--exclude-standard", "-z")
+	if err != nil {
+		return nil, err
+	}
+	patch, err := run(ctx, dir, environ, DiffCommand(revision)...)
+	if err != nil {
+		return nil, err
+	}
+	changes := parsePatch(dir, patch)
+	for name := range strings.SplitSeq(untracked, "\x00") {
+		// A folder here is another repository.
+		if name != "" && !strings.HasSuffix(name, "/") {
+			changes = append(changes, Change{Path: filepath.Join(dir, name)})
+		}
+	}
+	return changes, nil
+}
+
+func run(ctx context.Context, dir string, environ []string, argv ...string) (string, error) {
+	program := project.LookPath(environ, argv[0])
+	if program == "" {
+		return "", errors.New("git is not on the PATH")
+	}
+	command := exec.CommandContext(ctx, program, argv[1:]...)
+	command.Dir, command.Env = dir, slices.Concat(environ, []string{"LC_ALL=C"})
+	output, err := command.Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		if bytes.Contains(exit.Stderr, []byte("not a git repository")) {
+			return "", ErrNoRepository
+		}
+		complaint, _, _ := strings.Cut(string(exit.Stderr), "\n")
+		return "", fmt.Errorf("git says in %s: %s", dir, complaint)
+	}
+	return string(output), err
+}
+
+var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+
+func parsePatch(dir, patch string) (changes []Change) {
+	whole := false
+	for line := range strings.Lines(patch) {
+		line = strings.TrimSuffix(line, "\n")
+		if names, isHeader := strings.CutPrefix(line, "diff --git "); isHeader {
+			changes, whole = append(changes, Change{Path: filepath.Join(dir, nameIn(names))}), false
+			continue
+		} else if changes == nil {
+			continue
+		}
+		change := &changes[len(changes)-1]
+		if removed, is := strings.CutPrefix(line, "<"); is {
+			change.Removed = append(change.Removed, removed)
+		} else if strings.HasPrefix(line, "new file") || strings.HasPrefix(line, "deleted file") {
+			whole = true
+		} else if hunk := hunkHeader.FindStringSubmatch(line); hunk != nil && !whole {
+			first, _ := strconv.Atoi(hunk[1])
+			count, _ := strconv.Atoi(hunk[2]) // 0 where lines were only removed, after first
+			change.Lines = append(change.Lines, python.Lines{First: first, Last: first + max(count-1, 0)})
+		}
+	}
+	return changes
+}
+
+// nameIn reads "a/NAME b/NAME", where git quotes a name that has unusual signs.
+func nameIn(names string) string {
+	name := names[:len(names)/2]
+	if unquoted, err := strconv.Unquote(name); err == nil {
+		name = unquoted
+	}
+	return strings.TrimPrefix(name, "a/")
+}
