@@ -193,7 +193,7 @@ func explainOrder(_ context.Context, call *op.Call, input modulesInput) (*Explan
 	e := &Explanation{Requested: firstOfEach(input.Modules), Missing: g.Missing(closure), CyclePath: g.Cycle(input.Modules...)}
 	noteMissing(s, e.Missing)
 	if unknown := slices.DeleteFunc(slices.Clone(e.Requested), g.Has); len(unknown) > 0 {
-		return nil, op.Fail("DependencyError", "no addon is named %s", strings.Join(unknown, ", ")).WithData(&struct {
+		return nil, op.Fail("ModuleNotFoundError", "no addon is named %s", strings.Join(unknown, ", ")).WithData(&struct {
 			Requested []string `json:"requested_modules"`
 			Missing   []string `json:"missing_modules"`
 		}{e.Requested, unknown})

@@ -34,7 +34,10 @@ type Check struct {
 
 // Details holds the facts behind a check; each check fills its own.
 type Details struct {
-	*Presence
+	Exists          *bool               `json:"exists,omitzero"`
+	Executable      *bool               `json:"executable,omitzero"`
+	Configured      *bool               `json:"configured,omitzero"`
+	AutoDetected    *bool               `json:"auto_detected,omitzero"`
 	Value           string              `json:"value,omitzero"`
 	EnvName         string              `json:"env_name,omitzero"`
 	ConfigPath      string              `json:"config_path,omitzero"`

@@ -65,15 +65,10 @@ type Binaries struct {
 type Binary struct {
 	Value        string `json:"value,omitzero" jsonschema:"As configured."`
 	ResolvedPath string `json:"resolved_path,omitzero" jsonschema:"The file found, else the configured value."`
-	Presence
-}
-
-// Presence says whether a program is there, and how it was come by.
-type Presence struct {
-	Exists       bool `json:"exists"`
-	Executable   bool `json:"executable"`
-	Configured   bool `json:"configured"`
-	AutoDetected bool `json:"auto_detected"`
+	Exists       bool   `json:"exists"`
+	Executable   bool   `json:"executable"`
+	Configured   bool   `json:"configured"`
+	AutoDetected bool   `json:"auto_detected"`
 }
 
 // AddonsPaths are the folders of addons.
@@ -158,7 +153,8 @@ func describe(p *project.Project, budget int) *Context {
 func binary(p *project.Project, key, found string) Binary {
 	return Binary{
 		Value: p.Options[key], ResolvedPath: cmp.Or(found, p.Options[key]),
-		Presence: Presence{found != "", project.IsExecutable(found), p.Configured(key), found != "" && !p.Configured(key)},
+		Exists: found != "", Executable: project.IsExecutable(found),
+		Configured: p.Configured(key), AutoDetected: found != "" && !p.Configured(key),
 	}
 }
 

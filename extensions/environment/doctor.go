@@ -82,7 +82,9 @@ func examine(call *op.Call, p *project.Project) []Check {
 	}
 	for _, check := range c.DoctorChecks {
 		if b := binaries[check.Name]; b != nil {
-			check.Details.Value, check.Details.ResolvedPath, check.Details.Presence = b.Value, b.ResolvedPath, &b.Presence
+			check.Details = Details{
+				Value: b.Value, ResolvedPath: b.ResolvedPath, Exists: &b.Exists, Executable: &b.Executable, Configured: &b.Configured, AutoDetected: &b.AutoDetected,
+			}
 		}
 		switch all = append(all, check); check.Name {
 		case project.KeyCoverage:

@@ -15,15 +15,16 @@ import (
 // Prepare is prepare-addon-change.
 var Prepare = op.Define(op.Spec{
 	Name: "prepare-addon-change", Type: "addon_change_context", Safety: op.ReadOnly, Tier: op.Stable,
-	Summary: "Gather in one call all that a change to an addon needs: context, inspection, plan, models, tests and the line to edit.",
-	Details: "It fails if the addon has no class for the model. Where a step's list is cut, ask that step's own operation for the rest.",
+	Summary: "Gather in one call all that a change to an addon needs: context, inspection, plan, models, tests, fields, views and the line to edit.",
+	Details: "It fails if the addon has no class for the model. Fields and views are those that the addon and its dependencies declare. " +
+		"Where a step's list is cut, ask that step's own operation for the rest.",
 	Example: "library_loan --model library.book --field reserved",
 }, prepare)
 
 type prepareInput struct {
 	Change
-	Attributes []string `json:"attributes" default:"string,type,required" jsonschema:"Accepted as in oduit; no database is consulted."`
-	Types      []string `json:"types" enum:"form,tree,list,kanban,search,calendar,graph" jsonschema:"Accepted as in oduit; no database is consulted."`
+	Attributes []string `json:"attributes" default:"string,type,required" jsonschema:"The attributes to give of the model's fields."`
+	Types      []string `json:"types" enum:"form,tree,list,kanban,search,calendar,graph" jsonschema:"Give only the model's views of these types."`
 	lookup.Database
 }
 
@@ -52,12 +53,13 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 	step(s, "list_addon_models", models.InventoryOf, models.ListInput{ModuleInput: input.ModuleInput})
 	tests := step(s, "list_addon_tests", suites.InventoryOf, input.testQuery())
 	edit := s.locate()
+	s.describeModel(models.Declared{Module: input.Module, Model: input.Model, Attributes: input.Attributes, ViewTypes: input.Types})
 
 	config, _ := call.Project()
 	p := &Preparation{
 		Change: input.Change, Attributes: input.Attributes, ViewTypes: input.Types,
 		Database: cmp.Or(input.Database.Database, config.Database.Name), Timeout: input.Timeout,
-		Steps: s.steps, Completed: s.completed, Failed: s.failed,
+		Steps: s.steps, Completed: s.completed, Failed: s.failed, SoftFailed: s.softFailed,
 	}
 	if failure := s.failure(); failure != nil {
 		p.Next = s.steps[s.failed].Remediation
@@ -75,15 +77,10 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 
 // locate runs the steps about the model, and says where to edit.
 func (s *sequence) locate() (edit string) {
-	reason := noModel
-	if s.change.Model != "" {
-		reason = noDatabase
-		s.call.Warn(lookup.SourceOnly)
-	}
-	for _, name := range []string{"locate_model", "locate_field", "get_model_fields", "get_model_views"} {
-		s.skip(name, reason)
-	}
 	if s.change.Model == "" {
+		for _, name := range []string{"locate_model", "locate_field", "get_model_fields", "get_model_views"} {
+			s.skip(name, noModel)
+		}
 		return ""
 	}
 	s.skip("locate_model", afterFailure)
@@ -103,6 +100,16 @@ func (s *sequence) locate() (edit string) {
 		edit = fmt.Sprintf("Add %s to class %s, before line %d of %s.", field.Field, field.Class, field.LineRange[0], field.File)
 	}
 	return edit
+}
+
+// describeModel is of use also where the addon has no class for the model yet.
+func (s *sequence) describeModel(query models.Declared) {
+	if query.Model == "" {
+		return
+	}
+	s.call.Warn(lookup.SourceOnly)
+	softStep(s, "get_model_fields", models.FieldsInSource, query)
+	softStep(s, "get_model_views", models.ViewsInSource, query)
 }
 
 func modelInAddon(ctx context.Context, call *op.Call, query models.ModelQuery) (*models.ModelLocation, error) {

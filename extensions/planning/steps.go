@@ -18,16 +18,17 @@ type Change struct {
 }
 
 // shareOfBudget leaves room for every step, and for what is said twice.
-const shareOfBudget = 10
+const shareOfBudget = 14
 
 // sequence runs steps until one fails.
 type sequence struct {
-	ctx       context.Context
-	call      *op.Call
-	change    Change
-	steps     map[string]*op.Step
-	completed []string
-	failed    string
+	ctx        context.Context
+	call       *op.Call
+	change     Change
+	steps      map[string]*op.Step
+	completed  []string
+	failed     string
+	softFailed []string
 }
 
 func begin(ctx context.Context, call *op.Call, change Change) (*sequence, error) {
@@ -50,6 +51,15 @@ func step[In, Out any](s *sequence, name string, handler func(context.Context, *
 		s.completed = append(s.completed, name)
 	}
 	return out
+}
+
+// softStep runs whatever went before, and its failure is not that of the whole.
+func softStep[In, Out any](s *sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) {
+	if s.steps[name], _ = op.RunStep(s.ctx, s.call, shareOfBudget, handler, input); s.steps[name].Success {
+		s.completed = append(s.completed, name)
+	} else {
+		s.softFailed = append(s.softFailed, name)
+	}
 }
 
 // The reasons for which a step is skipped.

@@ -66,6 +66,9 @@ const (
 	ModeExtension = "extension"
 )
 
+// SameViewType knows that list views were called tree before Odoo 18.
+func SameViewType(a, b string) bool { return a == b || a+b == "treelist" || a+b == "listtree" }
+
 // DefaultPriority is the priority of a view that states none.
 const DefaultPriority = 16
 

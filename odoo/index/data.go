@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/datafile"
+	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/text"
 )
 
@@ -100,9 +101,12 @@ func (s *Snapshot) Views() *Views { return s.views() }
 // Of lists a model's views, in load order.
 func (v *Views) Of(model string) []Record { return v.byModel[model] }
 
-func (s *Snapshot) buildViews() *Views {
+// ViewsOf reads only the addons of a set.
+func (s *Snapshot) ViewsOf(set graph.Set) *Views { return s.buildViews(s.among(set)) }
+
+func (s *Snapshot) buildViews(addons []*Addon) *Views {
 	views := &Views{byModel: map[string][]Record{}}
-	addons := s.inLoadOrder(s.addons)
+	addons = s.inLoadOrder(addons)
 	for i, data := range gather(addons, (*Addon).Data) {
 		views.Problems = append(views.Problems, data.Problems...)
 		for _, file := range data.Files {

@@ -19,6 +19,24 @@ type Field struct {
 	Call     *python.Value // with its arguments
 }
 
+// labelPosition is where the types that take other arguments first take the label.
+var labelPosition = map[string]int{"Many2one": 1, "One2many": 2, "Many2many": 4, "Selection": 1, "Reference": 1}
+
+// Attribute is what the definition says of one of the attributes of fields_get.
+func (f *Field) Attribute(name string) python.Value {
+	switch {
+	case name == "type":
+		return python.Value{Kind: python.String, Text: strings.ReplaceAll(nameFromClass(f.Type), ".", "_")}
+	case name == "relation" && f.Comodel != "":
+		return python.Value{Kind: python.String, Text: f.Comodel}
+	case name == "string":
+		return f.Call.Argument(name, labelPosition[f.Type])
+	case name == "selection" && f.Type == "Selection":
+		return f.Call.Argument(name, 0)
+	}
+	return f.Call.Argument(name, -1)
+}
+
 // fieldTypes are Odoo's own. Addons put more into odoo.fields.
 var fieldTypes = map[string]bool{
 	"Binary": true, "Boolean": true, "Char": true, "Date": true, "Datetime": true, "Float": true, "Html": true, "Id": true,

@@ -24,7 +24,7 @@ func (s *Snapshot) Registry() *Registry { return s.registry() }
 
 // RegistryOf reads only the addons of a set.
 func (s *Snapshot) RegistryOf(set graph.Set) *Registry {
-	return s.buildRegistry(slices.DeleteFunc(slices.Clone(s.addons), func(a *Addon) bool { return !set[a.Name] }))
+	return s.buildRegistry(s.among(set))
 }
 
 func (s *Snapshot) buildRegistry(addons []*Addon) *Registry {

@@ -36,7 +36,7 @@ func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapsho
 	}
 	s.graph = sync.OnceValue(s.buildGraph)
 	s.registry = sync.OnceValue(func() *Registry { return s.buildRegistry(s.addons) })
-	s.views = sync.OnceValue(s.buildViews)
+	s.views = sync.OnceValue(func() *Views { return s.buildViews(s.addons) })
 	return s
 }
 
@@ -133,4 +133,8 @@ func (s *Snapshot) buildGraph() *graph.Graph {
 func (s *Snapshot) inLoadOrder(addons []*Addon) []*Addon {
 	order := s.Graph()
 	return slices.SortedFunc(slices.Values(addons), func(a, b *Addon) int { return order.Compare(a.Name, b.Name) })
+}
+
+func (s *Snapshot) among(set graph.Set) []*Addon {
+	return slices.DeleteFunc(slices.Clone(s.addons), func(a *Addon) bool { return !set[a.Name] })
 }

@@ -27,6 +27,12 @@ func ObjectJSON(dict python.Value) jsontext.Value {
 	return appendObject(nil, dict, nil)
 }
 
+// LiteralJSON converts any Python literal but None.
+func LiteralJSON(value python.Value) (encoded jsontext.Value, known bool) {
+	_, computed := value.FirstNonLiteral()
+	return appendValue(nil, value), !computed && !isNull(value)
+}
+
 func appendObject(out []byte, dict python.Value, only []string) []byte {
 	last := map[string]python.Value{}
 	for pair := range slices.Chunk(dict.Items, 2) {

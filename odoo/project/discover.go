@@ -81,7 +81,7 @@ func (s *search) addonsOnly(dir string, levels []string) layout {
 		folder := filepath.Dir(level)
 		above := levels[i+1:]
 		if root := repositoryOf(above[:min(len(above), maxAscent+1)]); root != "" {
-			return layout{root: root, addonFolders: distinct(append(s.addonFolders(root), folder))}
+			return layout{root: root, addonFolders: reaching(level, s.addonFolders(root))}
 		}
 		if len(above) == 0 {
 			return layout{root: level, addonFolders: []string{folder}}
@@ -101,6 +101,16 @@ func (s *search) addonsOnly(dir string, levels []string) layout {
 		}
 	}
 	return layout{}
+}
+
+// reaching adds the addon's folder, unless one of the folders links to the addon.
+func reaching(addon string, folders []string) []string {
+	if slices.ContainsFunc(folders, func(folder string) bool {
+		return paths.Real(filepath.Join(folder, filepath.Base(addon))) == paths.Real(addon)
+	}) {
+		return folders
+	}
+	return append(folders, filepath.Dir(addon))
 }
 
 // around gathers the addon folders under root and in the checkout. Where root

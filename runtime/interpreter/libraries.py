@@ -17,17 +17,23 @@ def installed_version(name: str) -> str:
         return ""
 
 
+def is_there(module: str) -> bool:
+    """Goes by the top package, since finding a module in it would import that."""
+    return importlib.util.find_spec(module.split(".")[0]) is not None
+
+
 def fault(requirement: str) -> str:
     name = re.split(r"[^\w.-]", requirement)[0]
     version = installed_version(name) if name else ""
-    if name != requirement and importlib.util.find_spec("packaging"):
-        parsed = importlib.import_module("packaging.requirements").Requirement(requirement)
+    parsers = [parser for parser in ("packaging", "pip._vendor.packaging") if is_there(parser)]
+    if name != requirement and parsers:
+        parsed = importlib.import_module(parsers[0] + ".requirements").Requirement(requirement)
         if parsed.marker and not parsed.marker.evaluate():
             return ""
         if version and not parsed.specifier.contains(version, prereleases=True):
             return f"is installed as {version}"
-    # Odoo also takes a module's name. A dotted one would have to be imported.
-    if version or name == requirement and importlib.util.find_spec(name.split(".")[0]):
+    # Odoo also takes a module's name.
+    if version or name == requirement and is_there(name):
         return ""
     return "is not installed"
 

@@ -15,11 +15,16 @@ import (
 	"oduit-ls/tests/internal/drive"
 )
 
-// realProject is all of Odoo 19 with the example addons beside it.
-func realProject(b *testing.B) *drive.Project {
-	p := drive.New(b, "").WithOdoo(bed.Odoo(b)).WithExamples()
+// released is an empty project, used through the build that users get.
+func released(b *testing.B) *drive.Project {
+	p := drive.New(b, "")
 	p.Binary = filepath.Join(bed.Checkout(), "bin", "oduit-ls")
 	return p
+}
+
+// realProject is all of Odoo 19 with the example addons beside it.
+func realProject(b *testing.B) *drive.Project {
+	return released(b).WithOdoo(bed.Odoo(b)).WithExamples()
 }
 
 // timeCommand runs a command that must succeed, and returns its wall time and peak memory.

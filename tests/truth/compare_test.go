@@ -28,12 +28,18 @@ type registered struct {
 	Failed map[string]string // errors by addon
 }
 
+// python keeps the user's own ~/.odoorc and downloaded addons out.
+func python(t *testing.T, odoo bed.OdooTree, args ...string) *exec.Cmd {
+	home := t.TempDir()
+	command := exec.CommandContext(t.Context(), odoo.Python, append([]string{"-B", "-Wignore"}, args...)...)
+	command.Env = append(os.Environ(), "HOME="+home, "XDG_DATA_HOME="+home, "ODOO_RC="+filepath.Join(home, "none"))
+	return command
+}
+
 func askOdoo(t *testing.T, odoo bed.OdooTree, roots []string) registered {
 	t.Helper()
-	home := t.TempDir() // keeps the user's own ~/.odoorc and downloaded addons out
-	output := filepath.Join(home, "classes.json")
-	command := exec.CommandContext(t.Context(), odoo.Python, append([]string{"-B", "oracle.py", output, odoo.Root}, roots...)...)
-	command.Env = append(os.Environ(), "HOME="+home, "XDG_DATA_HOME="+home, "ODOO_RC="+filepath.Join(home, "none"))
+	output := filepath.Join(t.TempDir(), "classes.json")
+	command := python(t, odoo, append([]string{"oracle.py", output, odoo.Root}, roots...)...)
 	if log, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", command, err, log)
 	}

@@ -105,12 +105,15 @@ const (
 // TypeOf goes by where an addon lies, so it needs no list of Odoo's addons.
 func (s *Source) TypeOf(addon *index.Addon) AddonType {
 	liesWith := func(name string) bool { return s.Addon(name) != nil && s.Addon(name).Root == addon.Root }
+	licensed := addon.Manifest().License == "OEEL-1"
 	switch {
-	case addon.Manifest().License == "OEEL-1":
-		return Enterprise
+	// A few community addons state the enterprise licence.
 	case slices.Contains(s.Config.CoreRoots, addon.Root) || liesWith("base"):
+		if licensed && liesWith("web_enterprise") {
+			return Enterprise
+		}
 		return Community
-	case liesWith("web_enterprise"):
+	case licensed || liesWith("web_enterprise"):
 		return Enterprise
 	}
 	return Custom
