@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
+	"oduit-ls/runtime/odools"
 )
 
 // Doctor is doctor.
@@ -98,7 +100,21 @@ func examine(call *op.Call, p *project.Project) []Check {
 	if s, err := lookup.Open(call); err == nil {
 		all = append(all, checkManifests(s))
 	}
-	return all
+	return append(all, checkOdooLS(call))
+}
+
+func checkOdooLS(call *op.Call) Check {
+	binary, _ := call.Evidence.Programs()
+	check := Check{Name: "odools", Status: StatusWarning, Remediation: "To get OdooLS, " + odools.InstallAdvice + "."}
+	switch found := cmp.Or(project.LookPath(call.Environ, binary), binary); {
+	case binary == "":
+		check.Message = "OdooLS is not installed, so only the source index answers"
+	case !project.IsExecutable(found):
+		check.Message = "OdooLS " + binary + " is not a program"
+	default:
+		check.Status, check.Message, check.Remediation, check.Details.ResolvedPath = StatusOK, "OdooLS is "+found, "", found
+	}
+	return check
 }
 
 func checkSource(p *project.Project) Check {

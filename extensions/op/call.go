@@ -29,6 +29,8 @@ const maxWarnings = 25
 type Evidence interface {
 	Project() (*project.Project, error)
 	Snapshot() (*index.Snapshot, error)
+	// Programs are the OdooLS and the tsserver that would run; empty if there is none.
+	Programs() (odools, tsserver string)
 }
 
 // Caller is who asks.

@@ -212,3 +212,5 @@ func TestClosest(t *testing.T) {
 		}
 	}
 }
+
+func (changing) Programs() (odools, tsserver string) { return "", "" }

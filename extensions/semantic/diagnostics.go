@@ -43,7 +43,7 @@ type Diagnostics struct {
 	Transport        string       `json:"transport"`
 	Clean            *bool        `json:"clean" jsonschema:"Always null; see limitation."`
 	Limitation       string       `json:"limitation"`
-	Error            *string      `json:"error"`
+	Error            ErrorField   `json:"error" jsonschema:"Text or null; an object where discovery failed."`
 	ColdStart        bool         `json:"coldStart"`
 	StartupDuration  int64        `json:"startupDurationMs,omitzero"`
 }

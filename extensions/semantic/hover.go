@@ -19,14 +19,14 @@ const maxHoverUnits = 16384
 // Hover is the result of hover.
 type Hover struct {
 	Header
-	Source    op.Source `json:"source,omitzero"`
-	Content   *Markup   `json:"content"`
-	Range     *Range    `json:"range"`
-	Supported bool      `json:"supported" jsonschema:"False for a kind of file that has no hover."`
-	NoResult  bool      `json:"noResult"`
-	Truncated bool      `json:"truncated"`
-	Error     *string   `json:"error"`
-	Fallback  *string   `json:"fallback"`
+	Source    op.Source  `json:"source,omitzero"`
+	Content   *Markup    `json:"content"`
+	Range     *Range     `json:"range"`
+	Supported bool       `json:"supported" jsonschema:"False for a kind of file that has no hover."`
+	NoResult  bool       `json:"noResult"`
+	Truncated bool       `json:"truncated"`
+	Error     ErrorField `json:"error" jsonschema:"Text or null; an object where discovery failed."`
+	Fallback  *string    `json:"fallback"`
 	Timing
 }
 

@@ -30,7 +30,7 @@ type Locations struct {
 	Omitted   int        `json:"omitted" jsonschema:"Results outside every root, which are left out."`
 	Locations []Location `json:"locations"`
 	NoResult  bool       `json:"noResult" jsonschema:"Somebody looked and found nothing."`
-	Error     *string    `json:"error"`
+	Error     ErrorField `json:"error" jsonschema:"Text or null; an object where discovery failed."`
 	Fallback  *string    `json:"fallback" jsonschema:"What to try when there is no result."`
 	Timing
 }

@@ -26,7 +26,7 @@ type Scope struct {
 	OnlyTheseRoots   bool
 	MaxLocations     *int `json:",omitzero"`
 	RequestTimeoutMs int
-	ColdPatienceMs   int
+	Discovered       bool // by serve, whose status says how
 }
 
 // Root is a folder that paths are relative to.

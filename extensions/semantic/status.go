@@ -3,6 +3,7 @@ package semantic
 import (
 	"context"
 
+	"oduit-ls/runtime/managed"
 	"oduit-ls/runtime/odools"
 )
 
@@ -33,23 +34,24 @@ type Status struct {
 	MaxWatcherDocuments      int               `json:"maxWatcherDocuments" jsonschema:"The changed files beyond which OdooLS is restarted."`
 	Workspace                string            `json:"workspace"`
 	Roots                    []Root            `json:"roots"`
-	TypeScript               *TypeScript       `json:"typescript"`
+	TypeScript               TypeScript        `json:"typescript"`
 	ConfigurationDiagnostics []string          `json:"configurationDiagnostics"`
 	JavaScriptDiagnostics    []string          `json:"javascriptDiagnostics"`
+	Discovery                *Discovery        `json:"discovery,omitzero"`
 	Fallback                 string            `json:"fallback"`
-	Error                    *string           `json:"error,omitzero"`
+	Error                    ErrorField        `json:"error,omitzero" jsonschema:"Text or null; an object where discovery failed."`
 }
 
 // TypeScript is the server that OdooLS uses for JavaScript.
 type TypeScript struct {
-	Path    string `json:"path"`
-	Version string `json:"version"`
+	Path    *string `json:"path"`
+	Version *string `json:"version" jsonschema:"Known for the managed runtime only."`
 }
 
 func status(_ context.Context, c *call, _ struct{}, err error) *Status {
 	server := c.space.OdooLS().Status()
 	result := &Status{
-		BackendProcessState: server.State, ActivationPolicy: "on-semantic-tool",
+		Discovery: c.discovery(), BackendProcessState: c.state(server), ActivationPolicy: "on-semantic-tool",
 		CoreReady: server.Answering(), Loading: server.State == odools.Indexing, ProgressActive: server.OpenProgress,
 		JavaScriptState: server.JavaScript, JavaScriptReady: server.JavaScript == odools.JavaScriptReady,
 		ConfigurationSeen: server.ConfigurationSeen,
@@ -62,6 +64,14 @@ func status(_ context.Context, c *call, _ struct{}, err error) *Status {
 	}
 	if err != nil {
 		result.Error = result.fail(err)
+	}
+	if _, tsserver := c.space.Programs(); tsserver != "" {
+		if result.TypeScript.Path = &tsserver; c.space.Managed() {
+			result.TypeScript.Version = new(managed.TypeScriptVersion)
+		}
+	}
+	if c.discoveryError() != nil {
+		result.Workspace = "."
 	}
 	if !server.LastActivity.IsZero() {
 		result.LastActivityAt = server.LastActivity.UnixMilli()

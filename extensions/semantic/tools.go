@@ -15,6 +15,7 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/workspace"
 	"oduit-ls/runtime/odools"
+	"oduit-ls/runtime/rpc"
 )
 
 // Prefix starts the name of each tool.
@@ -83,6 +84,8 @@ func define[In any, Out result](name, summary string, run func(context.Context, 
 			err := op.DecodeInput(arguments, &input)
 			if err != nil {
 				err = odools.Errorf("INVALID_ARGUMENTS", "%v", err)
+			} else if failure := c.discoveryError(); failure != nil && name != "status" {
+				err = failure
 			}
 			return run(ctx, c, input, err)
 		},
@@ -95,8 +98,16 @@ func (t Tool) Call(ctx context.Context, space *workspace.Workspace, scope Scope,
 	answer := t.call(ctx, c, arguments)
 	server, header := space.OdooLS().Status(), answer.header()
 	header.Engine, header.Channel, header.PositionEncoding = "OdooLS", "beta", "utf-16"
-	header.Version, header.State = cmp.Or(server.Version, odools.PinnedVersion), server.State
+	header.Version, header.State = cmp.Or(server.Version, odools.PinnedVersion), c.state(server)
 	return answer, header.failed
+}
+
+// state does not wait for a start to fail where there is no project.
+func (c *call) state(server odools.Status) odools.State {
+	if _, err := c.space.Project(); err != nil {
+		return odools.Failed
+	}
+	return server.State
 }
 
 func (c *call) timing() Timing {
@@ -108,7 +119,7 @@ func (c *call) timing() Timing {
 
 // ask waits for an answer as long as an agent can.
 func (c *call) ask(ctx context.Context, question workspace.Question) (workspace.Answer, error) {
-	patience := cmp.Or(time.Duration(c.ColdPatienceMs)*time.Millisecond, coldPatience)
+	patience := coldPatience
 	ctx, cancel := context.WithDeadline(ctx, c.started.Add(patience))
 	defer cancel()
 	wait := c.space.Ask(question)
@@ -131,8 +142,11 @@ func (c *call) ask(ctx context.Context, question workspace.Question) (workspace.
 	return answer, odools.Errorf("ODOOLS_REQUEST_TIMEOUT", "OdooLS did not answer within %v", patience)
 }
 
-// fail marks the result as an error and returns the text for its error field.
-func (h *Header) fail(err error) *string {
+// fail marks the result as an error and returns its error field.
+func (h *Header) fail(err error) ErrorField {
 	h.failed = true
-	return new("Error: " + err.Error())
+	if failure, ok := errors.AsType[*DiscoveryError](err); ok {
+		return rpc.Encode(failure)
+	}
+	return rpc.Encode("Error: " + err.Error())
 }

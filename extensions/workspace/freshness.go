@@ -34,7 +34,7 @@ func (w *Workspace) Watch() {
 		return
 	}
 	w.disk.starting.Do(func() {
-		watcher := watch.New(w.trees(), w.options.Poll || w.project.Settings.Poll, w.Stir)
+		watcher := watch.New(w.trees(), w.project.Settings.Poll, w.Stir)
 		w.disk.mu.Lock()
 		defer w.disk.mu.Unlock()
 		if w.disk.closed {

@@ -2,8 +2,12 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
+	"os"
+	"os/exec"
 
 	"oduit-ls/odoo/paths"
+	"oduit-ls/runtime/managed"
 	"oduit-ls/runtime/odools"
 )
 
@@ -12,12 +16,14 @@ func (w *Workspace) planLaunch() (*odools.Launch, error) {
 	if w.err != nil {
 		return nil, odools.Errorf(odools.ConfigInvalid, "%v", w.err)
 	}
-	launch := w.sourceLaunch()
-	if launch.Binary == "" {
-		return nil, odools.Errorf(odools.RuntimeMissing,
-			"OdooLS is not installed, so only the source index answers; name a binary with --odools or ODUIT_LS_ODOOLS")
+	if w.Managed() {
+		if _, err := managed.Pinned.Verify(w.options.RuntimeDir); errors.Is(err, managed.ErrMissing) {
+			return nil, odools.Errorf(odools.RuntimeMissing, "OdooLS is not installed, so only the source index answers; "+odools.InstallAdvice)
+		} else if err != nil {
+			return nil, odools.Errorf(odools.RuntimeInvalid, "%v", err)
+		}
 	}
-	if launch.OdooRoot != "" {
+	if w.project.OdooRoot != "" {
 		// OdooLS sees no change that it is not told of.
 		w.Watch()
 		w.refreshIndex()
@@ -25,15 +31,38 @@ func (w *Workspace) planLaunch() (*odools.Launch, error) {
 	return w.sourceLaunch(), nil
 }
 
+// Managed reports whether the user has left the choice of OdooLS to us.
+func (w *Workspace) Managed() bool { return w.chosenBinary() == "" }
+
+func (w *Workspace) chosenBinary() string {
+	if w.options.OdooLS != "" || w.err != nil {
+		return w.options.OdooLS
+	}
+	return w.project.Settings.OdooLS
+}
+
+// Programs are the OdooLS and the tsserver that a start would use. Each is empty if there is none.
+func (w *Workspace) Programs() (binary, tsserver string) {
+	if chosen := w.chosenBinary(); chosen != "" {
+		return chosen, w.options.TSServer
+	}
+	if _, err := os.Stat(w.options.RuntimeDir); err != nil {
+		return "", ""
+	}
+	installed := managed.At(w.options.RuntimeDir)
+	if _, err := exec.LookPath("node"); err != nil {
+		return installed.Binary, ""
+	}
+	return installed.Binary, installed.TSServer
+}
+
 // sourceLaunch says what OdooLS is to read, as the disk is now.
 func (w *Workspace) sourceLaunch() *odools.Launch {
-	if w.options.Launch != nil {
-		return new(*w.options.Launch)
-	}
 	launch := &odools.Launch{
-		Binary: cmp.Or(w.options.OdooLS, w.project.Settings.OdooLS),
-		Dir:    w.project.Root, Python: w.project.Python, Addons: map[string]string{},
+		Dir: w.project.Root, Python: w.project.Python, Addons: map[string]string{},
+		ConfigFile: w.options.ConfigFile, Profile: cmp.Or(w.options.Profile, "default"), LogsDir: w.options.LogsDir,
 	}
+	launch.Binary, launch.TSServer = w.Programs()
 	if w.project.OdooRoot != "" {
 		launch.OdooRoot = paths.Real(w.project.OdooRoot)
 	}
@@ -41,7 +70,7 @@ func (w *Workspace) sourceLaunch() *odools.Launch {
 		launch.AddonRoots = append(launch.AddonRoots, paths.Real(root))
 	}
 	for _, addon := range w.index.Snapshot().Addons() {
-		launch.Addons[addon.Name] = paths.Real(addon.Dir)
+		launch.Addons[addon.Name] = addon.Real
 	}
 	return launch
 }

@@ -15,11 +15,12 @@ import (
 // Options is what, beside the project, makes one backend differ from another.
 type Options struct {
 	OdooLS     string // a binary, in place of the configured or managed one
-	RuntimeDir string // a managed runtime, in place of the default one
-	// Launch, if set, holds the binary and config that the user chose.
-	Launch *odools.Launch
-	Limits *odools.Limits `json:"-"`
-	Poll   bool           // compare listings instead of using watches
+	TSServer   string // to go with that binary
+	RuntimeDir string // of the managed runtime
+	// The user's own odools.toml, in place of a generated one.
+	ConfigFile, Profile string
+	LogsDir             string
+	Limits              *odools.Limits `json:",omitzero"`
 }
 
 // Workspace is one project. It is safe for concurrent use.

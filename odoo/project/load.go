@@ -31,8 +31,10 @@ func Load(request Request) (*Project, error) {
 	if err := l.readSeriesFlag(request.Series); err != nil {
 		return nil, err
 	}
-	if err := l.readConfiguration(strings.TrimSpace(request.Env)); err != nil {
-		return nil, err
+	if l.adoptStated(request.Stated); request.Stated.File == "" {
+		if err := l.readConfiguration(strings.TrimSpace(request.Env)); err != nil {
+			return nil, err
+		}
 	}
 	for _, step := range []func() error{l.adoptOdooConf, l.readPolicy, l.findSources} {
 		if err := step(); err != nil {

@@ -18,6 +18,7 @@ type Request struct {
 	Env     string   // --env: a file, or the name of one in ~/.config/oduit
 	Series  string   // --odoo-series, such as 19.0
 	Environ []string // the caller's environment, as KEY=value
+	Stated  Stated
 }
 
 // Project is a loaded project. Treat it as read-only. Its paths are absolute,

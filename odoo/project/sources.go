@@ -13,7 +13,7 @@ import (
 func (l *loader) findSources() error {
 	l.readCompose()
 	l.readAddonsPath()
-	l.OdooRoot = l.configuredOdoo()
+	l.OdooRoot = cmp.Or(l.OdooRoot, l.configuredOdoo())
 	// A configured launcher is the user's Odoo, whatever checkout lies nearby.
 	needOdoo := l.OdooRoot == "" && !l.Configured(KeyOdooBin)
 	if !needOdoo && l.Configured(KeyAddonsPath) {

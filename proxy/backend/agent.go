@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -47,13 +48,14 @@ func OutcomeOf(envelope *op.Envelope) Outcome {
 
 // Status describes a backend.
 type Status struct {
-	PID     int    `json:"pid"`
-	Version string `json:"version"`
-	Project string `json:"project"`
-	Env     string `json:"environment"`
-	Editors int    `json:"editors"`
-	Agents  int    `json:"agents"` // but for the one that asks
-	OdooLS  struct {
+	PID        int    `json:"pid"`
+	Version    string `json:"version"`
+	Project    string `json:"project"`
+	Env        string `json:"environment"`
+	Editors    int    `json:"editors"`
+	Agents     int    `json:"agents"` // but for the one that asks
+	Goroutines int    `json:"goroutines"`
+	OdooLS     struct {
 		State    odools.State `json:"state"`
 		PID      int          `json:"pid,omitzero"`
 		Version  string       `json:"version,omitzero"`
@@ -120,6 +122,7 @@ func (s *agentSession) operate(ctx context.Context, invocation Invocation) *op.E
 
 func (b *Backend) status() Status {
 	status := Status{PID: os.Getpid(), Version: buildinfo.Version, Editors: int(b.editors.Load()), Agents: int(b.agents.Load()) - 1}
+	status.Goroutines = runtime.NumGoroutine()
 	if loaded, err := b.Workspace.Project(); err == nil {
 		status.Project, status.Env = loaded.Root, loaded.Environment.Name
 	}

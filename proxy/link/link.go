@@ -24,8 +24,6 @@ type Dialer struct {
 	Request  project.Request
 	Options  workspace.Options
 	NoDaemon bool
-	// Load stands in for project.Load. A daemon cannot repeat it, so none is used.
-	Load func(project.Request) (*project.Project, error)
 	// Warn, if set, hears why the daemon could not be used.
 	Warn func(error)
 }
@@ -66,11 +64,7 @@ func (d *Dialer) Resolve(dirs ...string) *Target {
 func (d *Dialer) load(dir string) *Target {
 	t := &Target{dialer: d, spec: daemon.Spec{Request: d.Request, Options: d.Options}}
 	t.spec.Request.Dir = dir
-	load := d.Load
-	if load == nil {
-		load = project.Load
-	}
-	if t.project, t.err = load(t.spec.Request); t.err == nil {
+	if t.project, t.err = project.Load(t.spec.Request); t.err == nil {
 		t.spec.Key, t.stamps = daemon.KeyOf(t.project, d.Options), t.stampNow()
 	}
 	return t
@@ -120,7 +114,7 @@ func (t *Target) Connect(hello backend.Hello) io.ReadWriteCloser {
 }
 
 func (t *Target) open() io.ReadWriteCloser {
-	if t.err == nil && !t.dialer.NoDaemon && t.dialer.Load == nil {
+	if t.err == nil && !t.dialer.NoDaemon {
 		conn, err := daemon.Dial(t.spec)
 		if err == nil {
 			return conn

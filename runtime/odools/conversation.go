@@ -15,11 +15,15 @@ import (
 	"go.lsp.dev/uri"
 
 	"oduit-ls/runtime/buildinfo"
+	"oduit-ls/runtime/managed"
 	"oduit-ls/runtime/rpc"
 )
 
 // PinnedVersion is the OdooLS that the managed runtime holds.
-const PinnedVersion = "1.5.2"
+const PinnedVersion = managed.Version
+
+// InstallAdvice is for one who has no OdooLS.
+const InstallAdvice = "run `oduit-ls install-runtime`, or name a binary with --odools or ODUIT_LS_ODOOLS"
 
 // clientCapabilities offers UTF-16 alone: OdooLS picks UTF-8 when it can, and
 // positions pass between it and the editors unchanged.

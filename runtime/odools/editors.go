@@ -10,6 +10,10 @@ import (
 // latest text again, so that their diagnostics follow. It also gathers keystrokes.
 const settleDelay = 50 * time.Millisecond
 
+// validationTurn is how long one editor's text is kept in OdooLS for its
+// diagnostics while another's waits. OdooLS validates after a quiet second.
+const validationTurn = 3 * time.Second
+
 // View is one client's open files, by real path. It is never modified.
 type View map[string]Buffer
 
@@ -33,14 +37,15 @@ type Editor struct {
 	listener Listener
 	view     View
 	editedAt map[string]int
-	troubled map[string]bool // the files for which it is showing diagnostics
+	turnFrom map[string]time.Time // when its present text first had its turn
+	troubled map[string]bool      // the files for which it is showing diagnostics
 }
 
 // Attach adds an editor and tells it what it has missed.
 func (s *Server) Attach(listener Listener) *Editor {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	editor := &Editor{server: s, listener: listener, editedAt: map[string]int{}, troubled: map[string]bool{}}
+	editor := &Editor{server: s, listener: listener, editedAt: map[string]int{}, turnFrom: map[string]time.Time{}, troubled: map[string]bool{}}
 	s.editors = append(s.editors, editor)
 	listener.StatusChanged(s.status)
 	if p := s.process; p != nil {
@@ -57,6 +62,7 @@ func (e *Editor) Update(view View, path string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e.view = view
+	delete(e.turnFrom, path)
 	if _, open := view[path]; open {
 		s.lastEdit++
 		e.editedAt[path] = s.lastEdit
@@ -78,17 +84,35 @@ func (e *Editor) Detach() {
 	s.settleSoon()
 }
 
-// latestView holds each open file as it was most recently edited.
-func (s *Server) latestView() View {
-	view, editedAt := View{}, map[string]int{}
-	for _, editor := range s.editors {
-		for path, buffer := range editor.view {
-			if at := editor.editedAt[path]; at > editedAt[path] {
-				view[path], editedAt[path] = buffer, at
-			}
+// restingView is what OdooLS holds while nobody asks: each open file as it was
+// most recently edited, once the other editors' texts have had their diagnostics.
+func (p *process) restingView() (view View, final bool) {
+	holders := map[string][]*Editor{}
+	for _, editor := range p.editors {
+		for path := range editor.view {
+			holders[path] = append(holders[path], editor)
 		}
 	}
-	return view
+	view, final = View{}, true
+	for path, editors := range holders {
+		slices.SortFunc(editors, func(a, b *Editor) int { return b.editedAt[path] - a.editedAt[path] })
+		chosen := editors[0]
+		if i := slices.IndexFunc(editors, func(e *Editor) bool { return len(editors) > 1 && p.awaitsReport(e, path) }); i >= 0 {
+			if chosen, final = editors[i], false; chosen.turnFrom[path].IsZero() {
+				chosen.turnFrom[path] = time.Now()
+			}
+		}
+		view[path] = chosen.view[path]
+	}
+	return view, final
+}
+
+func (p *process) awaitsReport(editor *Editor, path string) bool {
+	if from := editor.turnFrom[path]; !Reads(path) || !from.IsZero() && time.Since(from) > validationTurn {
+		return false
+	}
+	report := p.reportsOf(path).find(idOf(editor.view[path].Text))
+	return report == nil || !report.Complete
 }
 
 func (s *Server) settleSoon() {
@@ -101,7 +125,10 @@ func (s *Server) settleSoon() {
 		s.settleTimer = nil
 		// If it is not idle, the answer that it owes will lead here again.
 		if p := s.process; p != nil && p.phase == serving && !p.owesAnswer() && len(s.waiting) == 0 {
-			p.show(s.latestView())
+			view, final := p.restingView()
+			if p.show(view); !final {
+				s.settleSoon()
+			}
 		}
 	})
 }

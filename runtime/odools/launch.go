@@ -1,6 +1,7 @@
 package odools
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -109,3 +110,11 @@ func (l *Launch) command(private string, layout *layout) (cmd *exec.Cmd, selecte
 	}
 	return cmd, selected, nil
 }
+
+// MarshalJSON gives durations as nanoseconds, for which JSON v2 has no default.
+func (l *Limits) MarshalJSON() ([]byte, error) { return json.Marshal((*plainLimits)(l)) }
+
+// UnmarshalJSON is the opposite of MarshalJSON.
+func (l *Limits) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*plainLimits)(l)) }
+
+type plainLimits Limits

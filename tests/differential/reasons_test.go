@@ -49,7 +49,7 @@ var reasons = []reason{
 	{"value", `\.installed_state\.state`, "without a database the state is unknown"},
 	{"value items", `\.relation_kind|addon-info \.data\.(models|model_count)`, "a class whose _inherit has its own _name extends the model"},
 	{"value items", `(find-model-extensions|check-model-exists) \.data\.(base_declaration\w+|source_extension\w+)`, "the same; and models that take this one as a mixin are in derived_models"},
-	{"value items", `(doctor |doctor)\.data\.(checks|summary\.\w+)`, "manifests are checked too"},
+	{"value items", `(doctor |doctor)\.data\.(checks|summary\.\w+)`, "manifests and OdooLS are checked too"},
 	{"absent value items", `\.steps\.get_model_\w+(\.data)?\.(error|success|field_names|primary_views|extension_views)|\.(soft_failed|completed)_steps`, "without a database, fields and views come from the source"},
 	{"absent value items", `preflight-addon-change (\.(success|error\w*)|\.data\.(ready_for_mutation|preflight_summary\.\w+|sub_results\.installed_state\.(error|skipped|success)))`, "without a database that step is skipped, and the rest go on"},
 }

@@ -179,7 +179,7 @@ func TestOdooLSNeverOutlivesItsBackend(t *testing.T) {
 				t.Fatalf("process %d does not run", pid)
 			}
 			end(m)
-			drive.Eventually(t, "OdooLS has gone", func() bool { return !drive.Alive(pid) })
+			drive.AwaitGone(t, pid)
 		})
 	}
 }

@@ -94,18 +94,11 @@ class TestForgotten(ZooCase):
         self.animal.action_feed()
 `
 
-func git(p *drive.Project, args ...string) {
-	p.T.Helper()
-	if output := p.Exec("", "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...); output.Status != 0 {
-		p.T.Fatalf("git %s: %+v", args, output)
-	}
-}
-
 func committedZoo(t *testing.T) *drive.Project {
 	p := project(t, zoo)
-	git(p, "init")
-	git(p, "add", ".")
-	git(p, "commit", "-m", "Start")
+	p.Git("init")
+	p.Git("add", ".")
+	p.Git("commit", "-m", "Start")
 	return p
 }
 
@@ -164,9 +157,9 @@ func TestRecommendationsForADiff(t *testing.T) {
 func TestADiffHasRevisionsAndNewAndDeletedFiles(t *testing.T) {
 	p := committedZoo(t)
 	p.Write(`custom/zoo/doc/a "b" é.md`, "diff --git a/x b/x\n")
-	git(p, "rm", "-q", "custom/zoo/keeper.py")
-	git(p, "add", ".")
-	git(p, "commit", "-m", "Next")
+	p.Git("rm", "-q", "custom/zoo/keeper.py")
+	p.Git("add", ".")
+	p.Git("commit", "-m", "Next")
 	p.Write("custom/pet/__manifest__.py", "{}")
 	p.Agent("recommend-tests --git-diff").Want("data.module = pet", "data.suggested_test_tags = []", "data.rationale has pet has no tests")
 	p.In("custom/zoo").Agent("recommend-tests --git-diff HEAD~1").Want("data.modules = [pet zoo]", `data.paths = [pet/__manifest__.py zoo/doc/a "b" é.md zoo/keeper.py]`, "data.command = null")

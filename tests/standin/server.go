@@ -100,6 +100,9 @@ func (s *server) work() {
 		if m.Method == s.switches.crashOn {
 			s.crash("told to crash on %s", m.Method)
 		}
+		if m.Method == s.switches.restartOn {
+			s.notify("$Odoo/restartNeeded", nil)
+		}
 		if !m.isRequest() {
 			s.synchronize(m)
 			continue

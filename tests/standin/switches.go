@@ -21,6 +21,7 @@ type switches struct {
 	hangStarts int    // this many starts hang after setPid
 	stateDir   string // where starts are counted
 	crashOn    string
+	restartOn  string
 	holdMethod string
 	holdUntil  string
 	growMB     int // resident memory gained with each request
@@ -39,6 +40,7 @@ func readSwitches() switches {
 		hangStarts: number("STANDIN_HANG_STARTS"),
 		stateDir:   os.Getenv("STANDIN_STATE_DIR"),
 		crashOn:    os.Getenv("STANDIN_CRASH_ON"),
+		restartOn:  os.Getenv("STANDIN_RESTART_NEEDED_ON"),
 		holdMethod: os.Getenv("STANDIN_HOLD_METHOD"),
 		holdUntil:  os.Getenv("STANDIN_HOLD_UNTIL"),
 		growMB:     number("STANDIN_GROW_MB"),

@@ -22,6 +22,7 @@ import (
 	"oduit-ls/odoo/project"
 	"oduit-ls/proxy/link"
 	"oduit-ls/runtime/buildinfo"
+	"oduit-ls/runtime/managed"
 )
 
 // exitStatus ends the program after the command has said what there is to say.
@@ -46,6 +47,14 @@ func Main(args []string) int {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	root := newRoot()
 	root.SetArgs(args[1:])
+	name, badUsage := buildinfo.Name, exitBadUsage
+	if filepath.Base(args[0]) == odoolsMCP {
+		name, badUsage = odoolsMCP, exitFailed
+		root.SetVersionTemplate(odoolsMCPVersion + "\n")
+		if slices.Equal(args[1:], []string{"-v"}) {
+			root.SetArgs([]string{"--version"})
+		}
+	}
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	command, err := root.ExecuteC()
@@ -56,10 +65,10 @@ func Main(args []string) int {
 	case isAgent(command) || command == root && slices.Contains(args, "agent"):
 		return int(refuse(command, err))
 	case !started:
-		fmt.Fprintf(os.Stderr, "%s: %v\nSee `%s --help`.\n", buildinfo.Name, err, command.CommandPath())
-		return int(exitBadUsage)
+		fmt.Fprintf(os.Stderr, "%s: %v\nSee `%s --help`.\n", name, err, command.CommandPath())
+		return int(badUsage)
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\n", buildinfo.Name, err)
+	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 	return int(exitFailed)
 }
 
@@ -81,11 +90,12 @@ func newRoot() *cobra.Command {
 	noDaemon, _ := strconv.ParseBool(os.Getenv("ODUIT_LS_NO_DAEMON"))
 	flags.BoolVar(&g.noDaemon, "no-daemon", noDaemon, "run the backend in this process (or ODUIT_LS_NO_DAEMON=1)")
 	// oduit takes these before any command; none changes what `agent` does.
-	for name, short := range map[string]string{"json": "j", "verbose": "", "non-interactive": "", "no-http": ""} {
+	for name, short := range map[string]string{"json": "j", "verbose": "v", "non-interactive": "", "no-http": ""} {
 		flags.BoolP(name, short, false, "")
 		_ = flags.MarkHidden(name)
 	}
 	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), initCommand(g))
+	root.AddCommand(serveCommand(g), installCommand(), verifyCommand())
 	return root
 }
 
@@ -97,7 +107,7 @@ func (g *globals) dialer() *link.Dialer {
 	}
 	return &link.Dialer{
 		Request:  project.Request{Dir: dir, Env: g.env, Series: g.series, Environ: os.Environ()},
-		Options:  workspace.Options{OdooLS: binary},
+		Options:  workspace.Options{OdooLS: binary, RuntimeDir: managed.DefaultDir()},
 		NoDaemon: g.noDaemon,
 		Warn: func(err error) {
 			fmt.Fprintf(os.Stderr, "%s: working without the daemon: %v\n", buildinfo.Name, err)

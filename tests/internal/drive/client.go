@@ -87,7 +87,9 @@ func (c *client) Send(message Object) {
 }
 
 // Notify sends a notification.
-func (c *client) Notify(method string, params any) { c.Send(Object{"method": method, "params": params}) }
+func (c *client) Notify(method string, params any) {
+	c.Send(Object{"method": method, "params": params})
+}
 
 // Start sends a request and returns its id.
 func (c *client) Start(method string, params any) int {
@@ -146,6 +148,13 @@ func (c *client) Unread() []Doc {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Clone(c.unread)
+}
+
+// Forget drops what has arrived.
+func (c *client) Forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.unread = nil
 }
 
 // HangUp closes the process's input and returns its exit status.

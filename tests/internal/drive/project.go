@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -170,6 +171,14 @@ func (p *Project) Exec(stdin, program string, args ...string) Output {
 	return Output{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 
+// Git runs a git command that must succeed.
+func (p *Project) Git(args ...string) {
+	p.T.Helper()
+	if output := p.Exec("", "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...); output.Status != 0 {
+		p.T.Fatalf("git %s: %+v", args, output)
+	}
+}
+
 // Agent runs `oduit-ls agent` with words that hold no spaces.
 func (p *Project) Agent(words string) Doc {
 	p.T.Helper()
@@ -215,4 +224,21 @@ func Eventually(t testing.TB, what string, happened func() bool) {
 func Alive(pid int) bool {
 	state, err := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
 	return err == nil && !bytes.HasPrefix(bytes.TrimSpace(state), []byte("Z"))
+}
+
+// Kill ends a process that the test has caused to start.
+func Kill(t testing.TB, pid int) {
+	t.Helper()
+	if pid <= 0 {
+		t.Fatal("there is no process to kill")
+	}
+	if process, err := os.FindProcess(pid); err == nil {
+		_ = process.Kill() // it may have gone by itself
+	}
+}
+
+// AwaitGone waits for processes to end.
+func AwaitGone(t testing.TB, pids ...int) {
+	t.Helper()
+	Eventually(t, fmt.Sprint("these have gone: ", pids), func() bool { return !slices.ContainsFunc(pids, Alive) })
 }

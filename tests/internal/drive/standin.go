@@ -65,3 +65,19 @@ func (p *Project) AwaitReceived(method string, count int) Doc {
 	Eventually(p.T, "OdooLS gets "+method, func() bool { return len(p.Received(method)) >= count })
 	return p.Received(method)[count-1]
 }
+
+// Daemons describes those of the project that run.
+func (p *Project) Daemons() Doc {
+	p.T.Helper()
+	return p.Parse([]byte(p.Run("daemon", "status").Stdout)).Get("daemons")
+}
+
+// AwaitState polls the status, which never starts OdooLS.
+func (m *MCP) AwaitState(state string) (status Doc) {
+	m.T.Helper()
+	Eventually(m.T, "OdooLS is "+state, func() bool {
+		status = m.Use("odools_status", nil)
+		return status.Get("state").Value == state
+	})
+	return status
+}
