@@ -62,7 +62,7 @@ const maxSuggested = 10
 
 func noteMissing(s *lookup.Source, names []string) {
 	if s.NoteMissingCore(); len(names) > 0 {
-		s.Warn("these addons do not exist: %s", strings.Join(names, ", "))
+		s.Warn("these addons are not in the project: %s", strings.Join(names, ", "))
 	}
 	for _, name := range names[:min(len(names), maxSuggested)] {
 		if question := s.SuggestAddon(name); question != "" {
@@ -105,7 +105,9 @@ func orderOf(s *lookup.Source, closure graph.Set) Order {
 	g := s.Graph()
 	order := Order{g.LoadOrder(closure), g.LoadOrder(g.Glue(closure))}
 	for _, name := range order.InstallOrder {
-		s.Report(s.Addon(name).ManifestProblems())
+		if obstacle := Obstacle(s, s.Addon(name)); obstacle != "" {
+			s.Warn("%s", obstacle)
+		}
 	}
 	return order
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ import (
 // Finding is something wrong with a manifest.
 type Finding struct {
 	Severity Severity `json:"severity" jsonschema:"error (Odoo will not install the addon) or warning."`
-	Code     string   `json:"code" jsonschema:"syntax, byte_order_mark, version, dependency, cycle, data_file, library, program or key."`
+	Code     string   `json:"code" jsonschema:"syntax, byte_order_mark, name, version, dependency, cycle, data_file, source, hook, library, program or key."`
 	Message  string   `json:"message"`
 	Path     string   `json:"path"`
 	Line     int      `json:"line_hint"`
@@ -64,10 +65,30 @@ func Unloadable(s *lookup.Source, addon *index.Addon) []Finding {
 	if startsWithMark(addon.ManifestPath) {
 		a.note(Error, "byte_order_mark", 1, "the file starts with a byte order mark, for which Odoo reports the addon as not found; save it as plain UTF-8")
 	}
+	if s.Series() >= 19 && !addonName.MatchString(addon.Name) {
+		a.note(Error, "name", 1, "Odoo refuses the folder name %q: it may hold only letters, digits and underscores", addon.Name)
+	}
 	if fault := a.manifest.VersionFault(s.Config.Version); fault != "" && a.manifest.Installable {
 		a.note(errorIf(s.Series() >= 17), "version", a.manifest.Line("version"), "%s", fault)
 	}
 	return a.findings
+}
+
+var addonName = regexp.MustCompile(`^[\pL\pN_]+$`)
+
+// Obstacle says why Odoo will not install an addon whatever depends on it, or "".
+func Obstacle(s *lookup.Source, addon *index.Addon) string {
+	if !addon.Manifest().Installable {
+		return addon.Name + " is not installable"
+	} else if slices.Contains(s.Config.CoreRoots, addon.Root) {
+		return ""
+	}
+	for _, finding := range Unloadable(s, addon) {
+		if finding.Severity == Error {
+			return fmt.Sprintf("%s cannot be installed: %s", addon.Name, finding)
+		}
+	}
+	return ""
 }
 
 func startsWithMark(path string) bool {
@@ -90,11 +111,18 @@ func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Fin
 		a.checkExternal(ctx)
 	}
 	slices.SortStableFunc(a.findings, func(x, y Finding) int { return x.Line - y.Line })
+	for _, problem := range slices.Concat(s.Code(addon).Problems, addon.Data().Problems) {
+		if problem.Path != addon.ManifestPath {
+			a.findings = append(a.findings, Finding{Error, "source", problem.Message, problem.Path, max(problem.Line, 1)})
+		}
+	}
 	return a.findings
 }
 
 // keysThatMatter are those whose misspelling Odoo passes over to one's cost.
 var keysThatMatter = []string{"depends", "data", "demo", "assets", "installable", "auto_install", "external_dependencies", "license", "post_init_hook", "pre_init_hook", "uninstall_hook"}
+
+var licences = []string{"GPL-2", "GPL-2 or any later version", "GPL-3", "GPL-3 or any later version", "AGPL-3", "LGPL-3", "Other OSI approved licence", "OEEL-1", "OPL-1", "Other proprietary"}
 
 func (a *audit) checkKeys() {
 	m := a.manifest
@@ -104,7 +132,15 @@ func (a *audit) checkKeys() {
 		}
 	}
 	if !m.Installable {
-		a.note(Warning, "key", m.Line("installable"), "installable is false, so Odoo will not install the addon")
+		a.note(Error, "key", m.Line("installable"), "installable is false, so Odoo will not install the addon")
+	}
+	if m.License != "" && !slices.Contains(licences, m.License) {
+		a.note(Error, "key", m.Line("license"), "Odoo knows no licence %q; it takes %s", m.License, strings.Join(licences, ", "))
+	}
+	for _, key := range []string{"pre_init_hook", "post_init_hook", "uninstall_hook", "post_load"} {
+		if hook := m.Value.Get(key).AsString(); hook != "" && !a.addon.MayExport(hook) {
+			a.note(Error, "hook", m.Line(key), "__init__.py neither defines nor imports %s", hook)
+		}
 	}
 	for _, key := range m.Keys() {
 		if slices.Contains(keysThatMatter, key) {
@@ -125,11 +161,16 @@ func (a *audit) checkDependencies() {
 				a.Warn("Odoo's own source is not in this project, so dependencies that are not here cannot be judged")
 			}
 		case !g.Has(entry.Text):
-			a.note(Error, "dependency", entry.Line, "no addon is named %q. %s", entry.Text, op.DidYouMean(op.Closest(entry.Text, a.AddonNames())))
+			a.note(Error, "dependency", entry.Line, "no addon is named %q. %s", entry.Text, a.HintAt(entry.Text))
 		case len(missing) > 0:
 			a.note(Error, "dependency", entry.Line, "%s depends on addons that do not exist: %s", entry.Text, strings.Join(missing, ", "))
-		case !a.Addon(entry.Text).Manifest().Installable:
-			a.note(Error, "dependency", entry.Line, "%s is not installable", entry.Text)
+		default:
+			for _, name := range g.LoadOrder(g.Closure(entry.Text)) {
+				if obstacle := Obstacle(a.Source, a.Addon(name)); obstacle != "" && name != a.addon.Name {
+					a.note(Error, "dependency", entry.Line, "%s", obstacle)
+					break
+				}
+			}
 		}
 	}
 	depends := a.manifest.Requires(a.addon.Name)
@@ -143,6 +184,10 @@ func (a *audit) checkDependencies() {
 	}
 }
 
+func isDataFile(name string) bool {
+	return slices.Contains([]string{".xml", ".csv", ".sql", ".js"}, strings.ToLower(filepath.Ext(name)))
+}
+
 func (a *audit) checkDataFiles() {
 	var files []string
 	listed := map[string]bool{}
@@ -152,10 +197,10 @@ func (a *audit) checkDataFiles() {
 		}
 		if info, err := os.Stat(a.addon.Path(entry.Text)); err != nil || info.IsDir() {
 			if files == nil {
-				files = a.addon.Files(".")
+				files = slices.DeleteFunc(a.addon.Files("."), func(file string) bool { return !isDataFile(file) })
 			}
 			a.note(Error, "data_file", entry.Line, "the data file %s does not exist. %s", entry.Text, op.DidYouMean(op.Closest(entry.Text, files)))
-		} else if !slices.Contains([]string{".xml", ".csv", ".sql", ".js"}, strings.ToLower(filepath.Ext(entry.Text))) {
+		} else if !isDataFile(entry.Text) {
 			a.note(Error, "data_file", entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text)
 		} else if listed[entry.Text] {
 			a.note(Warning, "data_file", entry.Line, "%s is listed twice", entry.Text)
@@ -166,7 +211,15 @@ func (a *audit) checkDataFiles() {
 
 func (a *audit) checkExternal(ctx context.Context) {
 	m, config := a.manifest, a.Config
-	if len(m.Libraries)+len(m.Programs) == 0 {
+	libraries := slices.Clone(m.Libraries)
+	for _, name := range a.Graph().LoadOrder(a.Graph().Closure(m.Requires(a.addon.Name)...)) {
+		for _, entry := range a.Addon(name).Manifest().Libraries {
+			if name != a.addon.Name && !slices.Contains(manifest.Texts(libraries), entry.Text) {
+				libraries = append(libraries, manifest.Entry{Text: entry.Text, Line: m.Line("depends")})
+			}
+		}
+	}
+	if len(libraries)+len(m.Programs) == 0 {
 		return
 	}
 	if config.Layout != "" && !config.Configured(project.KeyPython) || config.Python == "" {
@@ -180,16 +233,16 @@ func (a *audit) checkExternal(ctx context.Context) {
 			a.note(Warning, "program", entry.Line, "the program %s is not on your PATH", entry.Text)
 		}
 	}
-	if len(m.Libraries) == 0 {
+	if len(libraries) == 0 {
 		return
 	}
-	faults, err := interpreter.LibraryFaults(ctx, config.Python, a.Environ, manifest.Texts(m.Libraries))
+	faults, err := interpreter.LibraryFaults(ctx, config.Python, a.Environ, manifest.Texts(libraries))
 	if err != nil {
 		a.Warn("Python libraries were not checked: %v", err)
 	}
 	for i, fault := range faults {
 		if fault != "" {
-			a.note(severity, "library", m.Libraries[i].Line, "the Python library %s %s for %s", m.Libraries[i].Text, fault, config.Python)
+			a.note(severity, "library", libraries[i].Line, "the Python library %s %s for %s", libraries[i].Text, fault, config.Python)
 		}
 	}
 }

@@ -16,8 +16,8 @@ import (
 // CheckManifest is manifest-check.
 var CheckManifest = op.Define(op.Spec{
 	Name: "manifest-check", Type: "manifest_validation", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
-	Summary: "Check a manifest: syntax, series, dependencies, data files and Python libraries. It fails if Odoo would not install the addon.",
-	Details: "To check libraries it runs the project's Python, which imports none of them.",
+	Summary: "Check a manifest and what it names: series, dependencies, Python libraries, hooks, and the syntax of the addon's files. It fails on a fault that stops an install.",
+	Details: "It does not judge the content of views and records. To check libraries it runs the project's Python, which imports none of them.",
 	Example: "library_loan",
 }, checkManifest)
 
@@ -103,7 +103,7 @@ func invalidManifest(findings []Finding) *op.Failure {
 		if finding.Severity != Error {
 			continue
 		} else if failure == nil {
-			failure = op.Fail("InvalidManifestError", "%s", finding).Remedy("Correct the manifest at the lines that errors names.")
+			failure = op.Fail("InvalidManifestError", "%s", finding).Remedy("Mend what errors lists, and check again.")
 		}
 		if len(failure.Entries) < maxSuggested {
 			failure.Entries = append(failure.Entries, op.ErrorEntry{Message: finding.String(), ErrorType: failure.Type, ErrorCode: failure.ErrorCode()})
@@ -112,14 +112,21 @@ func invalidManifest(findings []Finding) *op.Failure {
 	return failure
 }
 
-func checkManifest(ctx context.Context, call *op.Call, input struct {
+type checkInput struct {
 	targetInput
 	op.Page
-}) (*Validation, error) {
+}
+
+func checkManifest(ctx context.Context, call *op.Call, input checkInput) (*Validation, error) {
 	s, addon, target, err := openTarget(call, input.Target)
 	if err != nil {
 		return nil, err
 	}
+	return Validate(ctx, s, addon, target)
+}
+
+// Validate answers manifest-check.
+func Validate(ctx context.Context, s *lookup.Source, addon *index.Addon, target Target) (*Validation, error) {
 	validation := &Validation{Target: target, Findings: findingsOf(ctx, s, addon)}
 	for _, finding := range validation.Findings {
 		if finding.Severity == Warning {

@@ -120,7 +120,7 @@ func checkAddonsPath(paths AddonsPaths) Check {
 		check.Remediation = "List the folders that hold your addons in addons_path, under [odoo_params]."
 	default:
 		check.Status, check.Details.ConfiguredPaths = StatusOK, paths.Valid
-		check.Message = fmt.Sprintf("folders of addons: %d", len(paths.All))
+		check.Message = fmt.Sprintf("folders of addons: %d, beside Odoo's own", len(slices.DeleteFunc(slices.Clone(paths.All), func(root string) bool { return slices.Contains(paths.Base, root) })))
 	}
 	return check
 }

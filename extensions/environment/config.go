@@ -2,6 +2,7 @@ package environment
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -69,7 +70,7 @@ func resolveConfig(_ context.Context, call *op.Call, _ struct{}) (*Resolution, e
 	if file.Shape == project.Flat || file.Shape == project.Mixed {
 		r.Deprecations = []string{"keys at the top level are deprecated; move them into [binaries] and [odoo_params]"}
 	}
-	for _, warning := range slices.Concat(r.Deprecations, p.Warnings) {
+	for _, warning := range slices.Concat(r.Deprecations, warningsOf(p)) {
 		call.Warn("%s", warning)
 	}
 	return r, nil
@@ -108,4 +109,26 @@ func effective(p *project.Project) Values {
 		}
 	}
 	return values
+}
+
+var keysThatMatter = []string{
+	project.KeyPython, project.KeyOdooBin, project.KeyAddonsPath, "config_file", "db_name", "db_host", "db_port", "db_user", "db_password",
+	"write_protect_db", "agent_write_protect_db", "needs_mutation_flag", "agent_needs_mutation_flag", "allow_uninstall",
+}
+
+// warningsOf adds the keys that look like slips. Any other may be one of Odoo's.
+func warningsOf(p *project.Project) []string {
+	warnings := slices.Clone(p.Warnings)
+	for _, key := range slices.Sorted(maps.Keys(p.Origins)) {
+		table, name := tableOf(key)
+		origin := p.Origins[key]
+		switch meant := op.Closest(name, keysThatMatter); {
+		case origin.How != project.Configured || origin.File == p.OdooConf || slices.Contains(keysThatMatter, key):
+		case op.Closest(table, []string{"binaries", "odoo_params", "oduit_ls"}) != nil:
+			warnings = append(warnings, fmt.Sprintf("%s:%d: the table [%s] has no effect; check its spelling", origin.File, origin.Line, table))
+		case meant != nil && key == name && len(meant[0]) <= len(name)+2:
+			warnings = append(warnings, fmt.Sprintf("%s:%d: %s has no effect. %s", origin.File, origin.Line, key, op.DidYouMean(meant[:1])))
+		}
+	}
+	return warnings
 }

@@ -101,7 +101,7 @@ func DescribeContext(_ context.Context, call *op.Call, _ struct{}) (*Context, er
 		return nil, err
 	}
 	c := describe(p, call.Budget)
-	for _, warning := range p.Warnings {
+	for _, warning := range warningsOf(p) {
 		call.Warn("%s", warning)
 	}
 	for _, check := range c.DoctorChecks {

@@ -11,13 +11,14 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
+	"oduit-ls/runtime/interpreter"
 	"oduit-ls/runtime/odools"
 )
 
 // Doctor is doctor.
 var Doctor = op.Define(op.Spec{
 	Name: "doctor", Type: "doctor_report", Operation: "agent_doctor", Safety: op.ReadOnly, Tier: op.Stable,
-	Summary: "Check the set-up, say where each value came from, and fail if Odoo could not be run.",
+	Summary: "Check the set-up, say where each value came from, and fail if Python, Odoo or a folder of addons is missing.",
 	Details: "`oduit-ls doctor` prints the same for people.",
 }, Examine)
 
@@ -37,12 +38,12 @@ type Report struct {
 var originKeys = map[string]string{"base_addons": project.KeyOdooRoot, "odoo_version": project.KeyVersion, "db_config": "db_name"}
 
 // Examine answers doctor.
-func Examine(_ context.Context, call *op.Call, _ struct{}) (*Report, error) {
+func Examine(ctx context.Context, call *op.Call, _ struct{}) (*Report, error) {
 	p, err := call.Project()
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Checks: examine(call, p)}
+	r := &Report{Checks: examine(ctx, call, p)}
 	r.Source.Kind, r.Source.Name, r.Source.ConfigPath = string(p.Environment.Source), p.Environment.Name, p.Environment.ConfigPath
 	r.Summary = summarize(r.Checks)
 	var failed []op.ErrorEntry
@@ -73,13 +74,13 @@ func Examine(_ context.Context, call *op.Call, _ struct{}) (*Report, error) {
 	return r, nil
 }
 
-func examine(call *op.Call, p *project.Project) []Check {
+func examine(ctx context.Context, call *op.Call, p *project.Project) []Check {
 	c := describe(p, call.Budget)
 	binaries := map[string]*Binary{
 		project.KeyPython: &c.ResolvedBinaries.Python, project.KeyOdooBin: &c.ResolvedBinaries.Odoo, project.KeyCoverage: &c.ResolvedBinaries.Coverage,
 	}
 	all := []Check{checkSource(p)}
-	for _, warning := range p.Warnings {
+	for _, warning := range warningsOf(p) {
 		all = append(all, Check{Name: "configuration", Status: StatusWarning, Message: warning})
 	}
 	for _, check := range c.DoctorChecks {
@@ -92,6 +93,7 @@ func examine(call *op.Call, p *project.Project) []Check {
 		case project.KeyCoverage:
 			if c.ResolvedBinaries.Python.Executable && c.ResolvedBinaries.Odoo.Executable {
 				all = append(all, Check{Name: "binary_pairing", Status: StatusOK, Message: "Python and Odoo's launcher are both there", Details: Details{Python: p.Python, OdooBin: p.OdooBin}})
+				all = append(all, checkGuessedPython(ctx, call, p)...)
 			}
 		case "addons_scan":
 			all = append(all, checkCore(p))
@@ -127,6 +129,21 @@ func checkSource(p *project.Project) Check {
 		check.Message += fmt.Sprintf(" (a %s project)", p.Layout)
 	}
 	return check
+}
+
+// checkGuessedPython is for one that was merely on the PATH.
+func checkGuessedPython(ctx context.Context, call *op.Call, p *project.Project) []Check {
+	if p.Origins[project.KeyPython].How != project.FromEnvironment {
+		return nil
+	}
+	faults, err := interpreter.LibraryFaults(ctx, p.Python, call.Environ, []string{"psycopg2", "lxml"})
+	if err == nil && strings.Join(faults, "") == "" {
+		return nil
+	}
+	return []Check{{
+		Name: "python_libraries", Status: StatusWarning, Message: p.Python + " lacks Odoo's libraries, such as psycopg2",
+		Remediation: "Set python_bin to the Python that runs Odoo, or activate its virtual environment.",
+	}}
 }
 
 func checkCore(p *project.Project) Check {

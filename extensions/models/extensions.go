@@ -19,7 +19,8 @@ var FindExtensions = op.Define(op.Spec{
 
 type extensionsInput struct {
 	modelInput
-	Summary bool `json:"summary" jsonschema:"Leave out the list of files read."`
+	Summary     bool `json:"summary" jsonschema:"Leave out the list of files read."`
+	ExcludeCore bool `json:"exclude_core_addons" jsonschema:"Leave out the classes and views of Odoo's own addons. The counts still have them."`
 	lookup.Database
 	op.Page
 }
@@ -87,7 +88,13 @@ func findExtensions(_ context.Context, call *op.Call, input extensionsInput) (*E
 		return nil, err
 	}
 	found := s.extensionsOf(input.Model)
-	if found.Summary = input.Summary; !input.Summary {
+	if input.ExcludeCore {
+		isCore := func(module string) bool { return s.TypeOf(s.Addon(module)) != lookup.Custom }
+		found.Extensions = slices.DeleteFunc(found.Extensions, func(e Extension) bool { return isCore(e.Module) })
+		found.Views = slices.DeleteFunc(found.Views, func(v ViewExtension) bool { return isCore(v.Module) })
+		found.Derived = slices.DeleteFunc(found.Derived, func(d Derived) bool { return isCore(d.Module) })
+	}
+	if found.Summary = input.Summary; !input.Summary && !input.ExcludeCore && input.Page == (op.Page{}) {
 		found.Scanned = s.Scanned(s.Registry().Files)
 	}
 	return found, nil

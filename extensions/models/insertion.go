@@ -26,6 +26,7 @@ func (s *scope) suggestInsertion(l *FieldLocation, registry *index.Registry) {
 	if len(classes) == 0 {
 		if len(registry.Classes(l.Model)) > 0 && !l.Exists {
 			s.Remedy("%s has no class for %s; to add the field, write one with _inherit = %[2]q.", l.Module, l.Model)
+			s.adviseOn(l.Model, registry.Classes(l.Model)[0].Addon)
 		}
 		return
 	}
@@ -43,6 +44,9 @@ func (s *scope) suggestInsertion(l *FieldLocation, registry *index.Registry) {
 	}
 	if !l.Exists {
 		l.Resolution, l.Rationale = Suggested, "No addon defines the field."
+		if !s.HasCore() && class.Extends {
+			l.Rationale = "No addon here defines the field, but one of Odoo's own may."
+		}
 	}
 }
 

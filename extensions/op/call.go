@@ -130,6 +130,9 @@ func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (e
 
 	input := reflect.New(o.input)
 	if err := decodeInput(o.Params(), arguments, input.Elem()); err != nil {
+		if caller.Budget > 0 {
+			return o.Refusal(AsFailure(err).Remedy("oduit_help with operation %q lists the parameters.", o.Name))
+		}
 		return o.Refusal(AsFailure(err).Remedy("`oduit-ls agent %s --help` lists the parameters.", o.Name))
 	}
 	call := newCall(caller)

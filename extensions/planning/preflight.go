@@ -15,7 +15,7 @@ import (
 // Preflight is preflight-addon-change.
 var Preflight = op.Define(op.Spec{
 	Name: "preflight-addon-change", Type: "addon_change_preflight", Safety: op.ReadOnly, Tier: op.Stable,
-	Summary: "Check that an addon can be changed and updated: it exists once, and the set-up is sound. It stops at the first step that fails.",
+	Summary: "Check that an addon can be changed and updated: it exists once, and the set-up and its manifest are sound. It stops at the first step that fails.",
 	Example: "library_loan --model library.book",
 }, preflight)
 
@@ -40,6 +40,7 @@ func preflight(ctx context.Context, call *op.Call, change Change) (*Readiness, e
 	step(s, "inspection", inspection, change.ModuleInput)
 	step(s, "doctor", environment.Examine, struct{}{})
 	step(s, "duplicates", duplicates, change.ModuleInput)
+	step(s, "manifest", manifestCheck, change.ModuleInput)
 	if s.failed == "" {
 		s.skip("installed_state", noDatabase)
 		call.Warn(lookup.SourceOnly)
@@ -86,4 +87,12 @@ func duplicates(ctx context.Context, call *op.Call, input lookup.ModuleInput) (*
 		return nil, lookup.Duplicated(addon).WithData(check)
 	}
 	return check, nil
+}
+
+func manifestCheck(ctx context.Context, call *op.Call, input lookup.ModuleInput) (*addons.Validation, error) {
+	s, addon, err := lookup.OpenAddon(call, input.Module)
+	if err != nil {
+		return nil, err
+	}
+	return addons.Validate(ctx, s, addon, addons.Target{Target: addon.Name, Module: addon.Name, Path: addon.Dir})
 }

@@ -83,6 +83,8 @@ func status(_ context.Context, c *call, _ struct{}, err error) *Status {
 		result.LastError, result.FatalConfiguration = new(server.Failure.Error()), server.Failure.Code == odools.ConfigInvalid
 	} else if _, err := c.space.Project(); err != nil {
 		result.LastError, result.FatalConfiguration = new(err.Error()), true
+	} else if binary, _ := c.space.Programs(); binary == "" {
+		result.LastError = new(odools.RuntimeMissing + ": OdooLS is not installed; " + odools.InstallAdvice)
 	}
 	if c.space.Watching() {
 		result.WatcherState = "watching"

@@ -54,8 +54,14 @@ func isInert(file string) bool {
 		slices.Contains([]string{".md", ".rst"}, path.Ext(file)) || strings.HasPrefix(path.Base(file), ".")
 }
 
+func isUnlisted(c change) bool {
+	return path.Ext(c.relative) == ".xml" && !strings.HasPrefix(c.relative, "static/") && exists(c.path()) &&
+		!slices.ContainsFunc(c.addon.Data().Files, func(file index.DataFile) bool { return file.Path == c.path() })
+}
+
 // pickFor takes the changes of one addon.
 func (p *picker) pickFor(changes []change) {
+	p.Report(slices.Concat(changes[0].addon.ManifestProblems(), p.Code(changes[0].addon).Problems, changes[0].addon.Data().Problems))
 	var subjects []causedSubject
 	for _, c := range changes {
 		switch base := path.Base(c.relative); {
@@ -67,6 +73,9 @@ func (p *picker) pickFor(changes []change) {
 			p.pickChangedTests(c)
 		default:
 			found := p.subjectsOf(c)
+			if isUnlisted(c) {
+				p.Warn("%s is not in the manifest, so Odoo does not load it", c.path())
+			}
 			if found == nil {
 				p.wholeSuite(c, "what %s affects cannot be told from the source", c.relative)
 			} else if strings.HasPrefix(c.relative, "security/") {
@@ -80,6 +89,8 @@ func (p *picker) pickFor(changes []change) {
 	for i, found := range p.match(changes[0].addon, subjects) {
 		if p.picks = append(p.picks, found...); found == nil {
 			p.wholeSuite(subjects[i].cause, "no test mentions %s, which changed in %s", subjects[i].what, subjects[i].cause.relative)
+		} else if subjects[i].vague {
+			p.wholeSuite(subjects[i].cause, "a name as common as %s does not tell which tests use it", someOf(subjects[i].names.sorted()))
 		}
 	}
 }
@@ -167,7 +178,7 @@ func (s causedSubject) picksAmong(all []mentions) []pick {
 	for _, m := range all {
 		models := m.anywhere.among(s.models)
 		telling := func(mentioned words) []string {
-			return slices.DeleteFunc(mentioned.among(s.names), func(name string) bool { return models == nil && s.models != nil && !isDistinctive(name) })
+			return slices.DeleteFunc(mentioned.among(s.names), func(name string) bool { return s.models != nil && !isDistinctive(name) })
 		}
 		before := len(byName)
 		for i, test := range m.Tests {

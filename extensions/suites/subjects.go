@@ -19,6 +19,7 @@ type subject struct {
 	names  words // or, more to the point, itself mentions one of these
 	// narrow says that tests which mention a name are enough.
 	narrow bool
+	vague  bool // its names are so common that they say nothing of a test
 	http   bool // it is reached only through a browser or a request
 }
 
@@ -105,6 +106,9 @@ func (p *picker) inModel(c change, class *index.Class) subject {
 		}
 		found.names.add(reached.sorted()...)
 	}
+	if found.narrow && len(found.names) > 0 && !slices.ContainsFunc(found.names.sorted(), isDistinctive) {
+		found.narrow, found.vague = false, true
+	}
 	// Odoo calls these by itself, so no test has to name them.
 	for _, method := range class.Methods {
 		if found.names[method.Name] && (slices.Contains(calledByOdoo, method.Name) || slices.ContainsFunc(method.Decorators, isHook)) {
@@ -160,7 +164,7 @@ func inPlainClass(c change, class *python.Class) subject {
 }
 
 func (p *picker) inData(c change) []subject {
-	found := subject{what: c.relative, models: words{}, names: words{}}
+	found := subject{what: "the records", models: words{}, names: words{}}
 	lines := text.NewMapper(p.texts.file(c.path()))
 	for _, file := range c.addon.Data().Files {
 		for _, record := range file.Records {

@@ -15,6 +15,7 @@ type Registry struct {
 	// Unnamed are the classes whose model name is computed.
 	Unnamed []*Class
 
+	series  int
 	classes map[string][]*Class
 	users   map[string][]*Class
 }
@@ -28,7 +29,7 @@ func (s *Snapshot) RegistryOf(set graph.Set) *Registry {
 }
 
 func (s *Snapshot) buildRegistry(addons []*Addon) *Registry {
-	r := &Registry{classes: map[string][]*Class{}, users: map[string][]*Class{}}
+	r := &Registry{series: s.Series(), classes: map[string][]*Class{}, users: map[string][]*Class{}}
 	for _, code := range gather(s.inLoadOrder(addons), s.Code) {
 		r.Files, r.Problems = append(r.Files, code.Files...), append(r.Problems, code.Problems...)
 		for _, class := range code.Classes {
@@ -152,6 +153,9 @@ func (r *Registry) AutomaticFields(model string) []string {
 		return nil
 	}
 	names := []string{"id", "display_name"}
+	if r.series != 0 && r.series < 17 {
+		names = append(names, "__last_update")
+	}
 	if slices.ContainsFunc(classes, func(c *Class) bool { return !c.Extends && !c.logsAccess() }) {
 		return names
 	}

@@ -22,6 +22,9 @@ func (p *Project) Template() ([]byte, error) {
 		} `toml:"odoo_params"`
 	}
 	file.Binaries.Python, file.Binaries.Odoo, file.Params.Conf = p.portable(p.Python), p.portable(p.OdooBin), p.portable(p.OdooConf)
+	if p.Origins[KeyPython].How == FromEnvironment {
+		file.Binaries.Python = "" // it is this user's, not the project's
+	}
 	file.Params.NeedsFlag = true
 	// Doodba's addons.yaml stays the one place that selects addons.
 	if p.Layout != Doodba {

@@ -27,7 +27,7 @@ const instructions = `oduit-ls answers questions about this Odoo project from it
 
 To change an addon:
 1. oduit_context, once, for the Odoo series, the addon folders and what is misconfigured.
-2. oduit_inspect_addon for the addon, and oduit_find_model_extensions for who else touches the model.
+2. oduit_inspect_addon for the addon, and oduit_find_model_extensions for who else touches the model (exclude_core_addons keeps it short).
 3. oduit_locate_model or oduit_locate_field for the file and line to edit, and whether a dependency is missing.
 4. Edit. Then oduit_manifest_check, oduit_plan_update, and oduit_recommend_tests with git_diff "HEAD" for the tests to run.
 

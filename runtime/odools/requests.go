@@ -2,7 +2,9 @@ package odools
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"oduit-ls/runtime/rpc"
@@ -131,6 +133,11 @@ func (p *process) send(request *Request) {
 	}
 	if !p.status.Capabilities.Serves(method) {
 		request.finish(nil, Errorf(NotSupported, "OdooLS %s does not serve %s", p.status.Version, request.Method))
+		return
+	}
+	if method == References && strings.HasPrefix(p.status.Version, "1.2.") && filepath.Ext(request.Path) == ".py" {
+		// It advertises them and then finds none, which would pass for an answer.
+		request.finish(nil, Errorf(NotSupported, "OdooLS %s finds no references in Python; 1.3 and later do", p.status.Version))
 		return
 	}
 	if len(p.sent) == 0 {

@@ -37,19 +37,19 @@ func TestServeWithAnAdapterFile(t *testing.T) {
 	t.Parallel()
 	odoo := bed.SmallOdoo(t).Root
 	p := adapterProject(t, odoo, bed.OdooLS(t).Path, fmt.Sprintf(`, "allowedRoots": [%q], "maxLocations": 1, "quietMs": 100`, odoo))
-	p.Write("custom/"+loan, strings.Replace(p.Read("custom/"+loan), "return [", `return "🦁", [`, 1))
+	p.Write("custom/"+loan, strings.Replace(p.Read("custom/"+loan), "return self", `return "🦁", self`, 1))
 	m := serve(p, "--config", "adapter.json")
 	m.Tools().Want("*.name = [odools_declaration odools_definition odools_file_diagnostics odools_hover odools_references odools_status]")
 	m.Result("odools_status", m.Call("tools/call", object{"name": "status"})).
 		Want("state = dormant", "workspace = custom", `typescript = {"path":null,"version":null}`, "discovery = null")
 
-	email := object{"path": loan, "line": 18, "column": 38}
+	email := object{"path": loan, "line": 18, "column": 37}
 	drive.Eventually(t, "OdooLS has indexed", func() bool { return m.Use("odools_definition", email).Get("state").Value != "indexing" })
 	for _, tool := range []string{"odools_definition", "odools_declaration"} {
 		m.Use(tool, email).Want("source = odools", "locations.*.root = [addon-1]", "locations.0.rootPath = odoo/addons/base/models/res_partner.py",
 			"locations.0.range.start.column = 5", "error = null", "fallback = null", "engine = OdooLS", ". lacks "+odoo)
 	}
-	m.Use("odools_hover", email).Want("content.value has email", "range.start.column = 38", "range.end.column = 43", "snippets = true")
+	m.Use("odools_hover", email).Want("content.value has email", "range.start.column = 37", "range.end.column = 42", "snippets = true")
 	m.Use("odools_hover", object{"path": "library/security/ir.model.access.csv", "line": 1, "column": 1}).Want("supported = false", "noResult = true")
 	m.Use("odools_definition", object{"path": loan, "symbol": "library.book"}).Want("returned = 1", "truncated = true")
 	m.Use("odools_definition", object{"path": loan, "line": 2, "column": 1}).Want("noResult = true", "error = null", "fallback has oduit_locate")

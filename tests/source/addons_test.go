@@ -44,6 +44,35 @@ raise SystemExit("the project's code was run")
 	p.Agent("doctor").Get("data.checks").Want(". has bad/__manifest__.py:3", ". has sum/__manifest__.py:2", ". has byte order mark")
 }
 
+func TestAnAddonThatCannotLoadIsNotReady(t *testing.T) {
+	p := project(t, `
+-- custom/old/__manifest__.py --
+{'name': 'Old', 'license': 'LGPL-3', 'version': '18.0.1.0.0'}
+-- custom/my-shop/__manifest__.py --
+{'name': 'Shop', 'license': 'MIT',
+ 'depends': ['old'],
+ 'post_init_hook': 'gone', 'uninstall_hook': 'here', 'data': ['view.xml']}
+-- custom/my-shop/__init__.py --
+from . import deleted
+def here(env):
+    x = (
+-- custom/my-shop/view.xml --
+<odoo>
+`)
+	p.Agent("manifest-check my-shop").Want("data.findings.*.code = [name key dependency source source source]", "errors has old cannot be installed")
+	p.Write("custom/my-shop/__init__.py", "def here(env): ...")
+	p.Agent("manifest-check my-shop").Want("data.findings.*.code = [name key dependency hook source]")
+	p.Agent("recommend-tests --module my-shop --paths view.xml").Want("warnings has view.xml:1")
+	p.Agent("preflight-addon-change old").Want("data.ready_for_mutation = false", "error has is for Odoo 18.0")
+	p.Agent("explain-install-order --modules my-shop").Want("warnings has old cannot be installed")
+}
+
+func TestSlipsInTheConfigurationAreNamed(t *testing.T) {
+	p := project(t, "-- .oduit.toml --\n[odoo_params]\naddon_path = 'x'\naddons_path = 'mroe'\nworkers = 0\n[binarys]\npython_bin = 'x'\n")
+	p.Agent("context").Want("warnings has addon_path has no effect. Did you mean `addons_path`?", "warnings has [binarys] has no effect", "warnings lacks workers")
+	p.Agent("locate-model res.partner").Want("warnings has mroe, which is not a folder")
+}
+
 func TestCyclesAndMissingDependencies(t *testing.T) {
 	p := project(t, `
 -- custom/hen/__manifest__.py --

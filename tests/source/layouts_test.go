@@ -92,6 +92,7 @@ func TestDoodba(t *testing.T) {
 		folders(from).Want(". = " + withDebug)
 	}
 	p.Agent("context").Want("warnings has uncloned is not cloned", "warnings has addons.yaml:10: DOODBA_ENVIRONMENT is not set", "data.odoo.version = 19.0")
+	p.Agent("inspect-addon unlisted").Want("remediation has addons.yaml does not select it")
 	p.Run("init")
 	folders(".").Want(". = " + withDebug)
 
@@ -225,16 +226,17 @@ func TestTheEnvironmentBeatsOdooConfButNotOduitsFile(t *testing.T) {
 	p.Agent("context").Want("data.database.db_name = mine")
 }
 
-var leftOutByDebian = regexp.MustCompile(`no addon is named "(pos_epson_printer|website_event_crm)"`)
+// Debian leaves out two addons and a package of hw_drivers, the bed lacks one, and some are not meant for a server.
+var knownFaults = regexp.MustCompile(`no addon is named "(pos_epson_printer|website_event_crm|date_range)"|exist: date_range|^tools is imported|installable is false|is not installable`)
 
-func TestOdoosOwnManifestsPassTheCheck(t *testing.T) {
+func TestRealManifestsPassTheCheck(t *testing.T) {
 	t.Parallel()
 	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
-		p := drive.New(t, "").WithOdoo(odoo).WithoutDaemon().Setenv("PATH=")
+		p := drive.New(t, "").WithOdoo(odoo).Link("oca", bed.OCA(t, odoo)).WithoutDaemon().Setenv("PATH=")
 		e := p.Editor()
 		for _, module := range e.Operate("listAddons", nil).Get("data.addons.*.module").Items() {
 			for _, finding := range e.Operate("manifestCheck", drive.Object{"target": module.Value}).Get("data.findings").Items() {
-				if finding.Get("severity").Value == "error" && !leftOutByDebian.MatchString(finding.Get("message").String()) {
+				if finding.Get("severity").Value == "error" && !knownFaults.MatchString(finding.Get("message").String()) {
 					t.Errorf("%s", finding)
 				}
 			}

@@ -140,6 +140,8 @@ func TestAFieldOfAnAddonThatIsNoDependency(t *testing.T) {
 	p.Agent("check-field-exists library.book rating --module library_loan").Want("data.availability = not_a_dependency", "data.source_exists = false",
 		"warnings has defined in library_rating, which library_loan does not depend on",
 		`remediation = [Add "library_rating" to depends in custom/library_loan/__manifest__.py:7.]`)
+	p.Agent("locate-field library.loan fine --module library_rating").Want(`remediation has Add "library_loan" to depends`)
+	p.Agent("find-model-extensions res.partner --exclude-core-addons").Want("data.source_extensions.*.module = [library]", "data.scanned_python_files = null")
 	p.Agent("check-model-exists library.loan --module library").Want("data.availability = not_a_dependency", "remediation has would be a cycle")
 }
 

@@ -140,6 +140,7 @@ func TestRecommendationsForADiff(t *testing.T) {
 		{"animal.py", "= 1", "= 2", "[/zoo:TestAnimal.test_ration]"},
 		{"animal.py", "def action_feed", "def action_eat", "[/zoo:TestAnimal.test_feed]"},
 		{"animal.py", `"checked"`, "None", "[/zoo:TestAnimal]"},
+		{"animal.py", "name = fields.Char(", "title = fields.Char(", "[/zoo:TestAnimal /zoo]"},
 		{"animal.py", "from odoo", "import re\nfrom odoo", "[/zoo:TestAnimal]"},
 		{"tests/test_animal.py", `"full"`, `"fed"`, "[/zoo:TestAnimal.test_feed]"},
 		{"data.xml", "Lion", "Leo", "[*/zoo:TestWeb.test_page]"},

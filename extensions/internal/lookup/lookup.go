@@ -3,11 +3,13 @@ package lookup
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
 )
 
@@ -23,6 +25,11 @@ func Open(call *op.Call) (*Source, error) {
 	config, err := call.Project()
 	if err != nil {
 		return nil, err
+	}
+	for _, entry := range config.AddonsPath {
+		if !entry.Exists {
+			call.Warn("addons_path names %s, which is not a folder", entry.Path)
+		}
 	}
 	snapshot, err := call.Snapshot()
 	return &Source{call, snapshot, config}, err
@@ -59,8 +66,11 @@ func OpenScope(call *op.Call, name string) (*Source, *index.Addon, error) {
 // NoSuchAddon is the failure for an unknown addon.
 func (s *Source) NoSuchAddon(name string) *op.Failure {
 	s.NoteMissingCore()
-	return op.Fail("ModuleNotFoundError", "no addon is named %q", name).Suggest(name, s.AddonNames()).
-		Remedy("`oduit-ls agent context` shows the folders that were searched.")
+	failure := op.Fail("ModuleNotFoundError", "no addon is named %q", name)
+	if hint := s.HintAt(name); hint != "" {
+		failure.Remedy("%s", hint)
+	}
+	return failure.Remedy("The context operation shows the folders that were searched.")
 }
 
 // HasCore reports whether Odoo's own addons are in the project.
@@ -152,10 +162,20 @@ func Duplicated(addon *index.Addon) *op.Failure {
 	}{addon.Name, addon.Folders()})
 }
 
-// SuggestAddon asks about a name among several that is no addon.
+// HintAt says what may be behind a name that is no addon, or "".
+func (s *Source) HintAt(name string) string {
+	for _, root := range s.Config.AddonRoots {
+		if _, narrowed := s.Config.Picks[root]; narrowed && filepath.IsLocal(name) && manifest.Find(filepath.Join(root, name), s.Series()) != "" {
+			return fmt.Sprintf("It is in %s, but addons.yaml does not select it.", root)
+		}
+	}
+	return op.DidYouMean(op.Closest(name, s.AddonNames()))
+}
+
+// SuggestAddon is HintAt for a name among several.
 func (s *Source) SuggestAddon(name string) string {
-	if question := op.DidYouMean(op.Closest(name, s.AddonNames())); question != "" {
-		return name + ": " + question
+	if hint := s.HintAt(name); hint != "" {
+		return name + ": " + hint
 	}
 	return ""
 }

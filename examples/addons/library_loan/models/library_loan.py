@@ -14,5 +14,5 @@ class LibraryLoan(models.Model):
     def action_return(self) -> None:
         self.write({"returned": True})
 
-    def _reminder_addresses(self) -> list[str]:
-        return [loan.partner_id.email for loan in self if not loan.returned]
+    def _reminder_address(self) -> object:
+        return self.partner_id.email
