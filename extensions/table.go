@@ -7,10 +7,12 @@ import (
 	"sync"
 
 	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/database"
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/planning"
+	"oduit-ls/extensions/records"
 	"oduit-ls/extensions/suites"
 )
 
@@ -23,6 +25,8 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		models.Operations(),
 		suites.Operations(),
 		planning.Operations(),
+		database.Operations(),
+		records.Operations(),
 	)
 })
 

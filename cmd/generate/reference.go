@@ -16,7 +16,7 @@ const referenceIntro = `# Operations
 
 Each operation is a command of ` + "`oduit-ls agent`" + `, an LSP method and an MCP tool, and answers with
 [the envelope](scripts.md#the-envelope). On LSP and MCP, a parameter's key is its name in snake case, and a list
-is an array or a comma-separated string. The examples run in the ` + "`examples`" + ` folder.
+is an array or a comma-separated string. The examples run in the ` + "`examples`" + ` folder; some need a database.
 
 | Command | What it does |
 |---|---|

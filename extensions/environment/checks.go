@@ -44,6 +44,9 @@ type Details struct {
 	Python          string              `json:"python_bin,omitzero"`
 	OdooBin         string              `json:"odoo_bin,omitzero"`
 	CorePaths       []string            `json:"base_addons_paths,omitzero"`
+	Database        string              `json:"database,omitzero"`
+	Prefix          []string            `json:"command_prefix,omitzero"`
+	PathMap         []string            `json:"path_map,omitzero"`
 	Findings        []string            `json:"findings,omitzero"`
 	ResolvedPath    string              `json:"resolved_path,omitzero"`
 	ConfiguredValue string              `json:"configured_value,omitzero"`
@@ -73,7 +76,7 @@ func summarize(checks []Check) Summary {
 }
 
 // checks judges what can be judged from files alone.
-func checks(c *Context) []Check {
+func checks(c *Context, contained bool) []Check {
 	coverage := checkBinary(project.KeyCoverage, c.ResolvedBinaries.Coverage, StatusWarning)
 	coverage.optional = true
 	all := []Check{
@@ -89,7 +92,14 @@ func checks(c *Context) []Check {
 		Name: "addons_scan", Status: StatusOK, Message: fmt.Sprintf("addons found: %d", c.AvailableModuleCount),
 		Details: Details{ModuleCount: &c.AvailableModuleCount},
 	}
-	return append(all, scan, checkVersion(c.Odoo), checkDatabase(c.Database))
+	all = append(all, scan, checkVersion(c.Odoo), checkDatabase(c.Database))
+	for i, check := range all {
+		// The container has these, so the host may do without.
+		if contained && check.Status == StatusError && slices.Contains([]string{project.KeyPython, project.KeyOdooBin, "odoo_version"}, check.Name) {
+			all[i].Status, all[i].optional = StatusWarning, true
+		}
+	}
+	return all
 }
 
 func checkBinary(key string, b Binary, failure Status) Check {

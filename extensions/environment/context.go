@@ -1,5 +1,5 @@
 // Package environment holds the operations that describe the project's set-up.
-// They look at files only: no process is started.
+// Only doctor looks at more than files.
 package environment
 
 import (
@@ -145,7 +145,7 @@ func describe(p *project.Project, budget int) *Context {
 	}
 	c.MissingCriticalConfig = slices.DeleteFunc([]string{project.KeyPython, project.KeyOdooBin, project.KeyAddonsPath},
 		func(key string) bool { return p.Origins[key].How != "" })
-	c.DoctorChecks = checks(c)
+	c.DoctorChecks = checks(c, p.Contained())
 	c.DoctorSummary = summarize(c.DoctorChecks)
 	return c
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
@@ -18,7 +19,7 @@ import (
 // Doctor is doctor.
 var Doctor = op.Define(op.Spec{
 	Name: "doctor", Type: "doctor_report", Operation: "agent_doctor", Safety: op.ReadOnly, Tier: op.Stable,
-	Summary: "Check the set-up, say where each value came from, and fail if Python, Odoo or a folder of addons is missing.",
+	Summary: "Check the set-up, say where each value came from, and fail if Python, Odoo, a folder of addons or the database is missing.",
 	Details: "`oduit-ls doctor` prints the same for people.",
 }, Examine)
 
@@ -99,6 +100,10 @@ func examine(ctx context.Context, call *op.Call, p *project.Project) []Check {
 			all = append(all, checkCore(p))
 		}
 	}
+	all = append(all, checkContainer(p)...)
+	if db, err := live.Open(ctx, call, live.Flags{}); err == nil {
+		all = append(all, checkReachable(db))
+	}
 	if s, err := lookup.Open(call); err == nil {
 		all = append(all, checkManifests(s))
 	}
@@ -133,7 +138,7 @@ func checkSource(p *project.Project) Check {
 
 // checkGuessedPython is for one that was merely on the PATH.
 func checkGuessedPython(ctx context.Context, call *op.Call, p *project.Project) []Check {
-	if p.Origins[project.KeyPython].How != project.FromEnvironment {
+	if p.Origins[project.KeyPython].How != project.FromEnvironment || p.Contained() {
 		return nil
 	}
 	faults, err := interpreter.LibraryFaults(ctx, p.Python, call.Environ, []string{"psycopg2", "lxml"})
@@ -173,4 +178,30 @@ func checkManifests(s *lookup.Source) Check {
 		Message:     fmt.Sprintf("faults in manifests, for which Odoo may pass over an addon: %d", len(findings)),
 		Remediation: "Run manifest-check on each of those addons.",
 	}
+}
+
+func checkReachable(db *live.DB) Check {
+	check := Check{Name: "db_exists", Status: StatusOK, Details: Details{Database: db.Name}}
+	states, err := db.States("base")
+	if err == nil {
+		check.Message, check.Details.Exists = fmt.Sprintf("%s is a database of Odoo %s", db.Name, states[0].Version), new(true)
+		return check
+	}
+	failure := op.AsFailure(err)
+	check.Status, check.Message, check.Remediation = StatusError, failure.Message, strings.Join(failure.Remediation, " ")
+	return check
+}
+
+func checkContainer(p *project.Project) []Check {
+	check := Check{Name: "container", Status: StatusOK, Details: Details{Prefix: p.Container.Prefix, PathMap: p.PathMap()}}
+	switch {
+	case p.Contained():
+		check.Message = "Odoo is run through: " + strings.Join(p.Container.Prefix, " ")
+	case p.Container.Proposed != nil && !p.Configured(project.KeyPython):
+		check.Status, check.Details.Prefix, check.Message = StatusWarning, p.Container.Proposed, "Odoo seems to run in a container, and no command_prefix is set"
+		check.Remediation = fmt.Sprintf("To reach Odoo, set command_prefix = %q under [oduit_ls] in %s; `oduit-ls init` writes it.", strings.Join(p.Container.Proposed, " "), project.LocalConfig)
+	default:
+		return nil
+	}
+	return []Check{check}
 }

@@ -13,7 +13,7 @@ func (r *Report) Print(out io.Writer) {
 	const indent = "                           "
 	for _, check := range r.Checks {
 		fmt.Fprintf(out, "%-8s %-17s %s\n", check.Status, check.Name, check.Message)
-		lines := slices.Concat(check.Details.ConfiguredPaths, check.Details.Findings)
+		lines := slices.Concat(check.Details.ConfiguredPaths, check.Details.Findings, check.Details.PathMap)
 		for _, name := range slices.Sorted(maps.Keys(check.Details.Duplicates)) {
 			lines = append(lines, strings.Join(check.Details.Duplicates[name], " hides "))
 		}

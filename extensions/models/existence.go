@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
 )
 
@@ -18,18 +18,18 @@ var CheckModel = op.Define(op.Spec{
 type checkModelInput struct {
 	modelInput
 	scopeInput
-	lookup.Database
+	live.Flags
 }
 
 // Existence is what the two checks share.
 type Existence struct {
-	Model          string       `json:"model"`
-	Module         string       `json:"module,omitzero"`
-	Exists         bool         `json:"exists" jsonschema:"In any addon; see availability."`
-	SourceExists   bool         `json:"source_exists" jsonschema:"In the asking addon's own source; without one, in any addon's."`
-	Availability   Availability `json:"availability,omitzero" jsonschema:"To the asking addon: own, dependency, auto_install or not_a_dependency."`
-	DefinedIn      []string     `json:"defined_in"`
-	RuntimeModules []string     `json:"runtime_source_modules"`
+	Model        string       `json:"model"`
+	Module       string       `json:"module,omitzero"`
+	Exists       bool         `json:"exists" jsonschema:"In any addon or in the database; see availability."`
+	SourceExists bool         `json:"source_exists" jsonschema:"In the asking addon's own source; without one, in any addon's."`
+	Availability Availability `json:"availability,omitzero" jsonschema:"To the asking addon: own, dependency, auto_install or not_a_dependency."`
+	DefinedIn    []string     `json:"defined_in"`
+	Runtime
 }
 
 // ModelExistence is the answer of check-model-exists.
@@ -39,7 +39,7 @@ type ModelExistence struct {
 	Counts
 }
 
-func checkModel(_ context.Context, call *op.Call, input checkModelInput) (*ModelExistence, error) {
+func checkModel(ctx context.Context, call *op.Call, input checkModelInput) (*ModelExistence, error) {
 	s, err := openScope(call, input.Module)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,8 @@ func checkModel(_ context.Context, call *op.Call, input checkModelInput) (*Model
 	}
 	// Without Odoo's source, an extension is the only sign of a core model.
 	e.Exists = len(e.DefinedIn) > 0 || !s.HasCore() && len(s.Registry().Classes(input.Model)) > 0
-	if e.SourceExists = e.Exists && len(e.Addons) > 0; !e.Exists {
+	e.SourceExists, e.Runtime = e.Exists && len(e.Addons) > 0, s.runtimeOf(ctx, input.Flags, input.Model, "", e.DefinedIn)
+	if e.Exists = e.Exists || e.inDatabase(); !e.Exists {
 		return nil, op.Fail("ModelNotFound", "no addon declares a model named %s", input.Model).WithData(e)
 	}
 	if len(e.DefinedIn) > 0 {
@@ -73,12 +74,6 @@ var CheckField = op.Define(op.Spec{
 	Example: "library.book shelf --module library_loan",
 }, checkField)
 
-type checkFieldInput struct {
-	fieldInput
-	lookup.Database
-	op.Page
-}
-
 // FieldExistence is the answer of check-field-exists.
 type FieldExistence struct {
 	Existence
@@ -88,14 +83,13 @@ type FieldExistence struct {
 	op.Paging
 }
 
-func checkField(_ context.Context, call *op.Call, input checkFieldInput) (*FieldExistence, error) {
-	s, err := openScope(call, input.Module)
+func checkField(ctx context.Context, call *op.Call, query FieldQuery) (*FieldExistence, error) {
+	l, err := FindField(ctx, call, query)
 	if err != nil {
 		return nil, err
 	}
-	l := s.locateField(input.Model, input.Field)
 	e := &FieldExistence{
-		Existence: Existence{Model: l.Model, Module: l.Module, Exists: l.Exists, SourceExists: l.SourceExists, Availability: l.Availability, DefinedIn: l.DefinedIn},
+		Existence: Existence{Model: l.Model, Module: l.Module, Exists: l.Exists, SourceExists: l.SourceExists, Availability: l.Availability, DefinedIn: l.DefinedIn, Runtime: l.Runtime},
 		Field:     l.Field, Candidates: l.Candidates, Insertion: l.Insertion,
 	}
 	if !e.Exists {

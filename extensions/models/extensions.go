@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/datafile"
@@ -20,8 +21,8 @@ var FindExtensions = op.Define(op.Spec{
 type extensionsInput struct {
 	modelInput
 	Summary     bool `json:"summary" jsonschema:"Leave out the list of files read."`
-	ExcludeCore bool `json:"exclude_core_addons" jsonschema:"Leave out the classes and views of Odoo's own addons. The counts still have them."`
-	lookup.Database
+	ExcludeCore bool `json:"exclude_core_addons" jsonschema:"Leave out the classes and views of Odoo's own addons, and the database's lists. The counts still have them."`
+	live.Flags
 	op.Page
 }
 
@@ -37,13 +38,7 @@ type Extensions struct {
 	Summary bool     `json:"summary"`
 	Scanned []string `json:"scanned_python_files,omitzero"`
 
-	InstalledFields              []struct{} `json:"installed_fields" jsonschema:"The installed_ keys are empty without a database."`
-	InstalledExtensionFields     []struct{} `json:"installed_extension_fields"`
-	InstalledViews               []struct{} `json:"installed_view_extensions"`
-	InstalledModules             []string   `json:"installed_extension_modules"`
-	InstalledFieldCount          int        `json:"installed_field_count"`
-	InstalledExtensionFieldCount int        `json:"installed_extension_field_count"`
-	InstalledViewCount           int        `json:"installed_view_extension_count"`
+	Installed
 	op.Paging
 }
 
@@ -82,13 +77,18 @@ type ViewExtension struct {
 	Primary    bool   `json:"primary,omitzero" jsonschema:"It makes a new view and leaves its parent as it is."`
 }
 
-func findExtensions(_ context.Context, call *op.Call, input extensionsInput) (*Extensions, error) {
+func findExtensions(ctx context.Context, call *op.Call, input extensionsInput) (*Extensions, error) {
 	s, err := openScope(call, "")
 	if err != nil {
 		return nil, err
 	}
 	found := s.extensionsOf(input.Model)
+	_ = live.Consult(ctx, call, input.Flags, func(db *live.DB) (err error) {
+		found.Installed, err = installedOf(db, input.Model)
+		return err
+	})
 	if input.ExcludeCore {
+		found.Fields, found.ExtensionFields, found.InstalledViews = nil, nil, nil
 		isCore := func(module string) bool { return s.TypeOf(s.Addon(module)) != lookup.Custom }
 		found.Extensions = slices.DeleteFunc(found.Extensions, func(e Extension) bool { return isCore(e.Module) })
 		found.Views = slices.DeleteFunc(found.Views, func(v ViewExtension) bool { return isCore(v.Module) })
@@ -135,6 +135,5 @@ func (s *scope) extensionsOf(model string) *Extensions {
 	} else if len(found.Declarations) == 0 {
 		s.noteUndeclared(registry, model)
 	}
-	s.NoteSourceOnly()
 	return found
 }

@@ -12,7 +12,7 @@ import (
 
 // ListOfAddon is list-addon-models.
 var ListOfAddon = op.Define(op.Spec{
-	Name: "list-addon-models", Type: "addon_model_inventory", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
+	Name: "list-addon-models", Type: "addon_model_inventory", Safety: op.ReadOnly, Tier: op.Stable,
 	Summary: "List the models that an addon declares, extends or delegates to, with the fields and methods of each class.",
 	Example: "library_loan",
 }, InventoryOf)

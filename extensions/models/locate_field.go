@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
 )
@@ -29,6 +30,7 @@ type fieldInput struct {
 // FieldQuery asks about a field.
 type FieldQuery struct {
 	fieldInput
+	live.Flags
 	op.Page
 }
 
@@ -38,7 +40,7 @@ type FieldLocation struct {
 	Field           string       `json:"field"`
 	Module          string       `json:"module,omitzero"`
 	AddonRoot       string       `json:"addon_root,omitzero"`
-	Exists          bool         `json:"exists" jsonschema:"Whether any addon gives the model this field; see availability."`
+	Exists          bool         `json:"exists" jsonschema:"Whether any addon, or the database, gives the model this field; see availability."`
 	SourceExists    bool         `json:"source_exists" jsonschema:"Whether the asking addon's own classes give it; without one, any addon's."`
 	Automatic       bool         `json:"automatic,omitzero" jsonschema:"Odoo adds the field by itself."`
 	Availability    Availability `json:"availability,omitzero" jsonschema:"To the asking addon: own, dependency, auto_install or not_a_dependency."`
@@ -48,21 +50,23 @@ type FieldLocation struct {
 	AmbiguityReason string       `json:"ambiguity_reason,omitzero"`
 	Candidates      []Candidate  `json:"candidates" page:"true"`
 	Insertion
-	Rationale      string   `json:"rationale,omitzero"`
-	RelatedFiles   []string `json:"related_files" page:"true"`
-	RuntimeOnly    bool     `json:"runtime_only"`
-	RuntimeModules []string `json:"runtime_source_modules"`
-	Scanned        []string `json:"scanned_python_files,omitzero"`
+	Rationale    string   `json:"rationale,omitzero"`
+	RelatedFiles []string `json:"related_files" page:"true"`
+	RuntimeOnly  bool     `json:"runtime_only"`
+	Runtime
+	Scanned []string `json:"scanned_python_files,omitzero"`
 	op.Paging
 }
 
 // FindField answers locate-field.
-func FindField(_ context.Context, call *op.Call, input FieldQuery) (*FieldLocation, error) {
+func FindField(ctx context.Context, call *op.Call, input FieldQuery) (*FieldLocation, error) {
 	s, err := openScope(call, input.Module)
 	if err != nil {
 		return nil, err
 	}
-	return s.locateField(input.Model, input.Field), nil
+	l := s.locateField(input.Model, input.Field)
+	s.addRuntime(ctx, input.Flags, l)
+	return l, nil
 }
 
 func (s *scope) locateField(model, field string) *FieldLocation {
@@ -90,7 +94,6 @@ func (s *scope) locateField(model, field string) *FieldLocation {
 	if l.Insertion.File != "" && !slices.Contains(l.RelatedFiles, l.Insertion.File) {
 		l.RelatedFiles = append(l.RelatedFiles, l.Insertion.File)
 	}
-	s.NoteSourceOnly()
 	return l
 }
 

@@ -6,10 +6,14 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project"
+	"oduit-ls/runtime/postgres"
 )
 
 // Source is a kind of evidence.
@@ -17,8 +21,10 @@ type Source string
 
 // The sources that meta.sources names.
 const (
-	FromIndex  Source = "index"
-	FromOdooLS Source = "odools"
+	FromIndex    Source = "index"
+	FromOdooLS   Source = "odools"
+	FromDatabase Source = "database"
+	FromRegistry Source = "registry"
 )
 
 // maxWarnings keeps a tree full of broken files from drowning the answer.
@@ -31,6 +37,9 @@ type Evidence interface {
 	Snapshot() (*index.Snapshot, error)
 	// Programs are the OdooLS and the tsserver that would run; empty if there is none.
 	Programs() (odools, tsserver string)
+	// These two give JSON, or a *postgres.Fault.
+	Rows(ctx context.Context, database string, query postgres.Query) ([]byte, error)
+	Registry(ctx context.Context, database, method string, question any, timeout time.Duration) ([]byte, error)
 }
 
 // Caller is who asks.
@@ -54,6 +63,14 @@ func (c Caller) Absolute(path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(c.Dir, path)
+}
+
+// Shorten cuts a text to 1/share of the budget, if there is one.
+func (c Caller) Shorten(text string, share int) string {
+	if room := c.Budget / share; room > 0 && len(text) > room {
+		return strings.ToValidUTF8(text[:room], "") + "…"
+	}
+	return text
 }
 
 // Call is one run of an operation. It is not safe for concurrent use.
@@ -151,6 +168,9 @@ func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (e
 			room = max(caller.Budget-len(envelope.JSON())-len("1234.567890"), 1) // the duration is yet to come
 		}
 		envelope.Data = encodePage(data, pageOf(input.Interface()), room)
+		if o.RepeatsValue && caller.Budget == 0 {
+			envelope.Data = extend(envelope.Data, map[string]jsontext.Value{"value": envelope.Data})
+		}
 	}
 	return envelope
 }

@@ -56,7 +56,7 @@ func TestBadArgumentsNeverReachTheHandler(t *testing.T) {
 }
 
 // changing gives a new snapshot each time.
-type changing struct{}
+type changing struct{ Evidence }
 
 func (changing) Project() (*project.Project, error) { return nil, errors.ErrUnsupported }
 func (changing) Snapshot() (*index.Snapshot, error) { return index.New(index.Layout{}).Snapshot(), nil }
@@ -212,5 +212,3 @@ func TestClosest(t *testing.T) {
 		}
 	}
 }
-
-func (changing) Programs() (odools, tsserver string) { return "", "" }

@@ -16,6 +16,7 @@
 //	min, max    the bounds of a number
 //	alias       another spelling of the flag; short: its one-letter form
 //	repeat      "true": the flag is repeated, and commas in it are plain text
+//	raw         "true": a text for which a JSON array may be given as it is
 //	bare        the value of a flag that is given without one
 //
 // Parameters are strings, bools, ints, float64s and []string. Outputs are
@@ -60,6 +61,8 @@ type Spec struct {
 	Safety    Safety
 	Tier      Tier
 	Featured  bool // has an MCP tool of its own by default
+	// RepeatsValue gives data once more as data.value, as oduit does. MCP is spared that.
+	RepeatsValue bool
 }
 
 // Operation is a declared operation.

@@ -37,6 +37,7 @@ type Param struct {
 	Positional bool
 	Required   bool
 	Repeated   bool
+	Raw        bool
 	Default    string
 	Bare       string
 	Alias      string
@@ -83,6 +84,7 @@ func paramsOf(input reflect.Type) []Param {
 			Positional: tag.Get("arg") != "",
 			Required:   tag.Get("arg") == "required" || tag.Get("required") == "true",
 			Repeated:   tag.Get("repeat") == "true",
+			Raw:        tag.Get("raw") == "true",
 			Default:    tag.Get("default"), Bare: tag.Get("bare"), Alias: tag.Get("alias"), Short: tag.Get("short"),
 			Enum: splitCommas(tag.Get("enum")),
 			Min:  bound(tag.Get("min")), Max: bound(tag.Get("max")),
@@ -121,6 +123,12 @@ func decodeInput(params []Param, arguments []byte, input reflect.Value) error {
 	for i, param := range params {
 		keys[i] = param.Key
 	}
+	for _, param := range params {
+		if value, used := given[param.Alias]; used && param.Alias != "" && given[param.Key] == nil {
+			given[param.Key] = value
+			delete(given, param.Alias)
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(keys, key) {
 			return Usage("unknown parameter %q", key).Suggest(key, keys)
@@ -145,6 +153,8 @@ func (p Param) assign(field reflect.Value, value jsontext.Value) error {
 		value = p.FromText(p.Default)
 	case p.Bare != "" && value.Kind() == 't':
 		value = p.FromText(p.Bare)
+	case p.Raw && value.Kind() == '[':
+		value = mustEncode(string(value))
 	}
 	if p.Kind == List && value.Kind() == '"' {
 		value = slices.Concat([]byte("["), value, []byte("]"))

@@ -65,6 +65,10 @@ func EnvelopeSchema() *jsonschema.Schema {
 // ResultSchema describes the operation's whole answer, given a reference to
 // EnvelopeSchema. The shape of data is promised on success only.
 func (o *Operation) ResultSchema(envelopeRef string) *jsonschema.Schema {
+	data := OutputSchemaFor(o.Output)
+	if o.RepeatsValue {
+		data.Properties["value"] = &jsonschema.Schema{Type: "object", Description: "The other keys once more. Not on MCP."}
+	}
 	return &jsonschema.Schema{
 		Schema:      schemaDialect,
 		Title:       o.Name,
@@ -72,7 +76,7 @@ func (o *Operation) ResultSchema(envelopeRef string) *jsonschema.Schema {
 		Ref:         envelopeRef,
 		Properties:  map[string]*jsonschema.Schema{"type": {Const: new(any(o.Type))}},
 		If:          whenSuccessIs(true),
-		Then:        &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{"data": OutputSchemaFor(o.Output)}},
+		Then:        &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{"data": data}},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/suites"
@@ -24,7 +25,7 @@ var AddonInfo = op.Define(op.Spec{
 
 type infoInput struct {
 	pagedModule
-	lookup.Database
+	live.Flags
 }
 
 // Info is the answer of addon-info.
@@ -53,19 +54,8 @@ type Info struct {
 	Tests          []suites.File    `json:"test_cases" page:"true"`
 	TestCount      int              `json:"test_count" jsonschema:"Of files."`
 	Languages      []string         `json:"languages"`
-	State          InstalledState   `json:"installed_state"`
+	State          live.State       `json:"installed_state"`
 	op.Paging
-}
-
-// InstalledState is what the database says of an addon.
-type InstalledState struct {
-	Success     bool   `json:"success" jsonschema:"If not, the other keys say nothing."`
-	Operation   string `json:"operation"`
-	Module      string `json:"module"`
-	RecordFound bool   `json:"record_found"`
-	State       string `json:"state"`
-	Installed   bool   `json:"installed"`
-	Error       string `json:"error,omitzero"`
 }
 
 func addonInfo(ctx context.Context, call *op.Call, input infoInput) (*Info, error) {
@@ -80,14 +70,10 @@ func addonInfo(ctx context.Context, call *op.Call, input infoInput) (*Info, erro
 	seen, m := addons.InspectionOf(s, addon), addon.Manifest()
 	info := &Info{
 		Module: addon.Name, Path: addon.Dir, Type: seen.Type, VersionDisplay: seen.VersionDisplay,
-		Name: m.Name, Summary: m.Summary, Description: m.Description, Category: m.Category, Author: m.Author, Website: m.Website, License: m.License,
+		Name: m.Name, Summary: m.Summary, Description: s.Shorten(m.Description, 4), Category: m.Category, Author: m.Author, Website: m.Website, License: m.License,
 		External: manifest.ObjectJSON(m.Value.Get("external_dependencies")), Installable: m.Installable, AutoInstall: m.AutoInstall,
 		Depends: seen.Dependencies, Dependents: seen.Dependents, DependentCount: seen.DependentCount, Missing: seen.Missing,
 		Tests: tests.Tests, TestCount: len(tests.Tests),
-		State: InstalledState{Operation: "get_addon_install_state", Module: addon.Name, State: "unknown", Error: "no database was consulted"},
-	}
-	if room := s.Budget / 4; room > 0 && len(info.Description) > room {
-		info.Description = strings.ToValidUTF8(info.Description[:room], "") + "…"
 	}
 	code := s.Code(addon)
 	s.Report(code.Problems)
@@ -104,6 +90,12 @@ func addonInfo(ctx context.Context, call *op.Call, input infoInput) (*Info, erro
 		}
 	}
 	slices.Sort(info.Languages)
-	s.NoteSourceOnly()
+	if err := live.Consult(ctx, call, input.Flags, func(db *live.DB) error {
+		states, err := db.States(addon.Name)
+		info.State = states[0]
+		return err
+	}); err != nil {
+		info.State = live.UnknownState(addon.Name, err)
+	}
 	return info, nil
 }

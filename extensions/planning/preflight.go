@@ -6,6 +6,7 @@ import (
 
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/environment"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
@@ -22,6 +23,7 @@ var Preflight = op.Define(op.Spec{
 // Readiness is the answer of preflight-addon-change.
 type Readiness struct {
 	Change
+	State   *live.State         `json:"installed_state,omitzero"`
 	Steps   map[string]*op.Step `json:"sub_results"`
 	Ready   bool                `json:"ready_for_mutation" jsonschema:"No step failed."`
 	Summary struct {
@@ -41,13 +43,16 @@ func preflight(ctx context.Context, call *op.Call, change Change) (*Readiness, e
 	step(s, "doctor", environment.Examine, struct{}{})
 	step(s, "duplicates", duplicates, change.ModuleInput)
 	step(s, "manifest", manifestCheck, change.ModuleInput)
-	if s.failed == "" {
+	var state *live.State
+	if _, err := live.Open(ctx, call, live.Flags{}); err == nil {
+		state = step(s, "installed_state", live.Reading(installedState), infoInput{pagedModule: pagedModule{ModuleInput: change.ModuleInput}})
+	} else if s.failed == "" {
 		s.skip("installed_state", noDatabase)
-		call.Warn(lookup.SourceOnly)
+		call.Warn("%v, so whether the addon is installed is unknown", err)
 	}
 	switch {
 	case change.Field != "":
-		step(s, "field_source", models.FindField, change.fieldQuery())
+		step(s, "field_source", models.FindField, s.fieldQuery())
 	case change.Model != "":
 		step(s, "model_source", models.FindModel, change.modelQuery())
 	default:
@@ -55,7 +60,7 @@ func preflight(ctx context.Context, call *op.Call, change Change) (*Readiness, e
 	}
 	step(s, "addon_tests", suites.InventoryOf, change.testQuery())
 
-	r := &Readiness{Change: change, Steps: s.steps, Ready: s.failed == ""}
+	r := &Readiness{Change: change, State: state, Steps: s.steps, Ready: s.failed == ""}
 	r.Summary.Completed, r.Summary.Failed, r.Summary.Warnings = s.completed, s.failed, call.Warnings()
 	// As in oduit, a check that ran to its end is completed whatever it found.
 	if slices.Contains([]string{"doctor", "duplicates"}, s.failed) {
@@ -95,4 +100,9 @@ func manifestCheck(ctx context.Context, call *op.Call, input lookup.ModuleInput)
 		return nil, err
 	}
 	return addons.Validate(ctx, s, addon, addons.Target{Target: addon.Name, Module: addon.Name, Path: addon.Dir})
+}
+
+func installedState(db *live.DB, input infoInput) (*live.State, error) {
+	states, err := db.States(input.Module)
+	return &states[0], err
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 
+	"oduit-ls/extensions/database"
 	"oduit-ls/extensions/environment"
-	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/records"
 	"oduit-ls/extensions/suites"
 )
 
@@ -16,7 +18,7 @@ import (
 var Prepare = op.Define(op.Spec{
 	Name: "prepare-addon-change", Type: "addon_change_context", Safety: op.ReadOnly, Tier: op.Stable,
 	Summary: "Gather in one call all that a change to an addon needs: context, inspection, plan, models, tests, fields, views and the line to edit.",
-	Details: "It fails if the addon has no class for the model. Fields and views are those that the addon and its dependencies declare. " +
+	Details: "It fails if the addon has no class for the model. Without a database, fields and views are those that the addon and its dependencies declare; where the database fails, those are in steps of their own that start with source_. " +
 		"Where a step's list is cut, ask that step's own operation for the rest.",
 	Example: "library_loan --model library.book --field reserved",
 }, prepare)
@@ -25,7 +27,7 @@ type prepareInput struct {
 	Change
 	Attributes []string `json:"attributes" default:"string,type,required" jsonschema:"The attributes to give of the model's fields."`
 	Types      []string `json:"types" enum:"form,tree,list,kanban,search,calendar,graph" jsonschema:"Give only the model's views of these types."`
-	lookup.Database
+	live.Flags
 }
 
 // Preparation is the answer of prepare-addon-change.
@@ -47,6 +49,7 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 	if err != nil {
 		return nil, err
 	}
+	s.flags = input.Flags
 	step(s, "context", environment.DescribeContext, struct{}{})
 	step(s, "inspect_addon", inspection, input.ModuleInput)
 	step(s, "plan_update", planUpdate, pagedModule{ModuleInput: input.ModuleInput})
@@ -58,7 +61,7 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 	config, _ := call.Project()
 	p := &Preparation{
 		Change: input.Change, Attributes: input.Attributes, ViewTypes: input.Types,
-		Database: cmp.Or(input.Database.Database, config.Database.Name), Timeout: input.Timeout,
+		Database: cmp.Or(input.Database, config.Database.Name), Timeout: input.Timeout,
 		Steps: s.steps, Completed: s.completed, Failed: s.failed, SoftFailed: s.softFailed,
 	}
 	if failure := s.failure(); failure != nil {
@@ -92,7 +95,7 @@ func (s *sequence) locate() (edit string) {
 		s.skip("locate_field", noField)
 		return edit
 	}
-	switch field := step(s, "locate_field", models.FindField, s.change.fieldQuery()); {
+	switch field := step(s, "locate_field", models.FindField, s.fieldQuery()); {
 	case field == nil:
 	case len(field.Candidates) > 0:
 		edit = fmt.Sprintf("%s exists already, at %s:%d.", field.Field, field.Candidates[0].Path, field.Candidates[0].Line)
@@ -107,9 +110,35 @@ func (s *sequence) describeModel(query models.Declared) {
 	if query.Model == "" {
 		return
 	}
-	s.call.Warn(lookup.SourceOnly)
-	softStep(s, "get_model_fields", models.FieldsInSource, query)
-	softStep(s, "get_model_views", models.ViewsInSource, query)
+	hasFields, hasViews, fallback := false, false, ""
+	if _, err := live.Open(s.ctx, s.call, s.flags); err != nil {
+		s.call.Warn("%v, so fields and views are those of the source", err)
+	} else {
+		fields := records.FieldsQuery{Flags: s.flags, FieldsQuestion: records.FieldsQuestion{Subject: records.Subject{Model: query.Model}, Attributes: query.Attributes}}
+		views := database.ViewQuery{Flags: s.flags, ModelInput: database.ModelInput{Model: query.Model}, Types: query.ViewTypes, Summary: true}
+		hasFields, hasViews = softStep(s, "get_model_fields", installedFields, fields), softStep(s, "get_model_views", database.ViewsOf, views)
+		fallback = "source_"
+	}
+	if !hasFields {
+		softStep(s, fallback+"get_model_fields", models.FieldsInSource, query)
+	}
+	if !hasViews {
+		softStep(s, fallback+"get_model_views", models.ViewsInSource, query)
+	}
+}
+
+type fieldsStep struct {
+	Success   bool   `json:"success"`
+	Operation string `json:"operation"`
+	records.Fields
+}
+
+func installedFields(ctx context.Context, call *op.Call, query records.FieldsQuery) (*fieldsStep, error) {
+	fields, err := records.FieldsOf(ctx, call, query)
+	if err != nil {
+		return nil, err
+	}
+	return &fieldsStep{true, records.ModelFields.Operation, *fields}, nil
 }
 
 func modelInAddon(ctx context.Context, call *op.Call, query models.ModelQuery) (*models.ModelLocation, error) {

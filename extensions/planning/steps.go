@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
@@ -28,6 +29,7 @@ type sequence struct {
 	steps      map[string]*op.Step
 	completed  []string
 	failed     string
+	flags      live.Flags
 	softFailed []string
 }
 
@@ -54,19 +56,21 @@ func step[In, Out any](s *sequence, name string, handler func(context.Context, *
 }
 
 // softStep runs whatever went before, and its failure is not that of the whole.
-func softStep[In, Out any](s *sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) {
+func softStep[In, Out any](s *sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) (succeeded bool) {
 	if s.steps[name], _ = op.RunStep(s.ctx, s.call, shareOfBudget, handler, input); s.steps[name].Success {
 		s.completed = append(s.completed, name)
 	} else {
 		s.softFailed = append(s.softFailed, name)
+		s.call.Warn("%s failed: %s", name, s.steps[name].Error)
 	}
+	return s.steps[name].Success
 }
 
 // The reasons for which a step is skipped.
 const (
 	noModel      = "model_not_requested"
 	noField      = "field_not_requested"
-	noDatabase   = "database_not_consulted"
+	noDatabase   = "no_database"
 	afterFailure = "skipped_after_failed_required_step"
 )
 
@@ -103,8 +107,8 @@ func (c Change) modelQuery() (query models.ModelQuery) {
 	return query
 }
 
-func (c Change) fieldQuery() (query models.FieldQuery) {
-	query.Module, query.Model, query.Field = c.Module, c.Model, c.Field
+func (s *sequence) fieldQuery() (query models.FieldQuery) {
+	query.Module, query.Model, query.Field, query.Flags = s.change.Module, s.change.Model, s.change.Field, s.flags
 	return query
 }
 

@@ -19,7 +19,7 @@ func Operations() []*op.Operation { return []*op.Operation{List, Recommend} }
 
 // List is list-addon-tests.
 var List = op.Define(op.Spec{
-	Name: "list-addon-tests", Type: "addon_test_inventory", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
+	Name: "list-addon-tests", Type: "addon_test_inventory", Safety: op.ReadOnly, Tier: op.Stable,
 	Summary: "List an addon's test files and classes with their tags, first those that mention a model or a field.",
 	Example: "library --model library.book --field shelf",
 }, InventoryOf)

@@ -114,6 +114,9 @@ func (w *Workspace) refresh() {
 	if len(changes) == 0 {
 		return
 	}
+	for path := range changes {
+		w.reloadFor(path)
+	}
 	w.index.Invalidate(slices.Collect(maps.Keys(changes))...)
 	for path, kind := range changes {
 		if kind != watch.Changed && filepath.Base(path) == "__manifest__.py" {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"os/exec"
 
 	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/project"
 	"oduit-ls/runtime/managed"
 	"oduit-ls/runtime/odools"
 )
@@ -50,7 +50,7 @@ func (w *Workspace) Programs() (binary, tsserver string) {
 		return "", ""
 	}
 	installed := managed.At(w.options.RuntimeDir)
-	if _, err := exec.LookPath("node"); err != nil {
+	if project.LookPath(os.Environ(), "node") == "" {
 		return installed.Binary, ""
 	}
 	return installed.Binary, installed.TSServer

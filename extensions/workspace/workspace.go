@@ -1,10 +1,13 @@
-// Package workspace joins one project's sources of evidence, the index and
-// OdooLS, and keeps both in step with the disk. Each starts on first need.
+// Package workspace joins one project's sources of evidence, the index,
+// OdooLS and the database, and keeps them in step with the disk. Each starts on first need.
 package workspace
 
 import (
 	"cmp"
 	"sync"
+
+	"oduit-ls/runtime/postgres"
+	"oduit-ls/runtime/registry"
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
@@ -31,6 +34,7 @@ type Workspace struct {
 	index   *index.Index
 	odools  *odools.Server
 	disk    freshness
+	live    databases
 }
 
 // Open starts nothing. With a project that did not load, every question gets err.
@@ -39,6 +43,7 @@ func Open(loaded *project.Project, err error, options Options) *Workspace {
 	limits := odools.DefaultLimits()
 	if err == nil {
 		w.index = index.New(index.Layout{Roots: loaded.AddonRoots, Picks: loaded.Picks, Series: loaded.Series})
+		w.live.pool, w.live.workers = postgres.NewPool(loaded.Database), registry.NewWorkers(loaded, cmp.Or(loaded.Settings.RegistryIdle, registry.IdleLimit))
 		limits.MemoryCeiling = cmp.Or(int64(loaded.Settings.OdooLSMemoryMB)<<20, limits.MemoryCeiling)
 	}
 	w.odools = odools.NewServer(w.planLaunch, *cmp.Or(options.Limits, &limits))
@@ -49,6 +54,10 @@ func Open(loaded *project.Project, err error, options Options) *Workspace {
 func (w *Workspace) Close() {
 	w.odools.Stop()
 	w.unwatch()
+	if w.err == nil {
+		w.live.workers.Close()
+		w.live.pool.Release()
+	}
 }
 
 // Project returns the configuration.

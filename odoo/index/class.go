@@ -48,6 +48,16 @@ func (c *Class) Field(name string) *Field {
 	return nil
 }
 
+// Table is the class's _table, if it states one.
+func (c *Class) Table() string {
+	for _, assignment := range slices.Backward(c.Assignments) {
+		if assignment.Name == "_table" {
+			return assignment.Value.AsString()
+		}
+	}
+	return ""
+}
+
 var modelKinds = map[string]ModelKind{"Model": Regular, "TransientModel": Transient, "AbstractModel": Abstract, "BaseModel": Abstract}
 
 func coreModelKind(dotted string) ModelKind {

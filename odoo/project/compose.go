@@ -21,9 +21,10 @@ func composeFile(dir string) string {
 // one starts in a repository of addons inside such a project.
 func (l *loader) widenToCompose(levels []string) {
 	for _, level := range levels[:min(len(levels), maxAscent+1)] {
-		mounts := l.mountsIn(composeFile(level))
+		service, mounts := l.mountsIn(composeFile(level))
 		if slices.ContainsFunc(mounts, func(m Mount) bool { return paths.Within(m.Host, l.Root) || paths.Within(l.Root, m.Host) }) {
-			l.Root, l.Layout, l.Mounts = level, Compose, mounts
+			l.Root = level
+			l.discoveredMounts(Compose, service, mounts)
 			return
 		}
 	}
@@ -33,8 +34,8 @@ func (l *loader) readCompose() {
 	if l.Root == "" {
 		return
 	}
-	if l.Mounts = l.mountsIn(composeFile(l.Root)); l.Mounts != nil {
-		l.Layout = Compose
+	if service, mounts := l.mountsIn(composeFile(l.Root)); mounts != nil {
+		l.discoveredMounts(Compose, service, mounts)
 	}
 }
 
@@ -43,23 +44,24 @@ type composeService struct {
 	Volumes []yaml.Node
 }
 
-// mountsIn lists the bind mounts of Odoo's service, the most specific first.
-func (l *loader) mountsIn(file string) (mounts []Mount) {
+// mountsIn gives Odoo's service and its bind mounts.
+func (l *loader) mountsIn(file string) (service string, mounts []Mount) {
 	if file == "" {
-		return nil
+		return "", nil
 	}
 	var compose struct{ Services map[string]composeService }
 	src, err := readSmallFile(file)
 	if err != nil {
 		l.warn("%v", err)
-		return nil
+		return "", nil
 	} else if err := yaml.Unmarshal(src, &compose); err != nil {
 		problem := yamlProblem(err)
 		l.warn("%s: %s", place(file, problem.Line), problem.Message)
-		return nil
+		return "", nil
 	}
 	l.Files = append(l.Files, file)
-	for _, volume := range odooService(compose.Services).Volumes {
+	service = odooService(compose.Services)
+	for _, volume := range compose.Services[service].Volumes {
 		var long struct{ Source, Target string }
 		if volume.Decode(&long) != nil {
 			long.Source, long.Target, _ = strings.Cut(volume.Value, ":")
@@ -70,24 +72,13 @@ func (l *loader) mountsIn(file string) (mounts []Mount) {
 			mounts = append(mounts, Mount{l.host.absolute(filepath.Dir(file), long.Source), path.Clean(long.Target)})
 		}
 	}
-	slices.SortStableFunc(mounts, func(a, b Mount) int { return len(b.Container) - len(a.Container) })
-	return mounts
+	return service, mounts
 }
 
-func odooService(services map[string]composeService) composeService {
+func odooService(services map[string]composeService) string {
 	for _, name := range slices.Concat([]string{"odoo"}, slices.Sorted(maps.Keys(services)), []string{"web"}) {
 		if service, exists := services[name]; exists && (name == "web" || strings.Contains(cmp.Or(service.Image, name), "odoo") || name == "odoo") {
-			return service
-		}
-	}
-	return composeService{}
-}
-
-// HostPath returns where a path of Odoo's container is on this machine, or "".
-func (p *Project) HostPath(inContainer string) string {
-	for _, mount := range p.Mounts {
-		if rest, under := strings.CutPrefix(path.Clean(inContainer)+"/", mount.Container+"/"); under {
-			return filepath.Join(mount.Host, rest)
+			return name
 		}
 	}
 	return ""

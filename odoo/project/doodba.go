@@ -50,11 +50,10 @@ func doodbaRoot(levels []string) string {
 // each start of the container, so they may be stale or absent.
 func (l *loader) adoptDoodba(root string, needOdoo bool) error {
 	source, list := DoodbaSource(root), doodbaList(root)
-	l.Layout = Doodba
 	if l.Environment.Source == SourceDiscovered {
 		l.Root = root
 	}
-	l.Mounts = []Mount{{filepath.Join(root, "odoo"), "/opt/odoo"}}
+	l.discoveredMounts(Doodba, "odoo", []Mount{{filepath.Join(root, "odoo", "custom"), "/opt/odoo/custom"}, {filepath.Join(root, "odoo", "auto"), "/opt/odoo/auto"}})
 	if core := filepath.Join(source, "odoo"); needOdoo && isOdooRoot(core) {
 		l.discoveredOdoo(core)
 	}

@@ -14,7 +14,9 @@ type loader struct {
 	dir  string
 	base string // what relative paths in the configuration start from
 
-	installed []string // folders of addons that Python finds by itself
+	lists        map[string][]string // the items of each configured key
+	statedMounts []Mount
+	installed    []string // folders of addons that Python finds by itself
 }
 
 // Load reads the configuration, if there is one, and discovers the rest. Its
@@ -26,7 +28,7 @@ func Load(request Request) (*Project, error) {
 	dir := filepath.Clean(request.Dir)
 	l := &loader{
 		Project: &Project{Options: map[string]string{}, Literals: map[string]string{}, Secrets: map[string]Secret{}, Origins: map[string]Origin{}},
-		host:    request.Environ, dir: dir, base: dir,
+		host:    request.Environ, dir: dir, base: dir, lists: map[string][]string{},
 	}
 	if err := l.readSeriesFlag(request.Series); err != nil {
 		return nil, err
@@ -36,12 +38,13 @@ func Load(request Request) (*Project, error) {
 			return nil, err
 		}
 	}
-	for _, step := range []func() error{l.adoptOdooConf, l.readPolicy, l.findSources} {
+	for _, step := range []func() error{l.adoptOdooConf, l.readPolicy, l.readContainer, l.findSources} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
 	l.readSettings()
+	l.readDataDir()
 	l.findPrograms()
 	l.findInstalled()
 	l.findVersion()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The tables of a configuration file that we know.
@@ -16,11 +17,17 @@ const (
 )
 
 const (
-	keyOdooConf = "config_file"
-	keyOdooLS   = ownTable + ".odools"
-	keyMemory   = ownTable + ".odools_memory_mb"
-	keyPoll     = ownTable + ".poll"
+	keyOdooConf        = "config_file"
+	keyOdooLS          = ownTable + ".odools"
+	keyMemory          = ownTable + ".odools_memory_mb"
+	keyPoll            = ownTable + ".poll"
+	keyRegistryIdle    = ownTable + ".registry_idle_seconds"
+	keyPrefix          = ownTable + ".command_prefix"
+	keyPathMap         = ownTable + ".path_map"
+	keyContainerPython = ownTable + ".container_python"
 )
+
+var ownKeys = []string{keyOdooLS, keyMemory, keyPoll, keyRegistryIdle, keyPrefix, keyPathMap, keyContainerPython}
 
 // adopt takes over the values of a file, except those already set.
 func (l *loader) adopt(path string, entries []entry) {
@@ -46,7 +53,7 @@ func (l *loader) adopt(path string, entries []entry) {
 		if value == "" || l.Configured(key) {
 			continue
 		}
-		l.Origins[key] = Origin{Configured, path, e.line}
+		l.Origins[key], l.lists[key] = Origin{Configured, path, e.line}, e.items
 		if secretKey.MatchString(key) || secretValue.MatchString(value) {
 			l.Secrets[key] = NewSecret(value)
 		} else {
@@ -139,17 +146,21 @@ func (l *loader) readSettings() {
 			l.Settings.OdooLS = l.path(written)
 		}
 	}
-	if written := l.Options[keyMemory]; written != "" {
-		if megabytes, err := strconv.Atoi(written); err == nil && megabytes > 0 {
-			l.Settings.OdooLSMemoryMB = megabytes
-		} else {
-			l.warnAt(keyMemory, "odools_memory_mb must be a whole number above 0")
-		}
-	}
+	l.Settings.OdooLSMemoryMB, l.Settings.RegistryIdle = l.positive(keyMemory), time.Duration(l.positive(keyRegistryIdle))*time.Second
 	l.Settings.Poll, _ = strconv.ParseBool(l.Options[keyPoll])
 	for _, key := range slices.Sorted(maps.Keys(l.Origins)) {
-		if name, own := strings.CutPrefix(key, ownTable+"."); own && key != keyOdooLS && key != keyMemory && key != keyPoll {
+		if name, own := strings.CutPrefix(key, ownTable+"."); own && !slices.Contains(ownKeys, key) {
 			l.warnAt(key, "[%s] has no setting named %s", ownTable, name)
 		}
 	}
+}
+
+// positive is 0 for a key that is unset or wrong.
+func (l *loader) positive(key string) int {
+	number, err := strconv.Atoi(l.Options[key])
+	if l.Configured(key) && (err != nil || number <= 0) {
+		l.warnAt(key, "%s must be a whole number above 0", strings.TrimPrefix(key, ownTable+"."))
+		return 0
+	}
+	return number
 }

@@ -8,6 +8,7 @@ package project
 
 import (
 	"fmt"
+	"time"
 
 	"oduit-ls/odoo/roots"
 )
@@ -36,8 +37,10 @@ type Project struct {
 	Picks map[string]roots.Pick
 	// Layout names the kind of project, where discovery told one.
 	Layout Layout
-	// Mounts are the folders that a compose file shares with Odoo's container.
-	Mounts []Mount
+	// Mounts are the folders that are shared with Odoo's container.
+	Mounts    []Mount
+	Container Container
+	DataDir   string // as Odoo sees it
 	// AddonsPath is addons_path as configured, or the folders discovered in its place.
 	AddonsPath []AddonsPathEntry
 
@@ -161,6 +164,8 @@ type Settings struct {
 	OdooLSMemoryMB int
 	// Poll is for file systems that raise no events, such as network mounts.
 	Poll bool
+	// RegistryIdle is how long Odoo stays loaded without a question; 0 for the default.
+	RegistryIdle time.Duration `json:"-"`
 }
 
 // Configured reports whether a configuration file sets key.

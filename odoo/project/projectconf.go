@@ -16,7 +16,11 @@ func (l *loader) findProjectConf() string {
 	if mounted := l.HostPath("/etc/odoo/odoo.conf"); isFile(mounted) {
 		return mounted
 	}
-	return firstFile(l.Root, "odoo.conf", ".odoorc", "config/odoo.conf", "conf/odoo.conf", "etc/odoo.conf")
+	own := firstFile(l.Root, "odoo.conf", ".odoorc", "config/odoo.conf", "conf/odoo.conf", "etc/odoo.conf")
+	if own == "" && l.Layout == "" && l.host.home() != "" {
+		return firstFile(l.host.home(), ".odoorc")
+	}
+	return own
 }
 
 // adoptProjectConf takes over that file. Its addons_path stands only if it

@@ -18,16 +18,24 @@ func (p *Project) Template() ([]byte, error) {
 		Params struct {
 			Conf       string   `toml:"config_file,omitempty"`
 			AddonsPath []string `toml:"addons_path,omitempty,multiline"`
+			Database   string   `toml:"db_name,omitempty"`
 			NeedsFlag  bool     `toml:"agent_needs_mutation_flag" comment:"An agent must pass --allow-mutation to change the database."`
 		} `toml:"odoo_params"`
+		Container struct {
+			Prefix  []string `toml:"command_prefix" comment:"Odoo runs in a container. Remove this table if you run it on this machine."`
+			PathMap []string `toml:"path_map,multiline"`
+		} `toml:"oduit_ls,omitempty"`
 	}
 	file.Binaries.Python, file.Binaries.Odoo, file.Params.Conf = p.portable(p.Python), p.portable(p.OdooBin), p.portable(p.OdooConf)
 	if p.Origins[KeyPython].How == FromEnvironment {
 		file.Binaries.Python = "" // it is this user's, not the project's
 	}
 	file.Params.NeedsFlag = true
+	file.Container.Prefix, file.Container.PathMap = p.Container.Proposed, p.PathMap()
 	// Doodba's addons.yaml stays the one place that selects addons.
-	if p.Layout != Doodba {
+	if p.Layout == Doodba {
+		file.Params.Database = "devel"
+	} else {
 		for _, entry := range p.AddonsPath {
 			file.Params.AddonsPath = append(file.Params.AddonsPath, p.portable(entry.Path))
 		}

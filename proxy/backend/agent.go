@@ -55,6 +55,7 @@ type Status struct {
 	Editors    int    `json:"editors"`
 	Agents     int    `json:"agents"` // but for the one that asks
 	Goroutines int    `json:"goroutines"`
+	Registries []int  `json:"registry_pids"`
 	OdooLS     struct {
 		State    odools.State `json:"state"`
 		PID      int          `json:"pid,omitzero"`
@@ -122,7 +123,7 @@ func (s *agentSession) operate(ctx context.Context, invocation Invocation) *op.E
 
 func (b *Backend) status() Status {
 	status := Status{PID: os.Getpid(), Version: buildinfo.Version, Editors: int(b.editors.Load()), Agents: int(b.agents.Load()) - 1}
-	status.Goroutines = runtime.NumGoroutine()
+	status.Goroutines, status.Registries = runtime.NumGoroutine(), b.Workspace.RegistryPIDs()
 	if loaded, err := b.Workspace.Project(); err == nil {
 		status.Project, status.Env = loaded.Root, loaded.Environment.Name
 	}

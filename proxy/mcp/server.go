@@ -23,7 +23,7 @@ const resultBudget = 24_000
 
 const semanticInstructions = `The odools_* tools answer about a position in a file, from Odoo's language server. Give a path relative to the workspace, a line, and the symbol's text in place of a column. The first call starts the server; if it says that it is indexing, ask again.`
 
-const instructions = `oduit-ls answers questions about this Odoo project from its source, as it is on disk now.
+const instructions = `oduit-ls answers questions about this Odoo project from its source, as it is on disk now, and from its database, which reads never change.
 
 To change an addon:
 1. oduit_context, once, for the Odoo series, the addon folders and what is misconfigured.
@@ -31,7 +31,7 @@ To change an addon:
 3. oduit_locate_model or oduit_locate_field for the file and line to edit, and whether a dependency is missing.
 4. Edit. Then oduit_manifest_check, oduit_plan_update, and oduit_recommend_tests with git_diff "HEAD" for the tests to run.
 
-oduit_help lists all operations, and oduit_run runs any that changes nothing. Each answer is an envelope: on failure read error_code and remediation. When data.truncated is true, ask again with offset set to data.next_offset.
+oduit_get_model_fields and oduit_query_model read the database. oduit_help lists all operations, and oduit_run runs any that changes nothing. Each answer is an envelope: on failure read error_code and remediation. When data.truncated is true, ask again with offset set to data.next_offset.
 
 ` + semanticInstructions
 

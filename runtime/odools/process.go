@@ -77,7 +77,7 @@ func (s *Server) run(launch *Launch, options *runOptions) ending {
 		ending: make(chan ending, 1), progress: map[string]bool{}, sent: map[*Request]bool{},
 		documents: map[string]*document{}, reports: map[string]*fileReports{},
 	}
-	stderr := &tail{}
+	stderr := &child.Tail{}
 	running, err := p.start(stderr)
 	if err != nil {
 		return ending{err: Errorf(StartFailed, "cannot start OdooLS: %v", err), fatal: true}
@@ -102,13 +102,13 @@ func (s *Server) run(launch *Launch, options *runOptions) ending {
 	p.peer.Close()
 	gone.Wait()
 	if end.err.Code == Crashed {
-		end.err.Detail = strings.TrimSpace(fmt.Sprintf("OdooLS exited (%v) %s", cmp.Or[any](exit, "status 0"), stderr.gist()))
+		end.err.Detail = strings.TrimSpace(fmt.Sprintf("OdooLS exited (%v) %s", cmp.Or[any](exit, "status 0"), gist(stderr.Bytes())))
 	}
 	p.release(end)
 	return end
 }
 
-func (p *process) start(stderr *tail) (*child.Process, error) {
+func (p *process) start(stderr *child.Tail) (*child.Process, error) {
 	p.layout = planLayout(p.launch, p.private)
 	if err := p.layout.link(); err != nil {
 		return nil, err
@@ -117,25 +117,12 @@ func (p *process) start(stderr *tail) (*child.Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Our own pipes, since exec would close its own under the reader.
-	stdin, toChild, err := os.Pipe()
+	cmd.Stderr = stderr
+	running, toChild, fromChild, err := child.StartPiped(cmd)
 	if err != nil {
 		return nil, err
 	}
-	defer stdin.Close()
-	fromChild, stdout, err := os.Pipe()
-	if err != nil {
-		_ = toChild.Close()
-		return nil, err
-	}
-	defer stdout.Close()
 	p.profile, p.peer = profile, rpc.NewPeer(fromChild, toChild, maxAnswer)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, stdout, stderr, time.Second
-	running, err := child.Start(cmd)
-	if err != nil {
-		p.peer.Close()
-		return nil, err
-	}
 	slog.Info("OdooLS started", "pid", running.PID(), "binary", p.launch.Binary)
 
 	p.mu.Lock()
@@ -251,21 +238,11 @@ func (p *process) checkMemory(resident int64) {
 	}
 }
 
-// tail keeps OdooLS's last words on stderr.
-type tail struct{ text []byte }
-
-func (t *tail) Write(data []byte) (int, error) {
-	const kept = 8 << 10
-	t.text = append(t.text, data...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(data), nil
-}
-
 // gist is the panic without its backtrace, or else the last lines.
-func (t *tail) gist() string {
-	text := t.text[max(0, len(t.text)-300):]
-	if at := bytes.Index(t.text, []byte("panicked at")); at >= 0 {
-		text, _, _ = bytes.Cut(t.text[at:min(len(t.text), at+300)], []byte("stack backtrace"))
+func gist(stderr []byte) string {
+	text := stderr[max(0, len(stderr)-300):]
+	if at := bytes.Index(stderr, []byte("panicked at")); at >= 0 {
+		text, _, _ = bytes.Cut(stderr[at:min(len(stderr), at+300)], []byte("stack backtrace"))
 	}
 	return strings.Join(strings.Fields(string(text)), " ")
 }

@@ -10,13 +10,25 @@ import (
 	"oduit-ls/tests/internal/drive"
 )
 
-// BenchmarkBesideOduit times each source command as a whole process: oduit, ours with no
-// daemon, and ours through a warm one.
+// BenchmarkBesideOduit times each source command as a whole process.
 func BenchmarkBesideOduit(b *testing.B) {
-	p := released(b).BesideOduit()
-	var coldRatios, warmRatios []float64
+	cold, warm := ratios(b, released(b).BesideOduit(), drive.SourceCommands)
+	b.ReportMetric(geometricMean(cold), "x-cold-mean")
+	b.ReportMetric(slices.Min(cold), "x-cold-least")
+	b.ReportMetric(geometricMean(warm), "x-warm-mean")
+}
+
+// BenchmarkDatabase does the same for the commands that read the database.
+func BenchmarkDatabase(b *testing.B) {
+	cold, warm := ratios(b, released(b).BesideOduit().OnDatabase(), slices.Concat(drive.SQLCommands, drive.RegistryCommands))
+	b.ReportMetric(slices.Min(cold[:len(drive.SQLCommands)]), "x-cold-sql-least")
+	b.ReportMetric(geometricMean(warm), "x-warm-mean")
+}
+
+// ratios says how many times faster than oduit we are with no daemon, and through a warm one.
+func ratios(b *testing.B, p *drive.Project, commands []string) (coldRatios, warmRatios []float64) {
 	var table strings.Builder
-	for _, words := range drive.SourceCommands {
+	for _, words := range commands {
 		args := append([]string{"agent"}, strings.Fields(words)...)
 		ours := func(flags ...string) func() time.Duration {
 			return func() time.Duration {
@@ -26,7 +38,7 @@ func BenchmarkBesideOduit(b *testing.B) {
 		}
 		theirs := func() time.Duration {
 			started := time.Now()
-			p.Oduit(words).Want("operation lacks null")
+			p.Oduit(words).Want("operation lacks null", "error lacks Traceback")
 			return time.Since(started)
 		}
 		ours()()
@@ -38,7 +50,5 @@ func BenchmarkBesideOduit(b *testing.B) {
 	}
 	fmt.Print("\n", &table) // the benchmark's own log is cut at ten lines
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(geometricMean(coldRatios), "x-cold-mean")
-	b.ReportMetric(slices.Min(coldRatios), "x-cold-least")
-	b.ReportMetric(geometricMean(warmRatios), "x-warm-mean")
+	return coldRatios, warmRatios
 }

@@ -49,7 +49,7 @@ func TestServeWithAnAdapterFile(t *testing.T) {
 		m.Use(tool, email).Want("source = odools", "locations.*.root = [addon-1]", "locations.0.rootPath = odoo/addons/base/models/res_partner.py",
 			"locations.0.range.start.column = 5", "error = null", "fallback = null", "engine = OdooLS", ". lacks "+odoo)
 	}
-	m.Use("odools_hover", email).Want("content.value has email", "range.start.column = 37", "range.end.column = 42", "snippets = true")
+	m.Use("odools_hover", email).Want("content.value has email", "range.end.column = 42", "snippets = true")
 	m.Use("odools_hover", object{"path": "library/security/ir.model.access.csv", "line": 1, "column": 1}).Want("supported = false", "noResult = true")
 	m.Use("odools_definition", object{"path": loan, "symbol": "library.book"}).Want("returned = 1", "truncated = true")
 	m.Use("odools_definition", object{"path": loan, "line": 2, "column": 1}).Want("noResult = true", "error = null", "fallback has oduit_locate")

@@ -35,7 +35,7 @@ func identity(item any) string {
 	if !isObject {
 		return fmt.Sprint(item)
 	}
-	for _, keys := range [][]string{{"kind"}, {"from"}, {"path", "record_id"}, {"path", "class_name", "model"}, {"path", "class_name"}, {"path"}, {"module"}, {"source", "target"}, {"name"}} {
+	for _, keys := range [][]string{{"kind"}, {"from"}, {"path", "record_id"}, {"path", "class_name", "model"}, {"path", "class_name"}, {"path"}, {"module"}, {"source", "target"}, {"name"}, {"table_name"}, {"column_name"}, {"query"}, {"id"}} {
 		var parts []any
 		for _, key := range keys {
 			if object[key] != nil {
@@ -101,12 +101,25 @@ func (r reason) excuses(command string, d difference) bool {
 	return slices.Contains(strings.Fields(r.kinds), d.kind) && regexp.MustCompile(`(?:`+r.where+`)$`).MatchString(command+" "+d.path)
 }
 
-func TestOduitLSGivesWhatOduitGives(t *testing.T) {
+func TestSourceOperationsGiveWhatOduitGives(t *testing.T) {
+	t.Parallel()
+	p := drive.New(t, faultyAddons).BesideOduit().WithoutDaemon()
+	compareAll(t, p, slices.Concat(drive.SourceCommands, moreCommands), slices.Concat(sharedReasons, withoutDatabase), nil)
+}
+
+func TestDatabaseOperationsGiveWhatOduitGives(t *testing.T) {
+	t.Parallel()
+	p := drive.New(t, "").BesideOduit().OnDatabase()
+	compareAll(t, p, slices.Concat(drive.SQLCommands, drive.RegistryCommands, moreDatabaseCommands), databaseReasons, sharedReasons)
+}
+
+// compareAll fails if one of its own reasons is not needed.
+func compareAll(t *testing.T, project *drive.Project, commands []string, own, borrowed []reason) {
 	var used sync.Map
-	commands := slices.Concat(drive.SourceCommands, moreCommands)
+	reasons := slices.Concat(own, borrowed)
 	ran := make([]bool, len(commands))
 	t.Cleanup(func() {
-		for _, r := range reasons {
+		for _, r := range own {
 			if _, needed := used.Load(r); !needed && !slices.Contains(ran, false) {
 				t.Errorf("no difference needs the reason %q for %s", r.why, r.where)
 			}
@@ -115,7 +128,7 @@ func TestOduitLSGivesWhatOduitGives(t *testing.T) {
 	for i, words := range commands {
 		t.Run(words, func(t *testing.T) {
 			t.Parallel()
-			p := drive.New(t, faultyAddons).BesideOduit().WithoutDaemon()
+			p := project.For(t)
 			command := strings.Fields(words)[0]
 			told := map[string]bool{}
 			for _, d := range compare("", p.Oduit(words).Value, p.Agent(words).Value) {

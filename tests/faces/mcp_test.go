@@ -56,7 +56,7 @@ func TestALongAnswerComesInPages(t *testing.T) {
 	m := p.MCP()
 	seen := 0
 	for more := true; more; {
-		page := m.Use("oduit_list_addon_models", object{"module": "big", "offset": seen}).
+		page := m.Use("oduit_run", object{"operation": "list-addon-models", "arguments": object{"module": "big", "offset": seen}}).
 			Want("data.total = 400", fmt.Sprintf("data.models.0.model = big.m%03d", seen))
 		if size := len(page.String()); size > 25_000 {
 			t.Fatalf("a page of %d bytes", size)

@@ -243,3 +243,20 @@ func TestRealManifestsPassTheCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestAContainerIsProposedAndWrittenDown(t *testing.T) {
+	for name, c := range map[string]struct{ archive, service, mount string }{
+		"Doodba":  {doodba, "odoo", "odoo/custom:/opt/odoo/custom"},
+		"compose": {addonsAt("addons/zoo") + "-- compose.yml --\nservices:\n  web: {image: odoo, volumes: ['./addons:/mnt/extra-addons']}\n", "web", "addons:/mnt/extra-addons"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			// No docker is on this PATH, so none is ever run.
+			p := bare(t, c.archive).Setenv("PATH=")
+			p.Agent("doctor").Want(`remediation has command_prefix = "docker compose exec -T ` + c.service + `"`)
+			p.Run("init")
+			p.Agent("doctor").Get("data.checks").Want(". has Odoo is run through: docker compose exec -T "+c.service, ". has "+c.mount)
+			p.Agent("db-tables --database x").Want("error_code = runtime.odoo_unavailable", "error has docker")
+		})
+	}
+	bare(t, addonsAt("zoo")).Agent("db-tables").Want("error_code = config.database_missing")
+}

@@ -83,23 +83,11 @@ func (s *Source) NoteMissingCore() {
 	}
 }
 
-// SourceOnly is the warning of an operation that has a part about the database.
-const SourceOnly = "answered from source alone: no database was consulted, so what is installed is unknown"
-
-// NoteSourceOnly gives that warning.
-func (s *Source) NoteSourceOnly() { s.Warn(SourceOnly) }
-
 // Report warns of broken files.
 func (s *Source) Report(problems []index.Problem) {
 	for _, problem := range problems {
 		s.Warn("%s", problem)
 	}
-}
-
-// Database holds the flags of an operation that has a part about the database.
-type Database struct {
-	Database string  `json:"database" jsonschema:"Accepted as in oduit; no database is consulted."`
-	Timeout  float64 `json:"timeout" default:"30" min:"0" jsonschema:"Accepted as in oduit; no database is consulted."`
 }
 
 // AddonType says who an addon comes from.

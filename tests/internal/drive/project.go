@@ -100,6 +100,13 @@ func (p *Project) In(folder string) *Project {
 	return &moved
 }
 
+// For is the same project in a subtest.
+func (p *Project) For(t testing.TB) *Project {
+	shared := *p
+	shared.T = t
+	return &shared
+}
+
 // Path makes a name in the project absolute.
 func (p *Project) Path(name string) string {
 	if filepath.IsAbs(name) {

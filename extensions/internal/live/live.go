@@ -1,0 +1,168 @@
+// Package live is a call's way to the database: SQL, the registry, and the
+// words for what can go wrong with either.
+package live
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/project"
+	"oduit-ls/runtime/postgres"
+)
+
+// Flags are those of every operation that reads the database.
+type Flags struct {
+	Database string  `json:"database" jsonschema:"In place of the configured one."`
+	Timeout  float64 `json:"timeout" default:"30" min:"0.001" max:"3600" jsonschema:"Seconds, not counting the start of Odoo."`
+}
+
+const defaultTimeout = 30 * time.Second
+
+// DB is one database, for one call.
+type DB struct {
+	*op.Call
+	Name    string
+	Config  *project.Project
+	ctx     context.Context
+	timeout time.Duration
+}
+
+// Open connects to nothing yet.
+func Open(ctx context.Context, call *op.Call, flags Flags) (*DB, error) {
+	config, err := call.Project()
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{call, cmp.Or(flags.Database, config.Database.Name), config, ctx, cmp.Or(time.Duration(flags.Timeout*float64(time.Second)), defaultTimeout)}
+	switch {
+	case db.Name == "":
+		failure := op.Fail("ConfigError", "no database is named").Remedy("Set db_name under [odoo_params] in %s, or give database.", project.LocalConfig)
+		failure.Code = "config.database_missing"
+		return nil, failure
+	// Odoo and libpq would take such a name for a whole connection string.
+	case strings.ContainsAny(db.Name, "=\x00") || strings.Contains(db.Name, "://"):
+		return nil, op.Usage("%q is not the name of a database", db.Name)
+	}
+	return db, nil
+}
+
+// Consult is for an operation that can do without. It says so if it has to.
+func Consult(ctx context.Context, call *op.Call, flags Flags, read func(*DB) error) (failed error) {
+	db, err := Open(ctx, call, flags)
+	if err != nil {
+		call.Warn("answered from source alone: %v, so what is installed is unknown", err)
+		return err
+	}
+	if err = read(db); err != nil {
+		failure := op.AsFailure(err)
+		call.Warn("answered from source alone: %s", failure.Message)
+		for _, step := range failure.Remediation {
+			call.Remedy("%s", step)
+		}
+	}
+	return err
+}
+
+// Rows runs a SELECT. Each row fills a Row by its json tags.
+func Rows[Row any](db *DB, sql string, args ...string) (rows []Row, err error) {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsRune(arg, 0) }) {
+		return nil, op.Usage("a name cannot hold a NUL")
+	}
+	found, err := db.Evidence.Rows(db.ctx, db.Name, postgres.Query{SQL: sql, Args: args, Timeout: db.timeout})
+	if err != nil {
+		return nil, db.explain(err)
+	}
+	db.Used(op.FromDatabase)
+	return rows, json.Unmarshal(found, &rows)
+}
+
+// Column is Rows for a query whose one column is called name.
+func Column(db *DB, sql string, args ...string) (names []string, err error) {
+	rows, err := Rows[struct {
+		Name string `json:"name"`
+	}](db, sql, args...)
+	for _, row := range rows {
+		names = append(names, row.Name)
+	}
+	return names, err
+}
+
+// List is an argument for `jsonb_array_elements_text($1::jsonb)`.
+func List(items []string) string {
+	encoded, _ := json.Marshal(items, jsontext.AllowInvalidUTF8(true))
+	return string(encoded)
+}
+
+// Ask reads from the registry.
+func Ask[Data any](db *DB, method string, question any) (data Data, err error) {
+	result, err := db.Evidence.Registry(db.ctx, db.Name, method, question, db.timeout)
+	if err != nil {
+		return data, db.explain(err)
+	}
+	db.Used(op.FromRegistry)
+	var answer struct {
+		Data      Data                       `json:"data"`
+		LeftOut   map[string]*postgres.Fault `json:"left_out"`
+		Behind    map[string][]string        `json:"not_in_database"`
+		NotLoaded []string                   `json:"not_loaded"`
+	}
+	if err := json.Unmarshal(result, &answer); err != nil {
+		return data, err
+	}
+	for _, field := range slices.Sorted(maps.Keys(answer.Behind)) {
+		db.Warn("the field %s is in the source, but not yet in the database", field)
+		db.Remedy("%s", UpdateAdvice(answer.Behind[field]))
+	}
+	for _, field := range slices.Sorted(maps.Keys(answer.LeftOut)) {
+		if answer.Behind[field] == nil {
+			db.Warn("the field %s is left out: %s", field, op.AsFailure(db.explain(answer.LeftOut[field].Classify())).Message)
+		}
+	}
+	if len(answer.NotLoaded) > 0 {
+		db.Warn("these installed modules could not be loaded, so their models and fields are missing: %s", strings.Join(answer.NotLoaded, ", "))
+	}
+	return answer.Data, nil
+}
+
+// Text is a translated column: plain text before Odoo 16, and by language since.
+type Text string
+
+// UnmarshalJSON takes the source language.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	var byLanguage map[string]string
+	if json.Unmarshal(data, &byLanguage) != nil {
+		return json.Unmarshal(data, (*string)(t))
+	}
+	*t = Text(byLanguage["en_US"])
+	return nil
+}
+
+// Asker is an input that embeds Flags.
+type Asker interface{ flags() Flags }
+
+func (f Flags) flags() Flags { return f }
+
+// Reading makes a handler of a function that needs the database.
+func Reading[In Asker, Out any](read func(*DB, In) (*Out, error)) func(context.Context, *op.Call, In) (*Out, error) {
+	return func(ctx context.Context, call *op.Call, input In) (*Out, error) {
+		db, err := Open(ctx, call, input.flags())
+		if err != nil {
+			return nil, err
+		}
+		return read(db, input)
+	}
+}
+
+// Result is what oduit gives with each answer that it got by running code.
+type Result struct {
+	Output    string `json:"output" jsonschema:"Always empty."`
+	Traceback string `json:"traceback" jsonschema:"Always empty."`
+}

@@ -1,0 +1,113 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/paths"
+)
+
+// Container says how to run a program where Odoo is.
+type Container struct {
+	Prefix []string // empty if Odoo runs on this machine
+	Python string
+	// Proposed is the prefix that the layout suggests.
+	Proposed []string
+}
+
+// Contained reports whether Odoo is reached through a command prefix.
+func (p *Project) Contained() bool { return len(p.Container.Prefix) > 0 }
+
+func composePrefix(service string) []string {
+	return []string{"docker", "compose", "exec", "-T", service}
+}
+
+func (l *loader) readContainer() error {
+	l.Container.Prefix, l.Container.Python = l.lists[keyPrefix], cmp.Or(l.Options[keyContainerPython], "python3")
+	if len(l.Container.Prefix) == 1 {
+		l.Container.Prefix = strings.Fields(l.Container.Prefix[0])
+	}
+	var stated []Mount
+	for _, pair := range l.lists[keyPathMap] {
+		at := strings.LastIndex(pair, ":/")
+		if at < 1 {
+			return l.invalidOption(keyPathMap, `Write each item as in "./addons:/mnt/extra-addons".`, "%q is not HOST:CONTAINER", pair)
+		}
+		stated = append(stated, Mount{l.path(pair[:at]), path.Clean(pair[at+1:])})
+	}
+	l.statedMounts, l.Mounts = stated, stated
+	return nil
+}
+
+// discoveredMounts yield to those of path_map.
+func (l *loader) discoveredMounts(layout Layout, service string, mounts []Mount) {
+	if l.Layout, l.Container.Proposed = layout, composePrefix(service); l.statedMounts == nil {
+		l.Mounts = mounts
+	}
+}
+
+// HostPath returns where a path of Odoo's container is on this machine, or "".
+func (p *Project) HostPath(inContainer string) (found string) {
+	longest := -1
+	for _, mount := range p.Mounts {
+		rest, under := strings.CutPrefix(path.Clean(inContainer)+"/", strings.TrimSuffix(mount.Container, "/")+"/")
+		if under && len(mount.Container) > longest {
+			found, longest = filepath.Join(mount.Host, rest), len(mount.Container)
+		}
+	}
+	return found
+}
+
+// OdooPath returns a path of this machine as Odoo sees it, or "" if its container does not.
+func (p *Project) OdooPath(onHost string) (found string) {
+	if !p.Contained() || onHost == "" {
+		return onHost
+	}
+	longest := -1
+	for _, mount := range p.Mounts {
+		if rest, err := filepath.Rel(mount.Host, onHost); err == nil && paths.Within(mount.Host, onHost) && len(mount.Host) > longest {
+			found, longest = path.Join(mount.Container, filepath.ToSlash(rest)), len(mount.Host)
+		}
+	}
+	return found
+}
+
+// OdooAddonsPath lists the folders to tell Odoo of. Doodba's container has its own.
+func (p *Project) OdooAddonsPath() (folders []string) {
+	if p.Layout == Doodba && p.Contained() {
+		return nil
+	}
+	for _, root := range p.AddonRoots {
+		folders = append(folders, p.OdooPath(root))
+	}
+	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
+}
+
+// readDataDir takes a path that is not the host's to be the container's own.
+func (l *loader) readDataDir() {
+	if written := l.Options["data_dir"]; written != "" {
+		l.DataDir = cmp.Or(l.OdooPath(l.path(written)), written)
+	}
+}
+
+var absolutePath = regexp.MustCompile(`/[^\s"':,()]+`)
+
+// HostPaths rewrites the container's paths in a message from Odoo.
+func (p *Project) HostPaths(message string) string {
+	if !p.Contained() {
+		return message
+	}
+	return absolutePath.ReplaceAllStringFunc(message, func(found string) string { return cmp.Or(p.HostPath(found), found) })
+}
+
+// PathMap is the mounts as path_map is written.
+func (p *Project) PathMap() (pairs []string) {
+	for _, mount := range p.Mounts {
+		pairs = append(pairs, p.portable(mount.Host)+":"+mount.Container)
+	}
+	return pairs
+}

@@ -1,0 +1,45 @@
+"""The failures that the Go side knows by kind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class Fault(Exception):
+    def __init__(self, kind: str, detail: str, name: str = "", known: Iterable[str] = (), sqlstate: str = "") -> None:
+        super().__init__(detail)
+        self.fields = {"kind": kind, "detail": detail, "name": name, "known": sorted(known), "sqlstate": sqlstate}
+
+
+# A failure to connect has no SQLSTATE in psycopg2.
+KIND_BY_WORDS = {
+    "authentication failed": "authentication_failed",
+    "no password supplied": "authentication_failed",
+    "no pg_hba.conf entry": "authentication_failed",
+    'role "': "authentication_failed",
+    'database "': "database_not_found",
+}
+
+
+def causes(error: BaseException | None) -> list[BaseException]:
+    """Lists an error and those behind it, the first to happen first."""
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.insert(0, error)
+        error = error.__cause__ or error.__context__
+    return chain
+
+
+def fault_of(error: BaseException, otherwise: str) -> Fault:
+    for cause in causes(error):
+        first_line = str(cause).strip().split("\n")[0]
+        if isinstance(cause, Fault):
+            return cause
+        if getattr(cause, "pgcode", None):
+            return Fault("", first_line, sqlstate=str(getattr(cause, "pgcode", "")))
+        if type(cause).__name__ in ("OperationalError", "InterfaceError"):
+            kinds = [kind for words, kind in KIND_BY_WORDS.items() if words in str(cause)]
+            return Fault([*kinds, "database_unreachable"][0], first_line)
+    if type(error).__name__ == "AccessError":
+        return Fault("access_denied", " ".join(str(error).split()))
+    return Fault(otherwise, f"{type(error).__name__}: {error}")
