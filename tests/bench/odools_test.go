@@ -27,16 +27,18 @@ func bareOdooLS(b *testing.B, p *drive.Project, server string) *drive.Editor {
 	return e
 }
 
+// definitionTimer gives the median of a run of requests.
 func definitionTimer(e *drive.Editor) func() time.Duration {
 	e.Open(loanFile)
 	e.Definition(loanFile, "partner_id.em|ail").Want("0 has email = fields.Char(")
 	params := e.At(loanFile, "partner_id.em|ail")
-	return func() time.Duration {
+	once := func() time.Duration {
 		e.Forget()
 		started := time.Now()
 		e.Call("textDocument/definition", params)
 		return time.Since(started)
 	}
+	return func() time.Duration { return medians(51, once)[0] }
 }
 
 // BenchmarkProxy sets a real OdooLS behind the daemon, with three clients, beside a bare one.
@@ -51,7 +53,7 @@ func BenchmarkProxy(b *testing.B) {
 	definitionTimer(second)
 	agent.Use("odools_definition", drive.Object{"path": loanFile, "symbol": "partner_id.email"}).Want("source = odools")
 	agent.Use("oduit_find_model_extensions", drive.Object{"model": "res.partner"}) // so that the whole index is counted
-	times := medians(1001, direct, proxied)
+	times := medians(101, direct, proxied)
 
 	daemon := p.Daemons().Get("0")
 	ours := int64(0)

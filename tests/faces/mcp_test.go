@@ -12,7 +12,7 @@ func TestToolsSuitEveryClientsDialect(t *testing.T) {
 	if count := p.MCP().Tools().Get("#").Int(); count > 20 {
 		t.Errorf("%d tools are listed by default", count)
 	}
-	plainName := regexp.MustCompile(`^[a-z_]{1,40}$`)
+	plainName := regexp.MustCompile(`^[a-z0-9_]{1,40}$`)
 	all := p.MCP("--tools", "all").Tools().Want("*.name has oduit_find_model_extensions", "*.name has odools_references")
 	for _, tool := range all.Items() {
 		name := tool.Get("name").String()

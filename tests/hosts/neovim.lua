@@ -5,6 +5,7 @@ local started = vim.uv.hrtime()
 local server, file, requests = arg[1], arg[2], vim.json.decode(arg[3])
 local patience = 5 * 60 * 1000
 
+vim.g.loaded_python3_provider = 0 -- or the filetype plugin spends a second trying interpreters
 vim.cmd.edit(vim.fn.fnameescape(file))
 vim.bo.filetype = "python"
 local buffer = vim.api.nvim_get_current_buf()

@@ -34,6 +34,9 @@ func (s *Session) forward(method string, raw []byte) rpc.Work {
 			return rpc.Answer([]byte("[]"), nil)
 		}
 	case aPosition, aDocument:
+		if question.Path = s.pathOf[params.TextDocument.URI]; question.Path != "" {
+			break
+		}
 		path, err := buffers.Path(params.TextDocument.URI)
 		if errors.Is(err, buffers.ErrNotAFile) {
 			return rpc.Answer(rpc.Null, nil)
