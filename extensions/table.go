@@ -9,11 +9,16 @@ import (
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/database"
 	"oduit-ls/extensions/environment"
+	"oduit-ls/extensions/jobs"
 	"oduit-ls/extensions/models"
+	"oduit-ls/extensions/mutations"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/planning"
 	"oduit-ls/extensions/records"
+	"oduit-ls/extensions/scaffold"
 	"oduit-ls/extensions/suites"
+	"oduit-ls/extensions/testrun"
+	"oduit-ls/extensions/translations"
 )
 
 // Operations lists every operation, in the order of the reference page.
@@ -27,6 +32,11 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		planning.Operations(),
 		database.Operations(),
 		records.Operations(),
+		mutations.Operations(),
+		testrun.Operations(),
+		scaffold.Operations(),
+		translations.Operations(),
+		jobs.Operations(),
 	)
 })
 

@@ -189,6 +189,11 @@ func inspectM2M(db *live.DB, input m2mInput) (*M2M, error) {
 			return nil, live.AsNotFound(err, missing)
 		}
 		missing.ModelExists = true
+		if snapshot, err := db.Snapshot(); err == nil {
+			for _, found := range snapshot.Registry().Definitions(input.Model, input.Field) {
+				db.Remedy("%s has it in the source: install or update that addon.", found.Class.Addon)
+			}
+		}
 		known, _ := live.Column(db, "SELECT name FROM ir_model_fields WHERE model = $1 AND ttype = 'many2many'", input.Model)
 		return nil, notFound(missing, "%s has no field named %s", input.Model, input.Field).Suggest(input.Field, known)
 	}

@@ -47,6 +47,11 @@ func listInstalled(db *live.DB, input installedInput) (*Installed, error) {
 	for _, m := range modules {
 		list.Addons = append(list.Addons, InstalledAddon{m.Name, m.State, m.Installed(), m.Title, m.Application, m.AutoInstall, m.Version})
 	}
+	for _, name := range input.Modules {
+		if err == nil && !slices.ContainsFunc(modules, func(m live.Module) bool { return m.Name == name }) {
+			db.Warn("no addon in these states is named %s; check-addons-installed says more", name)
+		}
+	}
 	return list, err
 }
 

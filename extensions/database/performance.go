@@ -1,6 +1,8 @@
 package database
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -57,12 +59,15 @@ func slowQueries(db *live.DB, input slowInput) (*Statements, error) {
 	} else if schemas == nil {
 		return nil, missing("the extension pg_stat_statements is not in this database")
 	}
-	// The times got other names in PostgreSQL 13. A regnamespace is printed quoted.
-	s.Queries, err = live.Rows[Statement](db, `SELECT query, calls, rows,
-			coalesce(to_jsonb(s) -> 'total_exec_time', to_jsonb(s) -> 'total_time') AS total_time,
-			coalesce(to_jsonb(s) -> 'mean_exec_time', to_jsonb(s) -> 'mean_time') AS mean_time
-		FROM `+schemas[0]+`.pg_stat_statements s WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
-		ORDER BY 4 DESC LIMIT $1::int`, strconv.Itoa(input.Limit))
+	// A regnamespace is printed quoted. The times got other names in PostgreSQL 13.
+	view := schemas[0] + ".pg_stat_statements"
+	infix, err := live.Column(db, "SELECT 'exec_' AS name FROM pg_attribute WHERE attrelid = $1::regclass AND attname = 'total_exec_time'", view)
+	if err != nil {
+		return nil, err
+	}
+	s.Queries, err = live.Rows[Statement](db, fmt.Sprintf(`SELECT query, calls, rows, total_%[1]stime AS total_time, mean_%[1]stime AS mean_time
+		FROM %s WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
+		ORDER BY 4 DESC LIMIT $1::int`, cmp.Or(infix...), view), strconv.Itoa(input.Limit))
 	if err != nil && strings.Contains(err.Error(), "shared_preload_libraries") {
 		return nil, missing(err.Error())
 	}

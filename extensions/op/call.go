@@ -4,15 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/postgres"
 )
 
@@ -40,21 +38,31 @@ type Evidence interface {
 	// These two give JSON, or a *postgres.Fault.
 	Rows(ctx context.Context, database string, query postgres.Query) ([]byte, error)
 	Registry(ctx context.Context, database, method string, question any, timeout time.Duration) ([]byte, error)
+	Jobs() *Jobs
+	// Connection is the settings that the two above use. Release ends what they keep open.
+	Connection(database string) project.Database
+	Release(database string)
+	// Publish shows editors the problems of a run, in place of the last one's.
+	Publish([]runlog.Problem)
 }
 
 // Caller is who asks.
 type Caller struct {
 	Evidence Evidence
-	Dir      string   // what relative paths in arguments start from
-	Environ  []string // the caller's environment, which is not always ours
-	Budget   int      // if not 0, lists are cut so the envelope fits these bytes
+	Dir      string         // what relative paths in arguments start from
+	Environ  []string       // the caller's environment, which is not always ours
+	Budget   int            // if not 0, lists are cut so the envelope fits these bytes
+	Progress func(Progress) // if set; it must not block
 	Manner
 }
 
-// Manner is what only the command line can say of a call.
+// Manner is what only a face can say of a call.
 type Manner struct {
 	CommandLine bool
 	ShowCommand bool // add data.command where a program is run
+	ReadOnly    bool // the caller was promised that nothing changes
+	// Patience, if not 0, is how long a job is waited for before its id is the answer.
+	Patience time.Duration `json:"-"`
 }
 
 // Absolute resolves a path that the caller gave.
@@ -76,6 +84,9 @@ func (c Caller) Shorten(text string, share int) string {
 // Call is one run of an operation. It is not safe for concurrent use.
 type Call struct {
 	Caller
+	Job *Job // of a Long operation
+	// Safety is what the gate has let this call change.
+	Safety Safety
 
 	snapshot    *index.Snapshot
 	sources     []Source
@@ -84,7 +95,9 @@ type Call struct {
 	remediation []string
 }
 
-func newCall(caller Caller) *Call { return &Call{Caller: caller, warned: map[string]bool{}} }
+func newCall(caller Caller) *Call {
+	return &Call{Caller: caller, Safety: ReadOnly, warned: map[string]bool{}}
+}
 
 // Used notes a source of evidence.
 func (c *Call) Used(source Source) {
@@ -131,46 +144,4 @@ func (c *Call) Remedy(format string, args ...any) {
 	if step := fmt.Sprintf(format, args...); !slices.Contains(c.remediation, step) {
 		c.remediation = append(c.remediation, step)
 	}
-}
-
-// Run is the dispatcher: every face runs every operation through it. Whatever
-// happens, a panic included, the answer is an envelope.
-func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (envelope *Envelope) {
-	started := time.Now()
-	defer func() {
-		if cause := recover(); cause != nil {
-			envelope = o.Refusal(Fail("InternalError", "oduit-ls failed in %s: %v", o.Name, cause).
-				Remedy("This is a bug in oduit-ls. Please report it with the arguments of this call."))
-		}
-		envelope.Meta.Duration = float64(time.Since(started).Microseconds()) / 1e6
-	}()
-
-	input := reflect.New(o.input)
-	if err := decodeInput(o.Params(), arguments, input.Elem()); err != nil {
-		if caller.Budget > 0 {
-			return o.Refusal(AsFailure(err).Remedy("oduit_help with operation %q lists the parameters.", o.Name))
-		}
-		return o.Refusal(AsFailure(err).Remedy("`oduit-ls agent %s --help` lists the parameters.", o.Name))
-	}
-	call := newCall(caller)
-	data, err := o.handle(ctx, call, input.Interface())
-
-	envelope = o.newEnvelope()
-	envelope.Warnings, envelope.Remediation, envelope.Meta.Sources = call.Warnings(), call.remediation, call.sources
-	if err != nil {
-		failure := AsFailure(err)
-		envelope.fail(failure)
-		data = failure.Data
-	}
-	if data != nil {
-		room := 0
-		if caller.Budget > 0 {
-			room = max(caller.Budget-len(envelope.JSON())-len("1234.567890"), 1) // the duration is yet to come
-		}
-		envelope.Data = encodePage(data, pageOf(input.Interface()), room)
-		if o.RepeatsValue && caller.Budget == 0 {
-			envelope.Data = extend(envelope.Data, map[string]jsontext.Value{"value": envelope.Data})
-		}
-	}
-	return envelope
 }

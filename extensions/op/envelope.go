@@ -45,6 +45,7 @@ type Meta struct {
 	Timestamp string   `json:"timestamp" jsonschema:"Local time in ISO 8601, without a zone."`
 	Duration  float64  `json:"duration" jsonschema:"Seconds that the operation took."`
 	Sources   []Source `json:"sources" jsonschema:"The evidence used: index, odools, database, registry."`
+	JobID     string   `json:"job_id,omitzero" jsonschema:"Of a call that ran Odoo; job-log takes it."`
 }
 
 // JSON returns the envelope on one line.
@@ -59,7 +60,10 @@ func Refusal(err error) *Envelope {
 // Refusal is the envelope for a failure before the operation could run.
 func (o *Operation) Refusal(err error) *Envelope {
 	envelope := o.newEnvelope()
-	envelope.fail(AsFailure(err))
+	failure := AsFailure(err)
+	if envelope.fail(failure); failure.Data != nil {
+		envelope.Data = mustEncode(failure.Data)
+	}
 	return envelope
 }
 

@@ -26,7 +26,15 @@ var codeOfType = map[string]string{
 	"ModuleNotFoundError":  "module.not_found",
 	"DuplicateModuleError": "module.duplicate_name",
 	"ValidationError":      "input.invalid",
+	"ConfirmationRequired": "mutation.confirmation_required",
+	"MutationForbidden":    "mutation.forbidden",
+	"TestFailure":          "runtime.test_failure",
+	"ModuleOperationError": "runtime.module_operation_failed",
+	"ModuleUninstallError": "runtime.module_uninstall_failed",
 }
+
+// CancelledType is the error_type of a call that was cancelled.
+const CancelledType = "Cancelled"
 
 // Fail returns a failure of one of oduit's error types.
 func Fail(errorType, format string, args ...any) *Failure {
@@ -59,6 +67,12 @@ func (f *Failure) Remedy(format string, args ...any) *Failure {
 	return f
 }
 
+// Coded sets the error_code.
+func (f *Failure) Coded(code string) *Failure {
+	f.Code = code
+	return f
+}
+
 // Suggest adds "Did you mean", if some of the known names are close to name.
 func (f *Failure) Suggest(name string, known []string) *Failure {
 	if question := DidYouMean(Closest(name, known)); question != "" {
@@ -82,7 +96,7 @@ func AsFailure(err error) *Failure {
 		return &Failure{Type: "ConfigError", Code: config.Code, Message: config.Error(), Remediation: []string{config.Remedy}}
 	}
 	if errors.Is(err, context.Canceled) {
-		return Fail("Cancelled", "the call was cancelled")
+		return Fail(CancelledType, "the call was cancelled")
 	}
 	return Fail("OperationFailure", "%v", err)
 }

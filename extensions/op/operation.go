@@ -9,7 +9,7 @@
 // Each input field is a parameter, named by its json tag. Further tags:
 //
 //	jsonschema  its description (on output fields too)
-//	arg         "required" or "optional": positional on the command line
+//	arg         "required" or "optional": positional on the command line, where a list takes the rest
 //	required    "true": a flag that must be given
 //	default     the value when absent, as typed on the command line
 //	enum        the allowed values, comma-separated
@@ -58,7 +58,9 @@ type Spec struct {
 	Example   string // arguments after the command name; they work in examples/
 	Type      string // the envelope's type, which also names the schema
 	Operation string // the envelope's operation, if not Name in snake case
-	Safety    Safety
+	Safety    Safety // the most that a call can change; see Intender
+	Long      bool   // a call is a Job
+	Relays    bool   // its answer can be another operation's; see Relay
 	Tier      Tier
 	Featured  bool // has an MCP tool of its own by default
 	// RepeatsValue gives data once more as data.value, as oduit does. MCP is spared that.
@@ -73,6 +75,7 @@ type Operation struct {
 	input  reflect.Type
 	params func() []Param
 	handle func(ctx context.Context, call *Call, input any) (any, error)
+	dry    *Operation
 }
 
 // Define declares an operation. In and Out are structs.
@@ -83,14 +86,19 @@ func Define[In, Out any](spec Spec, handler func(context.Context, *Call, In) (*O
 		Output: reflect.TypeFor[Out](),
 		input:  input,
 		params: sync.OnceValue(func() []Param { return paramsOf(input) }),
-		handle: func(ctx context.Context, call *Call, in any) (any, error) {
-			return handler(ctx, call, *in.(*In))
-		},
+		handle: erased(handler),
+	}
+	if spec.Safety != ReadOnly && !input.Implements(reflect.TypeFor[Intender]()) {
+		panic(spec.Name + " does not tell the gate what it changes")
 	}
 	if spec.Operation == "" {
 		operation.Operation = snakeCase(spec.Name)
 	}
 	return operation
+}
+
+func erased[In, Out any](handler func(context.Context, *Call, In) (*Out, error)) func(context.Context, *Call, any) (any, error) {
+	return func(ctx context.Context, call *Call, in any) (any, error) { return handler(ctx, call, *in.(*In)) }
 }
 
 // Params lists the parameters in the order of their declaration.

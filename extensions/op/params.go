@@ -53,7 +53,9 @@ func (p Param) Flag() string { return strings.ReplaceAll(p.Key, "_", "-") }
 
 // Placeholder stands for a positional parameter in a usage line.
 func (p Param) Placeholder() string {
-	if p.Required {
+	if p.Kind == List {
+		return strings.ToUpper(p.Key) + "..."
+	} else if p.Required {
 		return strings.ToUpper(p.Key)
 	}
 	return "[" + strings.ToUpper(p.Key) + "]"

@@ -69,6 +69,9 @@ func (o *Operation) ResultSchema(envelopeRef string) *jsonschema.Schema {
 	if o.RepeatsValue {
 		data.Properties["value"] = &jsonschema.Schema{Type: "object", Description: "The other keys once more. Not on MCP."}
 	}
+	if o.dry != nil && o.dry.Type == o.Type && o.dry.Output != o.Output {
+		data = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{data, OutputSchemaFor(o.dry.Output)}}
+	}
 	return &jsonschema.Schema{
 		Schema:      schemaDialect,
 		Title:       o.Name,

@@ -2,7 +2,6 @@ package planning
 
 import (
 	"context"
-	"slices"
 
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/environment"
@@ -26,48 +25,53 @@ type Readiness struct {
 	State   *live.State         `json:"installed_state,omitzero"`
 	Steps   map[string]*op.Step `json:"sub_results"`
 	Ready   bool                `json:"ready_for_mutation" jsonschema:"No step failed."`
-	Summary struct {
-		Completed []string        `json:"completed_steps"`
-		Failed    string          `json:"failed_step,omitzero"`
-		Blocking  []op.ErrorEntry `json:"blocking_issues"`
-		Warnings  []string        `json:"warnings"`
-	} `json:"preflight_summary"`
+	Summary Summary             `json:"preflight_summary"`
 }
 
-func preflight(ctx context.Context, call *op.Call, change Change) (*Readiness, error) {
+// Screen begins a sequence with the steps that come before any change.
+func Screen(ctx context.Context, call *op.Call, change Change) (*Sequence, error) {
 	s, err := begin(ctx, call, change)
 	if err != nil {
 		return nil, err
 	}
-	step(s, "inspection", inspection, change.ModuleInput)
-	step(s, "doctor", environment.Examine, struct{}{})
-	step(s, "duplicates", duplicates, change.ModuleInput)
-	step(s, "manifest", manifestCheck, change.ModuleInput)
-	var state *live.State
-	if _, err := live.Open(ctx, call, live.Flags{}); err == nil {
-		state = step(s, "installed_state", live.Reading(installedState), infoInput{pagedModule: pagedModule{ModuleInput: change.ModuleInput}})
+	Run(s, "inspection", inspection, change.ModuleInput)
+	Run(s, "doctor", environment.Examine, struct{}{})
+	Run(s, "duplicates", duplicates, change.ModuleInput)
+	return s, nil
+}
+
+// InstalledState is a step. It is nil without a database.
+func (s *Sequence) InstalledState() *live.State {
+	_, err := live.Open(s.ctx, s.call, live.Flags{})
+	if err == nil {
+		return Run(s, "installed_state", live.Reading(installedState), infoInput{pagedModule: pagedModule{ModuleInput: s.change.ModuleInput}})
 	} else if s.failed == "" {
 		s.skip("installed_state", noDatabase)
-		call.Warn("%v, so whether the addon is installed is unknown", err)
+		s.call.Warn("%v, so whether the addon is installed is unknown", err)
 	}
+	return nil
+}
+
+func preflight(ctx context.Context, call *op.Call, change Change) (*Readiness, error) {
+	s, err := Screen(ctx, call, change)
+	if err != nil {
+		return nil, err
+	}
+	Run(s, "manifest", manifestCheck, change.ModuleInput)
+	r := &Readiness{Change: change, State: s.InstalledState()}
 	switch {
 	case change.Field != "":
-		step(s, "field_source", models.FindField, s.fieldQuery())
+		Run(s, "field_source", models.FindField, s.fieldQuery())
 	case change.Model != "":
-		step(s, "model_source", models.FindModel, change.modelQuery())
+		Run(s, "model_source", models.FindModel, change.modelQuery())
 	default:
-		step(s, "addon_models", models.InventoryOf, models.ListInput{ModuleInput: change.ModuleInput})
+		Run(s, "addon_models", models.InventoryOf, models.ListInput{ModuleInput: change.ModuleInput})
 	}
-	step(s, "addon_tests", suites.InventoryOf, change.testQuery())
+	Run(s, "addon_tests", suites.InventoryOf, change.testQuery())
 
-	r := &Readiness{Change: change, State: state, Steps: s.steps, Ready: s.failed == ""}
-	r.Summary.Completed, r.Summary.Failed, r.Summary.Warnings = s.completed, s.failed, call.Warnings()
-	// As in oduit, a check that ran to its end is completed whatever it found.
-	if slices.Contains([]string{"doctor", "duplicates"}, s.failed) {
-		r.Summary.Completed = append(r.Summary.Completed, s.failed)
-	}
-	if failure := s.failure(); failure != nil {
-		r.Summary.Blocking = failure.Entries
+	var failure *op.Failure
+	r.Steps, r.Summary, failure = s.End()
+	if r.Ready = failure == nil; !r.Ready {
 		return nil, failure.WithData(r)
 	}
 	return r, nil

@@ -50,11 +50,11 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 		return nil, err
 	}
 	s.flags = input.Flags
-	step(s, "context", environment.DescribeContext, struct{}{})
-	step(s, "inspect_addon", inspection, input.ModuleInput)
-	step(s, "plan_update", planUpdate, pagedModule{ModuleInput: input.ModuleInput})
-	step(s, "list_addon_models", models.InventoryOf, models.ListInput{ModuleInput: input.ModuleInput})
-	tests := step(s, "list_addon_tests", suites.InventoryOf, input.testQuery())
+	Run(s, "context", environment.DescribeContext, struct{}{})
+	Run(s, "inspect_addon", inspection, input.ModuleInput)
+	Run(s, "plan_update", planUpdate, pagedModule{ModuleInput: input.ModuleInput})
+	Run(s, "list_addon_models", models.InventoryOf, models.ListInput{ModuleInput: input.ModuleInput})
+	tests := Run(s, "list_addon_tests", suites.InventoryOf, input.testQuery())
 	edit := s.locate()
 	s.describeModel(models.Declared{Module: input.Module, Model: input.Model, Attributes: input.Attributes, ViewTypes: input.Types})
 
@@ -79,7 +79,7 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 }
 
 // locate runs the steps about the model, and says where to edit.
-func (s *sequence) locate() (edit string) {
+func (s *Sequence) locate() (edit string) {
 	if s.change.Model == "" {
 		for _, name := range []string{"locate_model", "locate_field", "get_model_fields", "get_model_views"} {
 			s.skip(name, noModel)
@@ -88,14 +88,14 @@ func (s *sequence) locate() (edit string) {
 	}
 	s.skip("locate_model", afterFailure)
 	s.skip("locate_field", afterFailure)
-	if model := step(s, "locate_model", modelInAddon, s.change.modelQuery()); model != nil {
+	if model := Run(s, "locate_model", modelInAddon, s.change.modelQuery()); model != nil {
 		edit = fmt.Sprintf("Edit class %s at %s:%d.", model.Candidates[0].ClassName, model.Candidates[0].Path, model.Candidates[0].Line)
 	}
 	if s.change.Field == "" {
 		s.skip("locate_field", noField)
 		return edit
 	}
-	switch field := step(s, "locate_field", models.FindField, s.fieldQuery()); {
+	switch field := Run(s, "locate_field", models.FindField, s.fieldQuery()); {
 	case field == nil:
 	case len(field.Candidates) > 0:
 		edit = fmt.Sprintf("%s exists already, at %s:%d.", field.Field, field.Candidates[0].Path, field.Candidates[0].Line)
@@ -106,7 +106,7 @@ func (s *sequence) locate() (edit string) {
 }
 
 // describeModel is of use also where the addon has no class for the model yet.
-func (s *sequence) describeModel(query models.Declared) {
+func (s *Sequence) describeModel(query models.Declared) {
 	if query.Model == "" {
 		return
 	}

@@ -21,8 +21,8 @@ type Change struct {
 // shareOfBudget leaves room for every step, and for what is said twice.
 const shareOfBudget = 14
 
-// sequence runs steps until one fails.
-type sequence struct {
+// Sequence runs steps until one fails.
+type Sequence struct {
 	ctx        context.Context
 	call       *op.Call
 	change     Change
@@ -33,16 +33,16 @@ type sequence struct {
 	softFailed []string
 }
 
-func begin(ctx context.Context, call *op.Call, change Change) (*sequence, error) {
+func begin(ctx context.Context, call *op.Call, change Change) (*Sequence, error) {
 	if change.Field != "" && change.Model == "" {
 		return nil, op.Fail("ValidationError", "a field needs its model").Remedy("Give model too.")
 	}
 	_, err := call.Project()
-	return &sequence{ctx: ctx, call: call, change: change, steps: map[string]*op.Step{}}, err
+	return &Sequence{ctx: ctx, call: call, change: change, steps: map[string]*op.Step{}}, err
 }
 
-// step returns nil if this step, or an earlier one, has failed.
-func step[In, Out any](s *sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) *Out {
+// Run returns nil if this step, or an earlier one, has failed.
+func Run[In, Out any](s *Sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) *Out {
 	if s.failed != "" {
 		return nil
 	}
@@ -56,7 +56,7 @@ func step[In, Out any](s *sequence, name string, handler func(context.Context, *
 }
 
 // softStep runs whatever went before, and its failure is not that of the whole.
-func softStep[In, Out any](s *sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) (succeeded bool) {
+func softStep[In, Out any](s *Sequence, name string, handler func(context.Context, *op.Call, In) (*Out, error), input In) (succeeded bool) {
 	if s.steps[name], _ = op.RunStep(s.ctx, s.call, shareOfBudget, handler, input); s.steps[name].Success {
 		s.completed = append(s.completed, name)
 	} else {
@@ -74,15 +74,50 @@ const (
 	afterFailure = "skipped_after_failed_required_step"
 )
 
-func (s *sequence) skip(name, reason string) {
+func (s *Sequence) skip(name, reason string) {
 	s.steps[name] = op.Skipped(struct {
 		Reason string `json:"reason"`
 		Change
 	}{reason, s.change})
 }
 
+// Pass skips a step that there is no call for, unless an earlier one has failed.
+func (s *Sequence) Pass(name, reason string) {
+	if s.failed == "" {
+		s.skip(name, reason)
+	}
+}
+
+// Changed marks a step that was no mere read.
+func (s *Sequence) Changed(name string, safety op.Safety) {
+	if step := s.steps[name]; step != nil {
+		step.SafetyLevel, step.ReadOnly = safety, safety == op.ReadOnly
+	}
+}
+
+// Summary says how far a sequence got.
+type Summary struct {
+	Completed []string        `json:"completed_steps"`
+	Failed    string          `json:"failed_step,omitzero"`
+	Blocking  []op.ErrorEntry `json:"blocking_issues"`
+	Warnings  []string        `json:"warnings"`
+}
+
+// End gives a failure if a step has failed.
+func (s *Sequence) End() (map[string]*op.Step, Summary, *op.Failure) {
+	summary, failure := Summary{Completed: s.completed, Failed: s.failed, Warnings: s.call.Warnings()}, s.failure()
+	// As in oduit, a check that ran to its end is completed whatever it found.
+	if s.failed == "doctor" || s.failed == "duplicates" {
+		summary.Completed = append(summary.Completed, s.failed)
+	}
+	if failure != nil {
+		summary.Blocking = failure.Entries
+	}
+	return s.steps, summary, failure
+}
+
 // failure is nil if no step has failed.
-func (s *sequence) failure() *op.Failure {
+func (s *Sequence) failure() *op.Failure {
 	if s.failed == "" {
 		return nil
 	}
@@ -107,7 +142,7 @@ func (c Change) modelQuery() (query models.ModelQuery) {
 	return query
 }
 
-func (s *sequence) fieldQuery() (query models.FieldQuery) {
+func (s *Sequence) fieldQuery() (query models.FieldQuery) {
 	query.Module, query.Model, query.Field, query.Flags = s.change.Module, s.change.Model, s.change.Field, s.flags
 	return query
 }

@@ -52,7 +52,12 @@ type UpdatePlan struct {
 }
 
 func planUpdate(_ context.Context, call *op.Call, input pagedModule) (*UpdatePlan, error) {
-	s, addon, err := lookup.OpenAddon(call, input.Module)
+	return PlanOf(call, input.Module)
+}
+
+// PlanOf is plan-update for other operations.
+func PlanOf(call *op.Call, module string) (*UpdatePlan, error) {
+	s, addon, err := lookup.OpenAddon(call, module)
 	if err != nil {
 		return nil, err
 	}

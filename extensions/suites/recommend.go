@@ -53,6 +53,11 @@ type Recommendation struct {
 	Line   int    `json:"line_hint,omitzero"`
 }
 
+// ForDiff is the plan for what is not committed, in one addon or in all.
+func ForDiff(ctx context.Context, call *op.Call, module string) (*Plan, error) {
+	return recommend(ctx, call, recommendInput{Module: module, GitDiff: "HEAD"})
+}
+
 func recommend(ctx context.Context, call *op.Call, input recommendInput) (*Plan, error) {
 	if input.Paths == nil && input.GitDiff == "" {
 		return nil, op.Usage("give the changed files as paths, or ask for git_diff")

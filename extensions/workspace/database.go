@@ -24,14 +24,22 @@ type databases struct {
 	detourUntil atomic.Int64 // Unix nanoseconds
 }
 
-// settings are the same for pgx and for Odoo.
-func (w *Workspace) settings(database string) project.Database {
+// Connection is the same for pgx and for Odoo.
+func (w *Workspace) Connection(database string) project.Database {
 	if !w.project.Contained() {
 		return w.live.pool.Resolved(database)
 	}
 	settings := w.project.Database
 	settings.Name = database
 	return settings
+}
+
+// Release leaves a database, which is to be copied or dropped.
+func (w *Workspace) Release(database string) {
+	w.live.pool.Release()
+	if database != w.project.Database.Name {
+		w.live.workers.Forget(database)
+	}
 }
 
 // direct is false for a container with no host named: our own default could be another server.
@@ -48,7 +56,7 @@ func (w *Workspace) Rows(ctx context.Context, database string, query postgres.Qu
 		}
 		w.live.detourUntil.Store(time.Now().Add(detourTime).UnixNano())
 	}
-	return w.live.workers.Rows(ctx, w.settings(database), query)
+	return w.live.workers.Rows(ctx, w.Connection(database), query)
 }
 
 // Registry asks Odoo, as its source is now.
@@ -61,7 +69,7 @@ func (w *Workspace) Registry(ctx context.Context, database, method string, quest
 	}
 	w.Watch()
 	w.refresh()
-	return w.live.workers.Ask(ctx, w.settings(database), method, question, timeout)
+	return w.live.workers.Ask(ctx, w.Connection(database), method, question, timeout)
 }
 
 // RegistryPIDs lists the workers.

@@ -35,6 +35,8 @@ type Workspace struct {
 	odools  *odools.Server
 	disk    freshness
 	live    databases
+	jobs    op.Jobs
+	board   board
 }
 
 // Open starts nothing. With a project that did not load, every question gets err.
@@ -52,6 +54,7 @@ func Open(loaded *project.Project, err error, options Options) *Workspace {
 
 // Close stops all that the workspace has started.
 func (w *Workspace) Close() {
+	w.jobs.Close()
 	w.odools.Stop()
 	w.unwatch()
 	if w.err == nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"runtime"
+	"strconv"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,14 +26,23 @@ const (
 	ToolMethod      = "tool"      // the same, for a tool of package semantic
 	StatusMethod    = "status"
 	StopMethod      = "stop"
+	ProgressMethod  = "progress" // a notification from the backend, with a Report
 )
 
 // Invocation asks for an operation or a tool.
 type Invocation struct {
-	Name      string
-	Arguments string // JSON as the caller gave it, which may be broken
-	Budget    int
+	Name       string
+	Arguments  string // JSON as the caller gave it, which may be broken
+	Budget     int
+	Token      int64 // if not 0, progress is reported under it
+	PatienceMs int64
 	op.Manner
+}
+
+// Report is the progress of one invocation.
+type Report struct {
+	Token int64
+	op.Progress
 }
 
 // Outcome is an envelope or a tool's result, and what a face must know of it.
@@ -54,6 +65,7 @@ type Status struct {
 	Env        string `json:"environment"`
 	Editors    int    `json:"editors"`
 	Agents     int    `json:"agents"` // but for the one that asks
+	Jobs       int    `json:"running_jobs"`
 	Goroutines int    `json:"goroutines"`
 	Registries []int  `json:"registry_pids"`
 	OdooLS     struct {
@@ -69,6 +81,7 @@ type Status struct {
 
 type agentSession struct {
 	backend  *Backend
+	peer     *rpc.Peer
 	incoming *rpc.Incoming
 	caller   op.Caller
 	scope    semantic.Scope
@@ -118,12 +131,18 @@ func (s *agentSession) operate(ctx context.Context, invocation Invocation) *op.E
 	}
 	caller := s.caller
 	caller.Evidence, caller.Budget, caller.Manner = s.backend.Workspace.Evidence(nil), invocation.Budget, invocation.Manner
+	caller.Patience = time.Duration(invocation.PatienceMs) * time.Millisecond
+	if token := invocation.Token; token != 0 {
+		caller.Progress = func(progress op.Progress) {
+			s.peer.NotifyLatest(strconv.FormatInt(token, 10), ProgressMethod, rpc.Encode(Report{token, progress}))
+		}
+	}
 	return operation.Run(ctx, caller, []byte(invocation.Arguments))
 }
 
 func (b *Backend) status() Status {
 	status := Status{PID: os.Getpid(), Version: buildinfo.Version, Editors: int(b.editors.Load()), Agents: int(b.agents.Load()) - 1}
-	status.Goroutines, status.Registries = runtime.NumGoroutine(), b.Workspace.RegistryPIDs()
+	status.Goroutines, status.Registries, status.Jobs = runtime.NumGoroutine(), b.Workspace.RegistryPIDs(), b.Workspace.Jobs().Running()
 	if loaded, err := b.Workspace.Project(); err == nil {
 		status.Project, status.Env = loaded.Root, loaded.Environment.Name
 	}

@@ -90,7 +90,7 @@ func (c *connection) Notification(method string, params []byte) {
 		c.session = editor.NewSession(c.peer, c.backend.Workspace, caller, editor.Settings{Allow: hello.Allow, Resume: hello.Resume})
 		c.count = &c.backend.editors
 	} else {
-		c.session = &agentSession{backend: c.backend, incoming: rpc.NewIncoming(c.peer), caller: caller, scope: hello.Scope}
+		c.session = &agentSession{backend: c.backend, peer: c.peer, incoming: rpc.NewIncoming(c.peer), caller: caller, scope: hello.Scope}
 		c.count = &c.backend.agents
 	}
 	c.count.Add(1)

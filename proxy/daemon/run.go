@@ -195,6 +195,9 @@ func (d *daemon) closeIfUnwanted() (reason string) {
 	defer d.mu.Unlock()
 	if len(d.clients) > 0 {
 		return ""
+	} else if d.backend.Workspace.Jobs().Running() > 0 {
+		d.idleSince = time.Now()
+		return ""
 	}
 	if time.Since(d.idleSince) >= d.idle {
 		reason = "idle"

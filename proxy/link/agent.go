@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 
@@ -25,6 +26,31 @@ type Agent struct {
 	target  *Target
 	current *agentConn
 	closing sync.WaitGroup
+
+	lastToken atomic.Int64
+	followers sync.Map // func(op.Progress), by token
+}
+
+// Terms are those of one call.
+type Terms struct {
+	Budget   int
+	ReadOnly bool
+	Progress func(op.Progress) // if set; it is called as answers are read
+}
+
+// listener passes progress on to the call that it belongs to.
+type listener struct {
+	rpc.Deaf
+	agent *Agent
+}
+
+func (l listener) Notification(method string, params []byte) {
+	var report backend.Report
+	if method == backend.ProgressMethod && json.Unmarshal(params, &report) == nil {
+		if follow, ok := l.agent.followers.Load(report.Token); ok {
+			follow.(func(op.Progress))(report.Progress)
+		}
+	}
 }
 
 type agentConn struct {
@@ -34,11 +60,19 @@ type agentConn struct {
 }
 
 // Operate runs an operation. Whatever happens, the outcome holds an envelope.
-func (a *Agent) Operate(ctx context.Context, operation *op.Operation, arguments []byte, budget int) backend.Outcome {
-	invocation := backend.Invocation{Name: operation.Name, Arguments: string(arguments), Budget: budget, Manner: a.Manner}
+func (a *Agent) Operate(ctx context.Context, operation *op.Operation, arguments []byte, terms Terms) backend.Outcome {
+	invocation := backend.Invocation{Name: operation.Name, Arguments: string(arguments), Budget: terms.Budget, PatienceMs: a.Manner.Patience.Milliseconds(), Manner: a.Manner}
+	if invocation.ReadOnly = terms.ReadOnly; terms.Progress != nil {
+		invocation.Token = a.lastToken.Add(1)
+		a.followers.Store(invocation.Token, terms.Progress)
+		defer a.followers.Delete(invocation.Token)
+	}
 	outcome, err := a.invoke(ctx, backend.OperationMethod, invocation, operation.Safety == op.ReadOnly)
 	if errors.Is(err, rpc.ErrClosed) {
-		err = op.Fail("ProcessError", "the backend ended before it answered").Remedy("`oduit-ls daemon logs` may say why.")
+		failure := op.Fail("ProcessError", "the backend ended before it answered").Remedy("`oduit-ls daemon logs` may say why.")
+		if err = failure; operation.Long {
+			failure.Remedy("Its run of Odoo has ended too. check-addons-installed says what state that has left.")
+		}
 	}
 	if err != nil {
 		return backend.OutcomeOf(operation.Refusal(err))
@@ -98,7 +132,7 @@ func (a *Agent) acquire() *agentConn {
 		conn := &agentConn{peer: rpc.NewPeer(stream, stream, math.MaxInt32), lost: make(chan struct{})}
 		go func() {
 			defer close(conn.lost)
-			conn.peer.Serve(rpc.Deaf{Peer: conn.peer}, func([]byte) {})
+			conn.peer.Serve(listener{rpc.Deaf{Peer: conn.peer}, a}, func([]byte) {})
 		}()
 		a.current = conn
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"oduit-ls/extensions"
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
@@ -21,10 +23,10 @@ const (
 // own. There are two so that a client can approve reads once and for all.
 func (s *server) addGateways(readOnly bool) {
 	help := extensions.Help
-	s.add(help.Tool(), help.Summary, help.InputSchema(), true, func(ctx context.Context, arguments []byte) (backend.Outcome, error) {
-		return backend.OutcomeOf(help.Run(ctx, op.Caller{}, arguments)), nil
+	s.add(help.Tool(), help.Summary, help.InputSchema(), true, func(ctx context.Context, request *sdk.CallToolRequest) (backend.Outcome, error) {
+		return backend.OutcomeOf(help.Run(ctx, op.Caller{}, request.Params.Arguments)), nil
 	})
-	s.addGateway(runTool, "Run any operation that changes nothing. oduit_help lists them.", true)
+	s.addGateway(runTool, "Run any operation in a way that changes nothing: reads, dry runs, and tests on a scratch copy. oduit_help lists them.", true)
 	if !readOnly {
 		s.addGateway(mutateTool, "Run an operation that changes the database or the source. oduit_help gives each operation's safety level.", false)
 	}
@@ -38,34 +40,21 @@ func (s *server) addGateway(name, description string, readOnly bool) {
 			"arguments": {Type: "object", Description: "Its arguments, as oduit_help describes them. JSON text is accepted too."},
 		},
 	}
-	s.add(name, description, input, readOnly, func(ctx context.Context, raw []byte) (backend.Outcome, error) {
+	s.add(name, description, input, readOnly, func(ctx context.Context, request *sdk.CallToolRequest) (backend.Outcome, error) {
 		var call struct {
 			Operation string         `json:"operation"`
 			Arguments jsontext.Value `json:"arguments"`
 		}
-		if err := json.Unmarshal(raw, &call, json.RejectUnknownMembers(true)); err != nil || call.Operation == "" {
+		if err := json.Unmarshal(request.Params.Arguments, &call, json.RejectUnknownMembers(true)); err != nil || call.Operation == "" {
 			return backend.Outcome{}, op.Usage(`%s takes "operation", a command name, and "arguments", an object`, name)
 		}
 		operation, err := extensions.Find(call.Operation)
 		if err != nil {
 			return backend.Outcome{}, op.AsFailure(err).Remedy("oduit_help lists the operations.")
 		}
-		if err := admit(operation, readOnly); err != nil {
-			return backend.OutcomeOf(operation.Refusal(err)), nil
-		}
 		if text := ""; json.Unmarshal(call.Arguments, &text) == nil {
 			call.Arguments = jsontext.Value(text)
 		}
-		return s.agent.Operate(ctx, operation, call.Arguments, resultBudget), nil
+		return s.operate(ctx, request, operation, call.Arguments, readOnly), nil
 	})
-}
-
-func admit(operation *op.Operation, readOnly bool) error {
-	switch harmless := operation.Safety == op.ReadOnly; {
-	case readOnly && !harmless:
-		return op.Usage("%s can change things, so %s does not run it", operation.Name, runTool).Remedy("Use %s.", mutateTool)
-	case !readOnly && harmless:
-		return op.Usage("%s changes nothing, so %s does not run it", operation.Name, mutateTool).Remedy("Use %s.", runTool)
-	}
-	return nil
 }

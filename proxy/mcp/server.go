@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
 	"slices"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -21,6 +23,13 @@ import (
 // resultBudget is the size in bytes to which long lists are cut by default.
 const resultBudget = 24_000
 
+const (
+	// PatienceVariable sets how long a call waits for its job, such as 20s.
+	PatienceVariable = "ODUIT_LS_MCP_PATIENCE"
+	// defaultPatience is within the minute after which many clients give up.
+	defaultPatience = 45 * time.Second
+)
+
 const semanticInstructions = `The odools_* tools answer about a position in a file, from Odoo's language server. Give a path relative to the workspace, a line, and the symbol's text in place of a column. The first call starts the server; if it says that it is indexing, ask again.`
 
 const instructions = `oduit-ls answers questions about this Odoo project from its source, as it is on disk now, and from its database, which reads never change.
@@ -30,6 +39,7 @@ To change an addon:
 2. oduit_inspect_addon for the addon, and oduit_find_model_extensions for who else touches the model (exclude_core_addons keeps it short).
 3. oduit_locate_model or oduit_locate_field for the file and line to edit, and whether a dependency is missing.
 4. Edit. Then oduit_manifest_check, oduit_plan_update, and oduit_recommend_tests with git_diff "HEAD" for the tests to run.
+5. oduit_mutate with update-module, then with test-summary; both take allow_mutation, or scratch to use a throwaway copy of the database. An answer of type job_status has not ended: follow it with job-wait.
 
 oduit_get_model_fields and oduit_query_model read the database. oduit_help lists all operations, and oduit_run runs any that changes nothing. Each answer is an envelope: on failure read error_code and remediation. When data.truncated is true, ask again with offset set to data.next_offset.
 
@@ -50,6 +60,10 @@ type server struct {
 // Serve speaks MCP until in or ctx ends.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, agent *link.Agent, selection Selection) error {
 	defer agent.Close()
+	agent.Manner.Patience = defaultPatience
+	if patience, err := time.ParseDuration(os.Getenv(PatienceVariable)); err == nil && patience > 0 {
+		agent.Manner.Patience = patience
+	}
 	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
 	if selection.OnlySemantic {
 		options.Instructions = semanticInstructions
@@ -72,14 +86,14 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, agent *link.Agent, 
 
 // add registers a raw handler: the SDK's typed ones lose the envelope when
 // arguments are wrong.
-func (s *server) add(name, description string, input any, readOnly bool, handle func(context.Context, []byte) (backend.Outcome, error)) {
+func (s *server) add(name, description string, input any, readOnly bool, handle func(context.Context, *sdk.CallToolRequest) (backend.Outcome, error)) {
 	s.AddTool(&sdk.Tool{
 		Name: name, Description: description, InputSchema: input,
 		Annotations: &sdk.ToolAnnotations{
 			ReadOnlyHint: readOnly, IdempotentHint: readOnly, DestructiveHint: new(!readOnly), OpenWorldHint: new(false),
 		},
 	}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		outcome, err := handle(ctx, request.Params.Arguments)
+		outcome, err := handle(ctx, request)
 		if err != nil {
 			outcome = backend.OutcomeOf(op.Refusal(err))
 		}
@@ -93,15 +107,27 @@ func (s *server) add(name, description string, input any, readOnly bool, handle 
 
 func (s *server) addOperation(operation *op.Operation) {
 	s.add(operation.Tool(), operation.Summary, operation.InputSchema(), operation.Safety == op.ReadOnly,
-		func(ctx context.Context, arguments []byte) (backend.Outcome, error) {
-			return s.agent.Operate(ctx, operation, arguments, resultBudget), nil
+		func(ctx context.Context, request *sdk.CallToolRequest) (backend.Outcome, error) {
+			return s.operate(ctx, request, operation, request.Params.Arguments, false), nil
 		})
+}
+
+func (s *server) operate(ctx context.Context, request *sdk.CallToolRequest, operation *op.Operation, arguments []byte, readOnly bool) backend.Outcome {
+	terms := link.Terms{Budget: resultBudget, ReadOnly: readOnly}
+	if token := request.Params.GetProgressToken(); token != nil {
+		count := 0.0 // it has to grow
+		terms.Progress = func(progress op.Progress) {
+			count++
+			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: progress.Message})
+		}
+	}
+	return s.agent.Operate(ctx, operation, arguments, terms)
 }
 
 func (s *server) addSemanticTools() {
 	for _, tool := range semantic.Tools {
-		s.add(tool.Name, tool.Summary, tool.Input(), true, func(ctx context.Context, arguments []byte) (backend.Outcome, error) {
-			return s.agent.UseTool(ctx, tool.Name, arguments)
+		s.add(tool.Name, tool.Summary, tool.Input(), true, func(ctx context.Context, request *sdk.CallToolRequest) (backend.Outcome, error) {
+			return s.agent.UseTool(ctx, tool.Name, request.Params.Arguments)
 		})
 	}
 	// Later versions of odools-mcp call these tools without their prefix.

@@ -15,6 +15,7 @@ import (
 
 	"oduit-ls/odoo/project"
 	"oduit-ls/runtime/child"
+	"oduit-ls/runtime/inodoo"
 	"oduit-ls/runtime/postgres"
 	"oduit-ls/runtime/rpc"
 )
@@ -34,7 +35,7 @@ type process struct {
 }
 
 func launch(p *project.Project) (*process, error) {
-	cmd, err := command(p)
+	cmd, err := inodoo.Command(p)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func launch(p *project.Project) (*process, error) {
 		return nil, &postgres.Fault{Kind: OdooUnavailable, Detail: err.Error()}
 	}
 	slog.Info("registry worker started", "pid", w.running.PID())
-	_, _ = in.Write(program()) // a worker that has gone shows in the first call
+	_, _ = in.Write(inodoo.Worker.Line()) // a worker that has gone shows in the first call
 	w.peer = rpc.NewPeer(out, in, maxAnswer)
 	w.gone.Go(func() { _ = w.running.Wait() })
 	w.gone.Go(func() { w.peer.Serve(rpc.Deaf{Peer: w.peer}, func([]byte) {}) })

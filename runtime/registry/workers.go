@@ -14,14 +14,16 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"oduit-ls/odoo/project"
+	"oduit-ls/runtime/inodoo"
 	"oduit-ls/runtime/postgres"
 )
 
 // The kinds of fault that come from Odoo.
 const (
-	OdooUnavailable postgres.Kind = "odoo_unavailable"
+	OdooUnavailable               = inodoo.Unavailable
 	LoadFailed      postgres.Kind = "registry_failed"
 	UpdateNeeded    postgres.Kind = "update_needed"
+	WrongSeries     postgres.Kind = "wrong_series"
 	NoModel         postgres.Kind = "model_not_found"
 	NoField         postgres.Kind = "field_not_found"
 	NoUser          postgres.Kind = "user_not_found"
@@ -109,6 +111,16 @@ func (ws *Workers) SourceChanged(addon string) {
 	ws.each(func(k key, w *worker) {
 		if loaded := w.addons.Load(); k.withRegistry && (loaded == nil || addon == "" || slices.Contains(*loaded, addon)) {
 			w.stale.Store(true)
+		}
+	})
+}
+
+// Forget ends the workers of a database that is about to be dropped.
+func (ws *Workers) Forget(database string) {
+	ws.each(func(k key, w *worker) {
+		if k.database == database {
+			w.retire()
+			delete(ws.workers, k)
 		}
 	})
 }
@@ -228,7 +240,7 @@ func (ws *Workers) start(w *worker, k key, db project.Database, timeoutMs int64)
 		return err
 	}
 	w.pid.Store(int64(w.process.running.PID()))
-	if _, err = w.process.call(ws.life, startPatience, "start", startOf(ws.project, db)); err == nil && k.withRegistry {
+	if _, err = w.process.call(ws.life, startPatience, "start", inodoo.SettingOf(ws.project, db)); err == nil && k.withRegistry {
 		var names []byte
 		var loaded []string
 		if names, err = w.process.call(ws.life, startPatience, "load", timed{TimeoutMs: max(timeoutMs, 10_000)}); err == nil {

@@ -1,8 +1,9 @@
-// Package live_test reads real databases: Odoo 19 directly, and Odoo 14 through a command prefix.
+// Package live_test reads and changes real databases: Odoo 19 directly, and Odoo 14 through a command prefix.
 package live_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -100,7 +101,7 @@ class Bank(models.Model):
         self.pid = os.getpid()
 `
 
-// site is a project with a database that has my_partner.
+// site is a project with a database.
 type site struct {
 	*drive.Project
 	odoo      bed.OdooTree
@@ -113,13 +114,20 @@ type site struct {
 const inside = "/proc/self/cwd"
 
 func newSite(t *testing.T, odoo bed.OdooTree, contained bool) *site {
-	s := &site{Project: drive.New(t, myPartner).WithOdoo(odoo).Setenv(drive.ByteCode), odoo: odoo, cluster: bed.Postgres(t), contained: contained}
-	s.database = s.cluster.OdooDatabase(t, odoo, "mail")
+	s := emptySite(t, odoo, contained, myPartner, "mail")
 	s.runOdoo("--init", "my_partner", "--load-language", "fr_FR")
 	s.cluster.Query(t, s.database, "CREATE EXTENSION pg_stat_statements")
+	return s
+}
+
+// emptySite has none of the archive's addons installed.
+func emptySite(t *testing.T, odoo bed.OdooTree, contained bool, archive string, addons ...string) *site {
+	s := &site{Project: drive.New(t, archive).WithOdoo(odoo).Setenv(drive.ByteCode), odoo: odoo, cluster: bed.Postgres(t), contained: contained}
+	s.database = s.cluster.OdooDatabase(t, odoo, addons...)
+	s.Setenv("PATH=" + s.cluster.BinDir + ":" + os.Getenv("PATH"))
 	if contained {
 		s.Link("../box/socket", s.cluster.Host).Link("../box/mnt", s.Root)
-		s.Write("../box/enter", fmt.Sprintf("#!/bin/sh\ncd %s && exec env -i HOME=%s %s \"$@\"\n", s.Flag("box"), s.Home, drive.ByteCode))
+		s.Write("../box/enter", fmt.Sprintf("#!/bin/sh\ncd %s && exec env -i PATH=%s HOME=%s %s \"$@\"\n", s.Flag("box"), s.cluster.BinDir, s.Home, drive.ByteCode))
 	}
 	s.configure("", "")
 	return s

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/extensions"
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
+	"oduit-ls/proxy/link"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -65,6 +66,9 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 				given[param.Key], args = param.FromText(args[last]), args[:last]
 			}
 		}
+		if last := len(positional) - 1; last >= 0 && positional[last].Kind == op.List && len(args) > last {
+			given[positional[last].Key], args = rpc.Encode(args[last:]), args[:last]
+		}
 		if len(args) > len(positional) {
 			return op.Usage("unexpected argument %q", args[len(positional)])
 		}
@@ -73,7 +77,10 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 		}
 		agent := g.agent()
 		defer agent.Close()
-		return printOutcome(agent.Operate(command.Context(), operation, rpc.Encode(given), 0))
+		if operation.Long || operation.Relays {
+			return printOutcome(follow(command, agent, operation, rpc.Encode(given)))
+		}
+		return printOutcome(agent.Operate(command.Context(), operation, rpc.Encode(given), link.Terms{}))
 	}
 	return command
 }

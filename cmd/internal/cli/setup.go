@@ -11,6 +11,7 @@ import (
 
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/op"
+	"oduit-ls/proxy/link"
 )
 
 func doctorCommand(g *globals) *cobra.Command {
@@ -21,7 +22,7 @@ func doctorCommand(g *globals) *cobra.Command {
 			g.noDaemon = true // it must work when the daemon is what is wrong
 			agent := g.agent()
 			defer agent.Close()
-			outcome := agent.Operate(command.Context(), environment.Doctor, nil, 0)
+			outcome := agent.Operate(command.Context(), environment.Doctor, nil, link.Terms{})
 			if asJSON, _ := command.Flags().GetBool("json"); asJSON {
 				return printOutcome(outcome)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
+	"oduit-ls/runtime/odoobin"
 	"oduit-ls/runtime/postgres"
 	"oduit-ls/runtime/registry"
 )
@@ -25,6 +26,9 @@ var wordings = map[postgres.Kind]wording{
 	registry.OdooUnavailable: {"ProcessError", "", "Odoo cannot be run", "Set python_bin to the Python that runs Odoo; for a container, set command_prefix under [oduit_ls]. `oduit-ls doctor` shows what is used."},
 	registry.LoadFailed:      {"ProcessError", "", "Odoo's registry does not load", "Mend the addon that the error names. Operations that need only SQL still work."},
 	registry.UpdateNeeded:    {"QueryError", "", "the source is ahead of the database", ""},
+	odoobin.NoCoverage:       {"ProcessError", "", "", "Install it there, with `pip install coverage`."},
+	odoobin.ScratchFailed:    {"ProcessError", "", "no scratch copy could be made", "The database user needs the right to create databases."},
+	registry.WrongSeries:     {"ConfigError", "", "", "Name a database of this series. Operations that need only SQL still work."},
 	registry.NoModel:         {"ModelNotFound", "error.modelnotfound", "", ""},
 	registry.NoField:         {"FieldNotFound", "error.fieldnotfound", "", ""},
 	registry.NoUser:          {"NotFoundError", "", "", "Give a login or a user's id."},
@@ -41,7 +45,8 @@ func UpdateAdvice(modules []string) string {
 	return fmt.Sprintf("Update %s in the database.", strings.Join(modules, ", "))
 }
 
-func (db *DB) explain(err error) error {
+// Explain words a fault for the caller.
+func (db *DB) Explain(err error) error {
 	fault, ok := errors.AsType[*postgres.Fault](err)
 	if !ok {
 		return err

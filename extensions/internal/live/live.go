@@ -54,6 +54,13 @@ func Open(ctx context.Context, call *op.Call, flags Flags) (*DB, error) {
 	return db, nil
 }
 
+// Regardless is the same database for questions that must be asked even after a cancellation.
+func (db *DB) Regardless() *DB {
+	other := *db
+	other.ctx = context.WithoutCancel(db.ctx)
+	return &other
+}
+
 // Consult is for an operation that can do without. It says so if it has to.
 func Consult(ctx context.Context, call *op.Call, flags Flags, read func(*DB) error) (failed error) {
 	db, err := Open(ctx, call, flags)
@@ -78,7 +85,7 @@ func Rows[Row any](db *DB, sql string, args ...string) (rows []Row, err error) {
 	}
 	found, err := db.Evidence.Rows(db.ctx, db.Name, postgres.Query{SQL: sql, Args: args, Timeout: db.timeout})
 	if err != nil {
-		return nil, db.explain(err)
+		return nil, db.Explain(err)
 	}
 	db.Used(op.FromDatabase)
 	return rows, json.Unmarshal(found, &rows)
@@ -105,7 +112,7 @@ func List(items []string) string {
 func Ask[Data any](db *DB, method string, question any) (data Data, err error) {
 	result, err := db.Evidence.Registry(db.ctx, db.Name, method, question, db.timeout)
 	if err != nil {
-		return data, db.explain(err)
+		return data, db.Explain(err)
 	}
 	db.Used(op.FromRegistry)
 	var answer struct {
@@ -123,7 +130,7 @@ func Ask[Data any](db *DB, method string, question any) (data Data, err error) {
 	}
 	for _, field := range slices.Sorted(maps.Keys(answer.LeftOut)) {
 		if answer.Behind[field] == nil {
-			db.Warn("the field %s is left out: %s", field, op.AsFailure(db.explain(answer.LeftOut[field].Classify())).Message)
+			db.Warn("the field %s is left out: %s", field, op.AsFailure(db.Explain(answer.LeftOut[field].Classify())).Message)
 		}
 	}
 	if len(answer.NotLoaded) > 0 {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"oduit-ls/runtime/odools"
 	"oduit-ls/runtime/rpc"
@@ -16,6 +15,7 @@ import (
 // reporter tells one editor what OdooLS is doing and what it has found.
 type reporter struct {
 	session *Session
+	diagnostics
 
 	mu         sync.Mutex
 	progress   *progress // nil unless OdooLS is starting
@@ -38,9 +38,10 @@ type ProgressParams struct {
 
 // ProgressValue is a begin, a report or an end.
 type ProgressValue struct {
-	Kind    string `json:"kind"`
-	Title   string `json:"title,omitzero"`
-	Message string `json:"message,omitzero"`
+	Kind        string `json:"kind"`
+	Title       string `json:"title,omitzero"`
+	Message     string `json:"message,omitzero"`
+	Cancellable bool   `json:"cancellable,omitzero"`
 }
 
 func (r *reporter) StatusChanged(status odools.Status) {
@@ -117,26 +118,4 @@ func (r *reporter) registerSemanticTokens(legend jsontext.Value) {
 	}
 	params := map[string][]registration{"registrations": {{method, method, options{Legend: legend, Full: true}}}}
 	s.peer.Start(protocol.MethodClientRegisterCapability, rpc.Encode(params), func([]byte, error) {})
-}
-
-// DiagnosticsParams is LSP's publishDiagnostics with the list left raw.
-type DiagnosticsParams struct {
-	URI         string         `json:"uri"`
-	Version     *int           `json:"version,omitzero"`
-	Diagnostics jsontext.Value `json:"diagnostics"`
-}
-
-func (r *reporter) Diagnosed(path string, buffer *odools.Buffer, diagnostics []byte) {
-	if !r.session.allows(diagnosticsFeature) {
-		return
-	}
-	const maxDiagnostics = 1000
-	params := DiagnosticsParams{URI: uri.File(path).String(), Diagnostics: bound("", diagnostics, maxDiagnostics)}
-	if spelling, ok := r.session.uriOf.Load(path); ok {
-		params.URI = spelling.(string)
-	}
-	if buffer != nil {
-		params.Version = &buffer.Version
-	}
-	r.session.peer.NotifyLatest(params.URI, protocol.MethodTextDocumentPublishDiagnostics, rpc.Encode(params))
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
@@ -41,6 +43,8 @@ type Session struct {
 	shuttingDown bool
 	attached     *odools.Editor
 	reporter     *reporter
+	unfollow     func()
+	jobOfToken   sync.Map // ids, by progress token as JSON
 	documents    buffers.Set
 	view         odools.View
 	pathOf       map[string]string // by URI; fixed at the open, since links can change
@@ -66,6 +70,7 @@ func (s *Session) Close() {
 	s.incoming.Abandon()
 	if s.attached != nil {
 		s.attached.Detach()
+		s.unfollow()
 	}
 }
 
@@ -107,7 +112,11 @@ func (s *Session) operate(method string, params []byte) rpc.Work {
 		}
 		return rpc.Answer(nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %.200s. %s", method, op.DidYouMean(op.Closest(method, methods))))
 	}
+	var tokens struct {
+		WorkDone jsontext.Value `json:"workDoneToken"`
+	}
 	if bytes.Contains(params, []byte(`Token"`)) {
+		_ = json.Unmarshal(params, &tokens) // the dispatcher refuses what is no object
 		if fields := withoutTokens(params); fields != nil {
 			params = rpc.Encode(fields)
 		}
@@ -115,6 +124,11 @@ func (s *Session) operate(method string, params []byte) rpc.Work {
 	caller := s.caller
 	caller.Evidence = s.workspace.Evidence(s.view)
 	return func(ctx context.Context) ([]byte, error) {
+		if operation.Long || operation.Relays {
+			progress := &jobProgress{session: s, title: operation.Name, token: tokens.WorkDone}
+			caller.Progress = progress.report
+			defer progress.end()
+		}
 		envelope := operation.Run(ctx, caller, params)
 		if envelope.BadUsage {
 			return nil, &jsonrpc2.Error{Code: jsonrpc2.InvalidParams, Message: envelope.Error, Data: envelope.JSON()}
@@ -129,6 +143,8 @@ func (s *Session) Notification(method string, params []byte) {
 	case s.client == nil:
 	case method == rpc.CancelMethod:
 		s.incoming.Cancel(params)
+	case method == protocol.MethodWindowWorkDoneProgressCancel:
+		s.cancelJob(params)
 	case method == protocol.MethodInitialized:
 		s.attach()
 	case buffers.Syncs(method):
@@ -140,7 +156,8 @@ func (s *Session) Notification(method string, params []byte) {
 
 func (s *Session) attach() {
 	if s.attached == nil {
-		s.reporter = &reporter{session: s}
+		s.reporter = &reporter{session: s, diagnostics: diagnostics{session: s, semantic: map[string]DiagnosticsParams{}}}
+		s.unfollow = s.workspace.FollowRuns(s.reporter.ran)
 		s.attached = s.workspace.OdooLS().Attach(s.reporter)
 		if _, err := s.workspace.Project(); err != nil {
 			s.tell(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, err.Error())

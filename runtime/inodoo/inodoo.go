@@ -1,4 +1,6 @@
-package registry
+// Package inodoo is the Python that we run beside Odoo, in the project's own
+// interpreter or through its command prefix. It all travels over stdin.
+package inodoo
 
 import (
 	"embed"
@@ -11,22 +13,31 @@ import (
 	"oduit-ls/runtime/rpc"
 )
 
-//go:embed worker/*.py
+//go:embed python/*.py
 var sources embed.FS
 
-// modules are in the order of their imports.
-var modules = []string{"ols_fault", "ols_readonly", "ols_odoo", "ols_secrets", "ols_domain", "ols_values", "ols_records", "ols_schema", "ols_server"}
+// Program lists modules in the order of their imports. The last has main.
+type Program []string
+
+// The programs.
+var (
+	Worker = Program{"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_secrets", "ols_domain", "ols_values", "ols_records", "ols_schema", "ols_server"}
+	Runner = Program{"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_events", "ols_tasks", "ols_scratch", "ols_runner"}
+)
+
+// Unavailable is the fault of an Odoo that cannot be started.
+const Unavailable postgres.Kind = "odoo_unavailable"
 
 func source(name string) string {
-	content, err := sources.ReadFile("worker/" + name + ".py")
+	content, err := sources.ReadFile("python/" + name + ".py")
 	if err != nil {
 		panic(err)
 	}
 	return string(content)
 }
 
-// program is the line that boot.py reads.
-func program() []byte {
+// Line is what boot.py reads first.
+func (modules Program) Line() []byte {
 	var named [][2]string
 	for _, name := range modules {
 		named = append(named, [2]string{name, source(name)})
@@ -34,20 +45,21 @@ func program() []byte {
 	return append(rpc.Encode(named), '\n')
 }
 
-func command(p *project.Project) (*exec.Cmd, error) {
+// Command starts boot.py.
+func Command(p *project.Project) (*exec.Cmd, error) {
 	argv := []string{p.Python}
 	if p.Contained() {
 		argv = append(slices.Clone(p.Container.Prefix), p.Container.Python)
 	} else if p.Python == "" {
-		return nil, &postgres.Fault{Kind: OdooUnavailable, Detail: "no Python was found"}
+		return nil, &postgres.Fault{Kind: Unavailable, Detail: "no Python was found"}
 	}
 	cmd := exec.Command(argv[0], append(argv[1:], "-c", source("boot"))...)
 	cmd.Dir = p.Root
 	return cmd, nil
 }
 
-// start is the first call. It holds the password, which so stays out of argv.
-type start struct {
+// Setting tells Odoo where things are. It holds the password, which so stays out of argv.
+type Setting struct {
 	Name        string            `json:"name"`
 	Contained   bool              `json:"contained"`
 	ImportFrom  []string          `json:"import_from"`
@@ -58,8 +70,9 @@ type start struct {
 	IdleSeconds float64           `json:"idle_seconds"`
 }
 
-func startOf(p *project.Project, db project.Database) start {
-	s := start{
+// SettingOf is for one database of a project.
+func SettingOf(p *project.Project, db project.Database) Setting {
+	s := Setting{
 		Name: db.Name, Contained: p.Contained(), Conf: p.OdooPath(p.OdooConf), DataDir: p.DataDir, AddonsPath: p.OdooAddonsPath(),
 		Database:    map[string]string{"host": db.Host, "port": "", "user": db.User, "password": db.Password.Reveal(), "sslmode": db.SSLMode},
 		IdleSeconds: postgres.IdleLimit.Seconds(),

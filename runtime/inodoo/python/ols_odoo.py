@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
 import logging
-import os
 import re
 import sys
-import threading
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
+import ols_config
 import ols_readonly
+from ols_config import module
 from ols_fault import Fault, fault_of
 
 UNDEFINED = ("42703", "42P01")  # a column, a table
@@ -26,53 +24,19 @@ COLUMNS = """SELECT relname, attname FROM pg_attribute JOIN pg_class ON attrelid
     WHERE relkind IN ('r', 'p', 'v') AND attnum > 0 AND NOT attisdropped AND pg_table_is_visible(attrelid)"""
 
 
-def module(name: str) -> Any:
-    return importlib.import_module("odoo." + name)
-
-
-def database_settings(spec: dict[str, Any], configured_host: Any) -> dict[str, Any]:
-    """In a container, what is not given stays as it is there."""
-    if not spec["contained"]:
-        return {key: value or False for key, value in spec["database"].items()}
-    settings = {key: value for key, value in spec["database"].items() if value}
-    # The entry point of Odoo's image turns these into flags, and `exec` passes it by.
-    if not (settings.get("host") or configured_host or os.environ.get("PGHOST")) and "HOST" in os.environ:
-        from_image = {key: os.environ.get(key.upper()) for key in ("host", "port", "user", "password")}
-        settings = {**{key: value for key, value in from_image.items() if value}, **settings}
-    return settings
-
-
 class Odoo:
     def __init__(self, spec: dict[str, Any]) -> None:
         sys.path[:0] = spec["import_from"]
         ols_readonly.enforce()
         logging.disable()
         module("models")
-        self.series = int(re.sub(r"\D", "", str(module("release").version_info[0])))
+        self.series = ols_config.series()
         self.name = spec["name"]
-        self.configure(spec)
+        ols_config.configure(spec)
         self.registry: Any = None
         self.fingerprint = None
         self.missing: dict[tuple[str, str], set[str]] = {}  # the modules behind each model's absent columns
         self.not_loaded: list[str] = []
-
-    def configure(self, spec: dict[str, Any]) -> None:
-        config = module("tools").config
-        roots = [root for root in spec["addons_path"] if any(Path(root).glob("*/__manifest__.py"))]
-        arguments = [
-            f"--{flag}={spec[key]}" for flag, key in (("config", "conf"), ("data-dir", "data_dir")) if spec[key]
-        ]
-        if roots and not spec["contained"]:
-            arguments.append("--addons-path=" + ",".join(roots))
-        config.parse_config(arguments)
-        if spec["contained"]:  # it may have addons that the host does not know
-            theirs = config["addons_path"]
-            config["addons_path"] = ",".join([theirs, *roots]) if isinstance(theirs, str) else [*theirs, *roots]
-            module("modules.module").initialize_sys_path()
-        for key, value in database_settings(spec, config["db_host"]).items():
-            config["db_" + key] = value
-        config["db_replica_host"], config["test_enable"], config["load_language"] = None, False, None
-        vars(threading.current_thread())["dbname"] = self.name
 
     @contextlib.contextmanager
     def cursor(self, timeout_ms: int) -> Iterator[Any]:
@@ -82,9 +46,6 @@ class Odoo:
 
     def disconnect(self) -> None:
         module("sql_db").close_all()
-
-    def environments(self) -> Any:
-        return module("api").Environment.manage() if self.series < 15 else contextlib.nullcontext()
 
     def load(self, timeout_ms: int) -> None:
         registry_class = module("modules.registry").Registry
@@ -98,6 +59,10 @@ class Odoo:
             columns = set(cursor.fetchall())
             cursor.execute("SELECT name FROM ir_module_module WHERE state IN ('installed', 'to upgrade', 'to remove')")
             installed = {name for (name,) in cursor.fetchall()}
+            cursor.execute("SELECT substring(latest_version FROM '[0-9]+') FROM ir_module_module WHERE name = 'base'")
+            (series,) = cursor.fetchone() or [None]
+        if series and int(series) != self.series:
+            raise Fault("wrong_series", f"the database is of Odoo {series}, but the source is Odoo {self.series}")
         self.check_columns_at_setup(registry_class, columns)
         self.registry = registry_class(self.name)
         self.not_loaded = sorted(installed - self.registry._init_modules - {"studio_customization"})
@@ -124,7 +89,7 @@ class Odoo:
 
     @contextlib.contextmanager
     def environment(self, timeout_ms: int) -> Iterator[Any]:
-        with self.environments():
+        with ols_config.environments():
             self.registry.check_signaling()
             with self.cursor(timeout_ms) as cursor:
                 cursor.execute(FINGERPRINT)

@@ -1,4 +1,4 @@
-"""Loads the worker's modules from the first line of stdin, so that a container needs no file of ours."""
+"""Loads a program's modules from the first line of stdin, so that a container needs no file of ours."""
 
 import json
 import sys
@@ -8,4 +8,4 @@ del sys.path[0]  # the working directory, where a folder named odoo may be anyth
 for name, source in json.loads(sys.stdin.buffer.readline()):
     sys.modules[name] = types.ModuleType(name)
     exec(compile(source, f"<{name}>", "exec"), vars(sys.modules[name]))
-sys.modules["ols_server"].main()
+sys.modules[name].main()

@@ -26,11 +26,11 @@ def is_secret(field: Any) -> bool:
 def masks(record: Any, field: Any) -> bool:
     """Of system parameters, only those whose key says so are masked."""
     if (record._name, field.name) == ("ir.config_parameter", "value"):
-        return bool(NAME.search(record.key))
+        return bool(NAME.search(record.key.replace("-", "_")))
     if field.name == "display_name" and record._rec_name in record._fields:
         field = record._fields[record._rec_name]
     return is_secret(field)
 
 
 def mask_urls(text: str) -> str:
-    return IN_URL.sub(r"\1\2" + MASK, text) if "/" in text else text
+    return IN_URL.sub(r"\1\2" + MASK, text) if "/" in text or "password=" in text else text

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from ols_odoo import module
+from ols_config import module
 from ols_secrets import MASK, mask_urls, masks
 
 LONGEST_SIZE = len("1023.99 bytes")

@@ -20,7 +20,8 @@ class Reading:
         self.left_out: dict[str, Any] = {}
         name = params["model"]
         if name not in env.registry:
-            raise Fault("model_not_found", f"the database has no model named {name}", name, env.registry)
+            lacking = f" (installed, but not loadable: {', '.join(odoo.not_loaded)})" if odoo.not_loaded else ""
+            raise Fault("model_not_found", f"the database has no model named {name}{lacking}", name, env.registry)
         self.model = self.as_asked(env)[name]
 
     def as_asked(self, env: Any) -> Any:
@@ -57,11 +58,11 @@ class Reading:
         return bool(self.model.env.cr.fetchone()[0])
 
     @contextlib.contextmanager
-    def searching(self) -> Iterator[None]:
+    def searching(self, blamed: str = "invalid_domain") -> Iterator[None]:
         try:
             yield
         except (ValueError, TypeError, AssertionError) as error:
-            raise Fault("invalid_domain", str(error)) from None
+            raise Fault(blamed, str(error)) from None
 
     def count(self) -> dict[str, Any]:
         with self.searching():
@@ -72,6 +73,8 @@ class Reading:
         check_order(self.model, order)
         if self.params["group_by"]:
             with self.searching():
+                self.model.search(domain, limit=1)
+            with self.searching("invalid_input"):
                 return self.groups(domain, order)
         offset, limit = self.params["offset"], self.params["limit"]
         with self.searching():

@@ -1,0 +1,160 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/runlog"
+	"oduit-ls/runtime/odoobin"
+)
+
+// Logging is embedded in the input of an operation that runs Odoo.
+type Logging struct {
+	Compact  bool   `json:"compact" jsonschema:"Log only warnings and errors."`
+	LogLevel string `json:"log_level" short:"l" jsonschema:"Such as info, debug, warn, error or critical."`
+}
+
+var logLevels = []string{"info", "debug", "warn", "error", "critical", "debug_sql", "debug_rpc", "debug_rpc_answer", "test", "runbot", "notset"}
+
+// Check is for before anything is done.
+func (l Logging) Check() error {
+	if l.LogLevel != "" && !slices.Contains(logLevels, l.LogLevel) {
+		return op.Usage("there is no log level %q", l.LogLevel).Suggest(l.LogLevel, logLevels)
+	}
+	return nil
+}
+
+// Outcome is what the answer of every run holds.
+type Outcome struct {
+	Database   string           `json:"database" jsonschema:"The real one, also where a copy of it was used."`
+	Scratch    bool             `json:"scratch" jsonschema:"Whether the run was on a copy, which is gone now."`
+	ReturnCode int              `json:"return_code"`
+	Problems   []runlog.Problem `json:"problems" page:"true" jsonschema:"Errors first, then Odoo's warnings."`
+	LogFile    string           `json:"log_file,omitzero" jsonschema:"Odoo's whole log."`
+	Log        string           `json:"stdout" jsonschema:"The log, up to its last megabyte; on MCP, its last lines."`
+	Command    []string         `json:"command,omitzero" jsonschema:"With --show-command, the odoo-bin call that was made, less its connection and port."`
+}
+
+// Run is one that has ended.
+type Run struct {
+	Outcome
+	*runlog.Report
+	// Cancelled is true also if Odoo was as good as done.
+	Cancelled bool
+}
+
+// passedOn are the keys of oduit's file that mean something to a run.
+var passedOn = []string{"load", "db_maxconn", "db_template", "limit_memory_hard", "limit_memory_soft", "limit_time_cpu", "limit_time_real"}
+
+func (s *Stage) arguments(logging Logging, kind odoobin.Kind) []string {
+	own := func(key string) string {
+		if s.Config.Origins[key].File == s.Config.OdooConf {
+			return "" // Odoo reads that itself
+		}
+		return s.Config.Options[key]
+	}
+	arguments := []string{"--database=" + s.Name, "--http-interface=127.0.0.1"}
+	if kind == odoobin.Server {
+		arguments = append(arguments, "--db-filter=^"+regexp.QuoteMeta(s.Name)+"$", "--stop-after-init", "--workers=0")
+	}
+	for _, key := range passedOn {
+		if flag := strings.Replace(strings.ReplaceAll(key, "_", "-"), "db-maxconn", key, 1); own(key) != "" {
+			arguments = append(arguments, "--"+flag+"="+own(key))
+		}
+	}
+	if logging.Compact {
+		logging.LogLevel = cmp.Or(logging.LogLevel, "warn")
+	}
+	if level := cmp.Or(logging.LogLevel, own("log_level")); level != "" {
+		arguments = append(arguments, "--log-level="+level)
+	}
+	return arguments
+}
+
+// Run runs a task that changes this much of the real database. An error means that Odoo did not start.
+func (s *Stage) Run(changes op.Safety, logging Logging, task odoobin.Task) (*Run, error) {
+	if changes == op.RuntimeMutation && !s.OnScratch() && s.Safety != op.RuntimeMutation {
+		panic("a change that the gate has not seen")
+	} else if err := cmp.Or(logging.Check(), s.ctx.Err()); err != nil {
+		return nil, err
+	}
+	if s.log == nil {
+		var err error
+		if s.log, err = s.target.NewLog(); err != nil {
+			return nil, err
+		}
+		s.Job.LogTo(s.log.Name())
+		s.Evidence.Publish(nil)
+	}
+	before, err := s.log.Stat()
+	if err != nil {
+		return nil, err
+	}
+	task.Arguments = append(s.arguments(logging, task.Kind), task.Arguments...)
+	run := &Run{Report: runlog.NewReport(runlog.Reader{Project: s.Config, Snapshot: s.Source.Snapshot})}
+	s.Job.Report("starting Odoo")
+	status, err := s.target.Run(s.ctx, task, s.log, func(event runlog.Event) {
+		if activity := run.Add(event); activity != "" {
+			s.Job.Report(activity)
+		}
+	})
+	if err != nil {
+		return nil, s.Explain(err)
+	}
+	run.Outcome, run.Cancelled = Outcome{Database: s.Original, Scratch: s.OnScratch(), ReturnCode: status, LogFile: s.log.Name()}, s.ctx.Err() != nil
+	run.Log = Tail(s.Call, run.LogFile, before.Size(), 12)
+	if s.ShowCommand && task.Kind == odoobin.Server {
+		run.Command = slices.Concat(s.Config.Container.Prefix, []string{cmp.Or(s.Config.OdooBin, "odoo-bin")}, task.Arguments)
+	}
+	s.takeProblems(run)
+	return run, nil
+}
+
+func (s *Stage) takeProblems(run *Run) {
+	problems := slices.Clone(run.Report.Problems)
+	slices.SortStableFunc(problems, func(a, b runlog.Problem) int { return strings.Compare(a.Severity, b.Severity) })
+	s.problems = append(s.problems, problems...)
+	for i, problem := range problems {
+		if problem.Severity == runlog.Warning || problem.Test == "" && run.ReturnCode == 0 {
+			s.Warn("%s", s.Shorten(FirstLine(problem.String()), 100))
+		}
+		problems[i].Message, problems[i].Traceback = s.Shorten(problem.Message, 16), Ending(s.Call, problem.Traceback, 16)
+	}
+	if run.Outcome.Problems = problems; run.Omitted > 0 {
+		s.Warn("%d more problems are only in the log", run.Omitted)
+	}
+}
+
+// Failure is nil if Odoo ran to its end and exited well, which proves nothing yet.
+func (s *Stage) Failure(run *Run, errorType, doing string) *op.Failure {
+	switch {
+	case run.Cancelled:
+		return op.Fail(op.CancelledType, "%s was cancelled", doing)
+	case run.ReturnCode == 0:
+		return nil
+	}
+	return s.Blame(run, errorType, doing)
+}
+
+// Blame is the failure of a run, with the best cause that there is.
+func (s *Stage) Blame(run *Run, errorType, doing string) *op.Failure {
+	why := fmt.Sprintf("Odoo ended with status %d", run.ReturnCode)
+	if cause := run.Cause(); cause != nil {
+		why = s.Shorten(cause.String(), 16)
+	} else if lines := strings.Split(strings.TrimSpace(run.Log), "\n"); run.ReturnCode > 128 || run.ReturnCode < 0 {
+		why += ", killed by a signal"
+	} else {
+		why += ", after: " + s.Shorten(lines[len(lines)-1], 16)
+	}
+	return op.Fail(errorType, "%s failed: %s", doing, why).Remedy("data.problems has the details, and %s the whole log.", run.LogFile)
+}
+
+// FirstLine is a message without its details.
+func FirstLine(message string) string {
+	line, _, _ := strings.Cut(message, "\n")
+	return line
+}

@@ -1,0 +1,141 @@
+package mutations
+
+import (
+	"context"
+	"strings"
+
+	"oduit-ls/extensions/internal/live"
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/internal/stage"
+	"oduit-ls/extensions/op"
+	"oduit-ls/runtime/odoobin"
+)
+
+// Uninstall is uninstall-module.
+var Uninstall = op.WithDryRun(op.Define(op.Spec{
+	Name: "uninstall-module", Type: "module_uninstallation", Operation: "uninstall_module", Safety: op.RuntimeMutation, Long: true, Tier: op.Stable,
+	Summary: "Uninstall an addon that no installed addon depends on, which deletes its data.",
+	Details: "It needs --allow-uninstall, and allow_uninstall in the configuration.",
+	Example: "library_loan --dry-run",
+}, uninstall), "module_uninstallation", planUninstall)
+
+type uninstallInput struct {
+	lookup.ModuleInput
+	op.Mutation
+	stage.Logging
+	AllowUninstall bool `json:"allow_uninstall" jsonschema:"Consent to the loss of the addon's data."`
+}
+
+func (in uninstallInput) Intent() op.Intent {
+	intent := in.To(op.RuntimeMutation)
+	intent.Uninstall, intent.UninstallConsent = true, in.AllowUninstall
+	return intent
+}
+
+// Standing is what an uninstall depends on.
+type Standing struct {
+	Module       string   `json:"module"`
+	ConfigAllows bool     `json:"config_allows_uninstall"`
+	FlagGiven    bool     `json:"allow_uninstall_flag"`
+	Dependents   []string `json:"dependent_modules" jsonschema:"The installed ones, direct or not."`
+}
+
+// Removal is the answer of uninstall-module.
+type Removal struct {
+	Standing
+	PreviousState string         `json:"previous_state"`
+	FinalState    string         `json:"final_state"`
+	Uninstalled   bool           `json:"uninstalled"`
+	Schema        *SchemaChanges `json:"schema_changes,omitzero"`
+	stage.Outcome
+	op.Paging
+}
+
+type removalPlan struct {
+	Standing
+	Planned
+	State   live.State `json:"installed_state"`
+	Blocked bool       `json:"blocked"`
+	Reasons []string   `json:"blocked_reasons"`
+}
+
+// standing goes by the database, since the addon's source may be gone.
+func standing(db *live.DB, input uninstallInput) (s Standing, state live.State, blocker *op.Failure, err error) {
+	s = Standing{Module: input.Module, ConfigAllows: db.Config.Policy.AllowUninstall, FlagGiven: input.AllowUninstall}
+	states, err := db.States(input.Module)
+	if state = states[0]; err != nil {
+		return s, state, nil, err
+	}
+	if source, err := lookup.Open(db.Call); err == nil && !state.RecordFound && source.Addon(input.Module) == nil {
+		return s, state, nil, source.NoSuchAddon(input.Module)
+	}
+	s.Dependents, err = live.Column(db, `WITH RECURSIVE above(name) AS (SELECT $1::text UNION
+			SELECT m.name::text FROM above JOIN ir_module_module_dependency d ON d.name = above.name JOIN ir_module_module m ON m.id = d.module_id
+			WHERE m.state IN ('installed', 'to upgrade', 'to remove'))
+		SELECT name FROM above WHERE name <> $1 ORDER BY name COLLATE "C"`, input.Module)
+	if !state.Installed {
+		blocker = op.Fail("ModuleUninstallError", "%s is not installed", input.Module).Coded("runtime.uninstall_not_installed")
+	} else if s.Dependents != nil {
+		blocker = op.Fail("ModuleUninstallError", "installed addons depend on %s: %s", input.Module, db.Shorten(strings.Join(s.Dependents, ", "), 16)).
+			Coded("runtime.uninstall_dependency_blocked").Remedy("Uninstall those first.")
+	}
+	return s, state, blocker, err
+}
+
+func planUninstall(ctx context.Context, call *op.Call, input uninstallInput) (*removalPlan, error) {
+	db, err := live.Open(ctx, call, live.Flags{})
+	if err != nil {
+		return nil, err
+	}
+	p := &removalPlan{Planned: Planned{true, "uninstall"}}
+	var blocker *op.Failure
+	if p.Standing, p.State, blocker, err = standing(db, input); err != nil {
+		return nil, err
+	}
+	block := func(applies bool, reason string) {
+		if applies {
+			p.Blocked, p.Reasons = true, append(p.Reasons, reason)
+		}
+	}
+	block(call.Policy(db.Config).Agent == op.Forbidden, "the database is write-protected")
+	block(!p.ConfigAllows, "the configuration does not set allow_uninstall")
+	block(!p.FlagGiven, "--allow-uninstall is not given")
+	if blocker != nil {
+		block(true, blocker.Message)
+	}
+	return p, nil
+}
+
+func uninstall(ctx context.Context, call *op.Call, input uninstallInput) (*Removal, error) {
+	s, err := stage.Open(ctx, call, live.Flags{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	known, state, blocker, err := standing(s.DB, input)
+	r := &Removal{Standing: known, PreviousState: state.State, FinalState: state.State}
+	if r.Database = s.Original; err != nil {
+		return nil, err
+	} else if blocker != nil {
+		return nil, blocker.WithData(r)
+	}
+	columns, err := readSchema(s.DB)
+	if err != nil {
+		return nil, err
+	}
+	run, err := s.Run(op.RuntimeMutation, input.Logging, odoobin.Task{Kind: odoobin.Uninstall, Names: []string{input.Module}})
+	if err != nil {
+		return nil, err
+	}
+	doing := "the uninstall of " + input.Module
+	failure := s.Failure(run, "ModuleUninstallError", doing)
+	r.Outcome, r.FinalState = run.Outcome, s.StateAfter(input.Module, failure).State
+	r.Schema, _ = columns.changes(s.Regardless()) // if this fails, the state is unknown too
+	if r.Uninstalled = r.FinalState == "uninstalled"; failure == nil && !r.Uninstalled {
+		failure = s.Blame(run, "ModuleUninstallError", doing+", after which it is "+r.FinalState+",")
+	}
+	if failure != nil {
+		return nil, failure.WithData(r)
+	}
+	return r, nil
+}

@@ -1,0 +1,188 @@
+package runlog
+
+import (
+	"bytes"
+	"cmp"
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/text"
+)
+
+// Reader finds the place in the source that a report is about.
+type Reader struct {
+	Project  *project.Project
+	Snapshot *index.Snapshot
+}
+
+const errorLevel = 40 // Python's
+
+var (
+	whileParsing = regexp.MustCompile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
+	notLocated   = regexp.MustCompile(`Element ['‘"](<.*>)['’"] cannot be located`)
+	expression   = regexp.MustCompile(`^<xpath .*?expr="([^"]*)"`)
+	viewContext  = regexp.MustCompile(`(?s)\n+(View error context:|Error context:|View name:).*`)
+	viewExcerpt  = regexp.MustCompile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
+	failedCSV    = regexp.MustCompile(`Module loading (\w+) failed: file (\S+) could not be processed`)
+	missingFile  = regexp.MustCompile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
+	dottedName   = regexp.MustCompile(`\b[a-z]\w*(?:\.\w+)+`)
+)
+
+func (r Reader) problem(event Event) Problem {
+	p := Problem{Severity: Warning, Message: event.Message, Logger: event.Name}
+	if event.Level >= errorLevel {
+		p.Severity = Error
+	}
+	if len(event.Errors) > 0 {
+		r.explain(&p, event)
+	} else if place := r.onHost(event.Place); r.isOwn(place.File) {
+		p.File, p.Line = place.File, place.Line
+	} else {
+		r.placeByModel(&p)
+	}
+	p.Message = r.Project.HostPaths(strings.TrimSpace(p.Message))
+	return p
+}
+
+// testProblem stands at the test's own line, however deep the exception was raised.
+func (r Reader) testProblem(test TestID, event Event) Problem {
+	p := Problem{Severity: Error, Message: event.Message, Test: test.Name()}
+	if len(event.Errors) == 0 {
+		return p
+	}
+	r.explain(&p, event)
+	var frames []Frame
+	for _, frame := range event.Errors[0].Frames {
+		if frame = r.onHost(frame); r.Snapshot.AddonOf(frame.File) != nil || strings.Contains(frame.File, "/"+test.Addon+"/") {
+			frames = append(frames, frame)
+		}
+	}
+	if at := max(0, slices.IndexFunc(frames, func(f Frame) bool { return f.Function == test.Method })); frames != nil {
+		p.File, p.Line, p.Frames = frames[at].File, frames[at].Line, frames
+	}
+	p.Message = r.Project.HostPaths(p.Message)
+	return p
+}
+
+func (r Reader) onHost(frame Frame) Frame {
+	if r.Project.Contained() {
+		frame.File = cmp.Or(r.Project.HostPath(frame.File), frame.File)
+	}
+	return frame
+}
+
+func (r Reader) isOwn(path string) bool {
+	addon := r.Snapshot.AddonOf(path)
+	return addon != nil && !slices.Contains(r.Project.CoreRoots, addon.Root)
+}
+
+// explain looks for the data file that was loading, else the last line of the project's own that ran.
+func (r Reader) explain(p *Problem, event Event) {
+	last := event.Errors[0]
+	p.Traceback, p.Message = r.Project.HostPaths(event.Traceback), last.Type+": "+strings.TrimSpace(last.Message)
+	for _, raised := range event.Errors {
+		for _, frame := range raised.Frames {
+			if frame = r.onHost(frame); r.isOwn(frame.File) {
+				p.File, p.Line = frame.File, frame.Line
+			}
+		}
+		if p.File != "" {
+			break
+		}
+	}
+	if at := whileParsing.FindStringSubmatch(last.Message); at != nil {
+		line, _ := strconv.Atoi(at[2])
+		p.File, p.Line, p.Message = r.onHost(Frame{File: at[1]}).File, line, last.Message[len(at[0]):]
+		if len(event.Errors) > 1 {
+			p.Message = event.Errors[1].Message
+		}
+		r.placeInRecord(p)
+	} else if at := failedCSV.FindStringSubmatch(last.Message); at != nil && r.Snapshot.Addon(at[1]) != nil {
+		r.placeInCSV(p, r.Snapshot.Addon(at[1]), strings.TrimPrefix(at[2], at[1]+"/"))
+	} else if at := missingFile.FindStringSubmatch(last.Message); at != nil && p.File == "" {
+		r.placeInManifest(p, last.Message)
+	} else if p.File == "" {
+		r.placeByModel(p)
+	}
+}
+
+func (r Reader) placeInRecord(p *Problem) {
+	p.Message = strings.TrimSpace(viewExcerpt.ReplaceAllString(viewContext.ReplaceAllString(p.Message, ""), "$1: "))
+	sought := ""
+	if element := notLocated.FindStringSubmatch(p.Message); element != nil {
+		p.XPath = element[1]
+		if sought = strings.TrimRight(p.XPath, "/>"); expression.MatchString(p.XPath) {
+			p.XPath = html.UnescapeString(expression.FindStringSubmatch(p.XPath)[1])
+			sought = p.XPath
+		}
+	}
+	addon := r.Snapshot.AddonOf(p.File)
+	content, err := r.Snapshot.Text(p.File)
+	if addon == nil || err != nil {
+		return
+	}
+	lines := text.NewMapper(content)
+	relative, _ := addon.Relative(p.File)
+	for _, file := range addon.Data().Files {
+		for _, record := range file.Records {
+			if file.Path != addon.Path(relative) || int(record.Span.End) > len(content) || p.Line < record.Line || p.Line > lines.Line(int(record.Span.End)) {
+				continue
+			}
+			p.XMLID = index.Qualify(addon.Name, record.ID)
+			if at := bytes.Index(content[record.Span.Start:record.Span.End], []byte(sought)); sought != "" && at >= 0 {
+				p.Line = lines.Line(int(record.Span.Start) + at)
+			}
+		}
+	}
+}
+
+var quotedValue = regexp.MustCompile(`'([^']+)'`)
+
+// placeInCSV goes by the first value that Odoo quotes, since it names no row.
+func (r Reader) placeInCSV(p *Problem, addon *index.Addon, relative string) {
+	p.File, p.Line = addon.Path(relative), 1
+	content, _ := r.Snapshot.Text(p.File)
+	if value := quotedValue.FindStringSubmatch(p.Message); value != nil {
+		if at := bytes.Index(content, []byte(value[1])); at >= 0 {
+			p.Line = text.NewMapper(content).Line(at)
+		}
+	}
+}
+
+func (r Reader) placeInManifest(p *Problem, message string) {
+	for _, addon := range r.Snapshot.Addons() {
+		if !strings.Contains(message, addon.Name+"/") {
+			continue
+		}
+		for _, entry := range slices.Concat(addon.Manifest().Data, addon.Manifest().Demo) {
+			if strings.Contains(message, addon.Name+"/"+entry.Text) {
+				p.File, p.Line = addon.ManifestPath, entry.Line
+			}
+		}
+	}
+}
+
+// placeByModel is for a complaint that names a model or a field of the project's own.
+func (r Reader) placeByModel(p *Problem) {
+	const maxNames = 8
+	for _, name := range dottedName.FindAllString(p.Message, maxNames) {
+		registry, dot := r.Snapshot.Registry(), strings.LastIndex(name, ".")
+		for _, class := range registry.Declarations(name) {
+			if r.isOwn(class.Path) {
+				p.File, p.Line = class.Path, class.Lines.First
+				return
+			}
+		}
+		for _, found := range registry.Definitions(name[:dot], name[dot+1:]) {
+			if r.isOwn(found.Field.Path) {
+				p.File, p.Line = found.Field.Path, found.Field.Lines.First
+				return
+			}
+		}
+	}
+}

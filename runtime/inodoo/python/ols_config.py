@@ -1,0 +1,68 @@
+"""Gives Odoo the project's folders and connection settings, whatever its own files say."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import os
+import re
+import threading
+from pathlib import Path
+from typing import Any
+
+
+def module(name: str) -> Any:
+    return importlib.import_module("odoo." + name)
+
+
+def series() -> int:
+    return int(re.sub(r"\D", "", str(module("release").version_info[0])))
+
+
+def environments() -> Any:
+    return module("api").Environment.manage() if series() < 15 else contextlib.nullcontext()
+
+
+def database_settings(spec: dict[str, Any], configured_host: Any) -> dict[str, Any]:
+    """In a container, what is not given stays as it is there."""
+    if not spec["contained"]:
+        return {key: value or False for key, value in spec["database"].items()}
+    settings = {key: value for key, value in spec["database"].items() if value}
+    # The entry point of Odoo's image turns these into flags, and `exec` passes it by.
+    if not (settings.get("host") or configured_host or os.environ.get("PGHOST")) and "HOST" in os.environ:
+        from_image = {key: os.environ.get(key.upper()) for key in ("host", "port", "user", "password")}
+        settings = {**{key: value for key, value in from_image.items() if value}, **settings}
+    return settings
+
+
+def prepare(spec: dict[str, Any]) -> list[str]:
+    """Returns the first arguments for Odoo, and amends what it will make of them."""
+    config = module("tools").config
+    roots = [root for root in spec["addons_path"] if any(Path(root).glob("*/__manifest__.py"))]
+    arguments = [f"--{flag}={spec[key]}" for flag, key in (("config", "conf"), ("data-dir", "data_dir")) if spec[key]]
+    if roots and not spec["contained"]:
+        arguments.append("--addons-path=" + ",".join(roots))
+    parse = config._parse_config
+
+    def parse_and_amend(given: Any = None) -> Any:
+        parsed = parse(given)
+        if spec["contained"]:  # it may have addons that the host does not know
+            theirs = config["addons_path"]
+            config["addons_path"] = ",".join([theirs, *roots]) if isinstance(theirs, str) else [*theirs, *roots]
+        for key, value in database_settings(spec, config["db_host"]).items():
+            config["db_" + key] = value
+        # These belong to the server that the same odoo.conf may be running.
+        config["db_replica_host"], config["logfile"], config["pidfile"] = None, "", ""
+        config["syslog"], config["log_db"], config["dev_mode"] = False, "", []
+        return parsed
+
+    config._parse_config = parse_and_amend
+    return arguments
+
+
+def configure(spec: dict[str, Any], *more: str) -> None:
+    """Is for Odoo as a library."""
+    config = module("tools").config
+    config.parse_config([*prepare(spec), *more])
+    config["test_enable"], config["load_language"] = False, None
+    vars(threading.current_thread())["dbname"] = spec["name"]
