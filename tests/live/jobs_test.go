@@ -60,13 +60,15 @@ var jobs = []chapter{
 		pids := s.awaitStart()
 		drive.Must(s.T, command.Process.Signal(os.Interrupt))
 		_ = command.Wait()
-		s.Envelope(drive.Output{Stdout: output.String(), Status: command.ProcessState.ExitCode()}).
-			Want("error_type = Cancelled", "data.passed_tests = 0", `remediation has zoo is left in the state "to upgrade"`)
 		drive.AwaitGone(s.T, pids...)
-		s.Agent("update-module zoo").Want("success = true", "data.previous_state = to upgrade")
+		// Odoo 19 commits the state before the tests, and 14 after them.
+		state := strings.TrimSpace(s.sql("SELECT state FROM ir_module_module WHERE name = 'zoo'"))
+		s.Envelope(drive.Output{Stdout: output.String(), Status: command.ProcessState.ExitCode()}).
+			Want("error_type = Cancelled", "data.passed_tests = 0", "remediation has in the state "+strconv.Quote(state))
+		s.Agent("update-module zoo").Want("success = true", "data.previous_state = "+state)
 	}},
 	{"a cancelled request", func(s *site) {
-		e := s.Editor().Initialize()
+		e := s.Editor()
 		id := e.Start("oduit/testSummary", object{"test_tags": waits})
 		pids := s.awaitStart()
 		e.Notify("$/cancelRequest", object{"id": id})

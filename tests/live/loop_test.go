@@ -53,14 +53,14 @@ func commandLine(s *site) face {
 }
 
 func editor(s *site) face {
-	e := s.Editor().Initialize()
+	e := s.Editor()
 	return func(operation string, arguments object, _ ...string) drive.Doc {
 		s.T.Helper()
 		words := strings.Split(operation, "-")
 		for i, word := range words[1:] {
 			words[i+1] = strings.ToUpper(word[:1]) + word[1:]
 		}
-		return e.Operate("oduit/"+strings.Join(words, ""), arguments)
+		return e.Operate(strings.Join(words, ""), arguments)
 	}
 }
 

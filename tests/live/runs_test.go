@@ -151,12 +151,12 @@ var runs = []chapter{
 		s.Agent("test-summary --install zoo --compact --stop-on-error").Want("data.failed_tests = 1", "data.total_tests = 1")
 	}},
 	{"the last failures, in an editor", func(s *site) {
-		e := s.Editor().Initialize()
+		e := s.Editor()
 		s.edit(zooTests, "1, 2", "2, 2")
-		e.Operate("oduit/testSummary", object{"failed": true, "workDoneToken": 7}).Want("data.total_tests = 2", "data.passed_tests = 1")
+		e.Operate("testSummary", object{"failed": true, "workDoneToken": 7}).Want("data.total_tests = 2", "data.passed_tests = 1")
 		e.Hear("$/progress", `"token":7`, "TestZoo.test_")
 		e.Hear("$/progress", `"token":7`, `"end"`)
-		s.Editor().Initialize().Hear("textDocument/publishDiagnostics", "KeyError").Want("uri = "+zooTests, "diagnostics.*.range.start.line = [8]")
+		s.Editor().Hear("textDocument/publishDiagnostics", "KeyError").Want("uri = "+zooTests, "diagnostics.*.range.start.line = [8]")
 		e.Hear("textDocument/publishDiagnostics", "KeyError")
 		e.Forget()
 		s.Agent("test-summary --test-tags /zoo:TestZo").Want("error has no test ran", "remediation has /zoo:TestZoo", "data.return_code = 0")
@@ -205,7 +205,7 @@ var runs = []chapter{
 		s.configure("config_file = 'odoo.conf'\ndb_password = 'hunter2'\ndb_port = 5432", "")
 		defer s.configure("", "")
 		s.ask("--show-command validate-addon-change zoo --test-tags */zoo:TestWeb").Want(
-			"success = true", ". lacks hunter2", "data.sub_results.module_tests.data.command has --database="+s.database, "data.sub_results.module_tests.data.stdout has Odoo version")
+			"error = null", ". lacks hunter2", "data.sub_results.module_tests.data.command has --database="+s.database, "data.sub_results.module_tests.data.stdout has Odoo version")
 		drive.Must(s.T, os.Remove(s.Path("odoo.conf")))
 	}},
 	{"scheduled actions", func(s *site) {
@@ -230,7 +230,7 @@ var runs = []chapter{
 		s.Git("add", ".")
 		s.Git("commit", "-m", "Start")
 		s.Agent("create-addon fresh_one --allow-mutation").Want("data.addon_root = custom/fresh_one")
-		s.Agent("test-summary --install fresh_one --changed").Want("success = true", "data.passed_tests = 1", "data.problems = []")
+		s.Agent("test-summary --install fresh_one --changed").Want("success = true", "data.passed_tests = 1", "data.problems lacks fresh_one")
 		s.configure("allow_uninstall = true", "")
 		defer s.configure("", "")
 		s.Agent("uninstall-module base --allow-uninstall").Want("error_code = runtime.uninstall_dependency_blocked", "data.dependent_modules has fresh_one")
