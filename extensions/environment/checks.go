@@ -78,6 +78,9 @@ func summarize(checks []Check) Summary {
 // checks judges what can be judged from files alone.
 func checks(c *Context, contained bool) []Check {
 	coverage := checkBinary(project.KeyCoverage, c.ResolvedBinaries.Coverage, StatusWarning)
+	if coverage.Status != StatusOK && !c.ResolvedBinaries.Coverage.Configured {
+		coverage.Status, coverage.Message, coverage.Remediation = StatusOK, "coverage_bin is not set, and is not needed", ""
+	}
 	coverage.optional = true
 	all := []Check{
 		checkBinary(project.KeyPython, c.ResolvedBinaries.Python, StatusError),

@@ -37,7 +37,7 @@ func TestContextReportsWhatIsWrongAndStillCounts(t *testing.T) {
 		got = append(got, check.Name+" "+string(check.Status))
 	}
 	want := []string{
-		"python_bin error", "odoo_bin ok", "coverage_bin warning", "addons_path error",
+		"python_bin error", "odoo_bin ok", "coverage_bin ok", "addons_path error",
 		"duplicate_addons warning", "addons_scan ok", "odoo_version ok", "db_config warning",
 	}
 	if !slices.Equal(got, want) || c.DoctorSummary != (Summary{3, 3, 2}) {

@@ -117,9 +117,8 @@ type Planned struct {
 }
 
 type installPlan struct {
-	addons.Inspection
+	addons.Profile
 	Planned
-	op.Paging
 }
 
 func planInstall(_ context.Context, call *op.Call, input installInput) (*installPlan, error) {
@@ -130,7 +129,7 @@ func planInstall(_ context.Context, call *op.Call, input installInput) (*install
 	if obstacle := addons.Obstacle(s, addon); obstacle != "" {
 		call.Warn("%s", obstacle)
 	}
-	return &installPlan{Inspection: addons.InspectionOf(s, addon).Inspection, Planned: Planned{true, "install"}}, nil
+	return &installPlan{Profile: addons.Profile{Inspection: addons.InspectionOf(s, addon).Inspection, Profile: "full"}, Planned: Planned{true, "install"}}, nil
 }
 
 type updatePlan struct {

@@ -98,6 +98,15 @@ func OutputSchemaFor(output reflect.Type) *jsonschema.Schema {
 		panic(fmt.Sprintf("%s has no schema: %v", output, err))
 	}
 	loosen(schema, false)
+	if output.Kind() != reflect.Struct {
+		return schema
+	}
+	for _, field := range reflect.VisibleFields(output) {
+		if field.Anonymous && field.Type.Kind() == reflect.Pointer { // its keys are absent when it is nil
+			optional := OutputSchemaFor(field.Type.Elem()).Required
+			schema.Required = slices.DeleteFunc(schema.Required, func(key string) bool { return slices.Contains(optional, key) })
+		}
+	}
 	return schema
 }
 

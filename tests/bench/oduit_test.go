@@ -12,7 +12,7 @@ import (
 
 // BenchmarkBesideOduit times each source command as a whole process.
 func BenchmarkBesideOduit(b *testing.B) {
-	cold, warm := ratios(b, released(b).BesideOduit(), drive.SourceCommands)
+	cold, warm, _ := ratios(b, released(b).BesideOduit(), drive.SourceCommands)
 	b.ReportMetric(geometricMean(cold), "x-cold-mean")
 	b.ReportMetric(slices.Min(cold), "x-cold-least")
 	b.ReportMetric(geometricMean(warm), "x-warm-mean")
@@ -20,13 +20,15 @@ func BenchmarkBesideOduit(b *testing.B) {
 
 // BenchmarkDatabase does the same for the commands that read the database.
 func BenchmarkDatabase(b *testing.B) {
-	cold, warm := ratios(b, released(b).BesideOduit().OnDatabase(), slices.Concat(drive.SQLCommands, drive.RegistryCommands))
+	cold, paused, warm := ratios(b, released(b).BesideOduit().OnDatabase(), slices.Concat(drive.SQLCommands, drive.RegistryCommands))
 	b.ReportMetric(slices.Min(cold[:len(drive.SQLCommands)]), "x-cold-sql-least")
+	b.ReportMetric(geometricMean(paused), "x-after-a-pause-mean")
 	b.ReportMetric(geometricMean(warm), "x-warm-mean")
 }
 
-// ratios says how many times faster than oduit we are with no daemon, and through a warm one.
-func ratios(b *testing.B, p *drive.Project, commands []string) (coldRatios, warmRatios []float64) {
+// ratios says how many times faster than oduit we are with no daemon, through one that
+// has been idle during oduit's turn and so must connect again, and through one that has just answered.
+func ratios(b *testing.B, p *drive.Project, commands []string) (cold, paused, warm []float64) {
 	var table strings.Builder
 	for _, words := range commands {
 		args := append([]string{"agent"}, strings.Fields(words)...)
@@ -42,13 +44,15 @@ func ratios(b *testing.B, p *drive.Project, commands []string) (coldRatios, warm
 			return time.Since(started)
 		}
 		ours()()
-		times := medians(3, theirs, ours("--no-daemon"), ours())
-		cold, warm := float64(times[0])/float64(times[1]), float64(times[0])/float64(times[2])
-		coldRatios, warmRatios = append(coldRatios, cold), append(warmRatios, warm)
-		fmt.Fprintf(&table, "%-24s oduit %6.0f ms   cold %6.1f ms %5.0fx   warm %6.1f ms %5.0fx\n",
-			args[1], milliseconds(times[0]), milliseconds(times[1]), cold, milliseconds(times[2]), warm)
+		times := medians(3, theirs, ours("--no-daemon"), ours(), ours())
+		fmt.Fprintf(&table, "%-24s oduit %6.0f ms", args[1], milliseconds(times[0]))
+		for i, ratios := range []*[]float64{&cold, &paused, &warm} {
+			*ratios = append(*ratios, float64(times[0])/float64(times[i+1]))
+			fmt.Fprintf(&table, "   %s %6.1f ms", []string{"cold", "after a pause", "warm"}[i], milliseconds(times[i+1]))
+		}
+		table.WriteString("\n")
 	}
 	fmt.Print("\n", &table) // the benchmark's own log is cut at ten lines
 	b.ReportMetric(0, "ns/op")
-	return coldRatios, warmRatios
+	return cold, paused, warm
 }

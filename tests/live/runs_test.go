@@ -72,11 +72,12 @@ class TestZoo(TransactionCase):
         self.skipTest("not today")
 -- custom/zoo/tests/test_odd.py --
 import pathlib
+import socket
 import subprocess
 import time
 
 from odoo import sql_db
-from odoo.tests import HttpCase, TransactionCase, tagged
+from odoo.tests import TransactionCase, tagged
 from odoo.tools import config
 
 
@@ -99,10 +100,10 @@ class TestOdd(TransactionCase):
 
 
 @tagged("-standard", "-at_install", "post_install")
-class TestWeb(HttpCase):
+class TestWeb(TransactionCase):
     def test_port(self):
         self.assertEqual((config["http_interface"], config["workers"]), ("127.0.0.1", 0))
-        self.assertEqual(self.url_open("/zoo/nothing").status_code, 404)
+        socket.create_connection(("127.0.0.1", config["http_port"])).close()
 -- custom/orphan/__manifest__.py --
 {'name': 'Orphan', 'depends': ['zooo']}
 -- custom/orphan/__init__.py --
@@ -205,7 +206,7 @@ var runs = []chapter{
 		s.configure("config_file = 'odoo.conf'\ndb_password = 'hunter2'\ndb_port = 5432", "")
 		defer s.configure("", "")
 		s.ask("--show-command validate-addon-change zoo --test-tags */zoo:TestWeb").Want(
-			"error = null", ". lacks hunter2", "data.sub_results.module_tests.data.command has --database="+s.database, "data.sub_results.module_tests.data.stdout has Odoo version")
+			"success = true", ". lacks hunter2", "data.sub_results.module_tests.data.command has --database="+s.database, "data.sub_results.module_tests.data.stdout has Odoo version")
 		drive.Must(s.T, os.Remove(s.Path("odoo.conf")))
 	}},
 	{"scheduled actions", func(s *site) {
