@@ -10,6 +10,10 @@ import (
 	"oduit-ls/extensions/database"
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/jobs"
+	"oduit-ls/extensions/checks"
+	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/explain"
+	"oduit-ls/extensions/usages"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/mutations"
 	"oduit-ls/extensions/op"
@@ -32,6 +36,10 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		planning.Operations(),
 		database.Operations(),
 		records.Operations(),
+		checks.Operations(),
+		drift.Operations(),
+		explain.Operations(),
+		usages.Operations(),
 		mutations.Operations(),
 		testrun.Operations(),
 		scaffold.Operations(),

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/internal/lookup"
-	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/spelling"
 	"oduit-ls/runtime/interpreter"
 )
 
@@ -102,12 +102,20 @@ func startsWithMark(path string) bool {
 	return bytes.Equal(head, []byte("\ufeff")) || head[0] >= 0xfe
 }
 
-func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Finding {
+// ManifestFindings are those that the source decides alone.
+func ManifestFindings(s *lookup.Source, addon *index.Addon) []Finding {
 	a := &audit{s, addon, addon.Manifest(), Unloadable(s, addon)}
 	if a.manifest.Readable() {
 		a.checkKeys()
 		a.checkDependencies()
 		a.checkDataFiles()
+	}
+	return a.findings
+}
+
+func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Finding {
+	a := &audit{s, addon, addon.Manifest(), ManifestFindings(s, addon)}
+	if a.manifest.Readable() {
 		a.checkExternal(ctx)
 	}
 	slices.SortStableFunc(a.findings, func(x, y Finding) int { return x.Line - y.Line })
@@ -146,8 +154,8 @@ func (a *audit) checkKeys() {
 		if slices.Contains(keysThatMatter, key) {
 			continue
 		}
-		if meant := op.Closest(key, keysThatMatter); meant != nil && m.Line(meant[0]) == 0 && len(meant[0]) <= len(key)+1 {
-			a.note(Warning, "key", m.Line(key), "Odoo ignores the key %q. %s", key, op.DidYouMean(meant[:1]))
+		if meant := spelling.Closest(key, keysThatMatter); meant != nil && m.Line(meant[0]) == 0 && len(meant[0]) <= len(key)+1 {
+			a.note(Warning, "key", m.Line(key), "Odoo ignores the key %q. %s", key, spelling.DidYouMean(meant[:1]))
 		}
 	}
 }
@@ -199,7 +207,7 @@ func (a *audit) checkDataFiles() {
 			if files == nil {
 				files = slices.DeleteFunc(a.addon.Files("."), func(file string) bool { return !isDataFile(file) })
 			}
-			a.note(Error, "data_file", entry.Line, "the data file %s does not exist. %s", entry.Text, op.DidYouMean(op.Closest(entry.Text, files)))
+			a.note(Error, "data_file", entry.Line, "the data file %s does not exist. %s", entry.Text, spelling.DidYouMean(spelling.Closest(entry.Text, files)))
 		} else if !isDataFile(entry.Text) {
 			a.note(Error, "data_file", entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text)
 		} else if listed[entry.Text] {

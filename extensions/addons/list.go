@@ -13,6 +13,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/spelling"
 )
 
 // List is list-addons.
@@ -111,7 +112,7 @@ func selectRoots(s *lookup.Source, selected string) []string {
 		}
 	}
 	if roots == nil {
-		s.Warn("no folder of addons is named %s. %s", selected, op.DidYouMean(op.Closest(selected, names)))
+		s.Warn("no folder of addons is named %s. %s", selected, spelling.DidYouMean(spelling.Closest(selected, names)))
 	}
 	return roots
 }

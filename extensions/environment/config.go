@@ -11,6 +11,7 @@ import (
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/spelling"
 )
 
 // ResolveConfig is resolve-config.
@@ -122,12 +123,12 @@ func warningsOf(p *project.Project) []string {
 	for _, key := range slices.Sorted(maps.Keys(p.Origins)) {
 		table, name := tableOf(key)
 		origin := p.Origins[key]
-		switch meant := op.Closest(name, keysThatMatter); {
+		switch meant := spelling.Closest(name, keysThatMatter); {
 		case origin.How != project.Configured || origin.File == p.OdooConf || slices.Contains(keysThatMatter, key):
-		case op.Closest(table, []string{"binaries", "odoo_params", "oduit_ls"}) != nil:
+		case spelling.Closest(table, []string{"binaries", "odoo_params", "oduit_ls"}) != nil:
 			warnings = append(warnings, fmt.Sprintf("%s:%d: the table [%s] has no effect; check its spelling", origin.File, origin.Line, table))
 		case meant != nil && key == name && len(meant[0]) <= len(name)+2:
-			warnings = append(warnings, fmt.Sprintf("%s:%d: %s has no effect. %s", origin.File, origin.Line, key, op.DidYouMean(meant[:1])))
+			warnings = append(warnings, fmt.Sprintf("%s:%d: %s has no effect. %s", origin.File, origin.Line, key, spelling.DidYouMean(meant[:1])))
 		}
 	}
 	return warnings

@@ -8,6 +8,7 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/spelling"
 )
 
 // Availability says whether an addon may rely on something.
@@ -131,9 +132,9 @@ func computedName(class *index.Class) string {
 }
 
 func (s *scope) suggest(name string, known []string) []string {
-	closest := op.Closest(name, known)
+	closest := spelling.Closest(name, known)
 	if closest != nil {
-		s.Remedy("%s", op.DidYouMean(closest))
+		s.Remedy("%s", spelling.DidYouMean(closest))
 	}
 	return closest
 }

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/scope"
 	"oduit-ls/runtime/postgres"
 )
 
@@ -38,6 +39,8 @@ type Evidence interface {
 	// These two give JSON, or a *postgres.Fault.
 	Rows(ctx context.Context, database string, query postgres.Query) ([]byte, error)
 	Registry(ctx context.Context, database, method string, question any, timeout time.Duration) ([]byte, error)
+	// References are those that OdooLS finds for a name. It is not started or waited for.
+	References(ctx context.Context, name scope.Place) (found []scope.Place, asked bool)
 	Jobs() *Jobs
 	// Connection is the settings that the two above use. Release ends what they keep open.
 	Connection(database string) project.Database
@@ -95,7 +98,8 @@ type Call struct {
 	remediation []string
 }
 
-func newCall(caller Caller) *Call {
+// NewCall is for one who reads the evidence outside an operation.
+func NewCall(caller Caller) *Call {
 	return &Call{Caller: caller, Safety: ReadOnly, warned: map[string]bool{}}
 }
 

@@ -27,7 +27,7 @@ func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (e
 	} else if meant.Long {
 		return meant.runAsJob(ctx, caller, input)
 	}
-	return meant.answer(ctx, newCall(caller), input)
+	return meant.answer(ctx, NewCall(caller), input)
 }
 
 // conclude is deferred.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/spelling"
 )
 
 // Failure is an error that a caller can act on.
@@ -75,7 +76,7 @@ func (f *Failure) Coded(code string) *Failure {
 
 // Suggest adds "Did you mean", if some of the known names are close to name.
 func (f *Failure) Suggest(name string, known []string) *Failure {
-	if question := DidYouMean(Closest(name, known)); question != "" {
+	if question := spelling.DidYouMean(spelling.Closest(name, known)); question != "" {
 		f.Remediation = append(f.Remediation, question)
 	}
 	return f

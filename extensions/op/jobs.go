@@ -241,7 +241,7 @@ func (o *Operation) runAsJob(ctx context.Context, caller Caller, input any) *Env
 		key = string(mustEncode([]any{o.Name, caller.Dir, caller.ReadOnly, input}))
 	}
 	job, joined, err := caller.Evidence.Jobs().start(o.Name, key, func(ctx context.Context, job *Job) *Envelope {
-		call := newCall(caller)
+		call := NewCall(caller)
 		call.Job = job
 		return o.answer(ctx, call, input)
 	})

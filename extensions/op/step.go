@@ -28,7 +28,7 @@ type Step struct {
 // its lists are cut to fit in 1/share of that. The result is whole, and nil on failure.
 func RunStep[In, Out any](ctx context.Context, call *Call, share int, handler func(context.Context, *Call, In) (*Out, error), input In) (*Step, *Out) {
 	started := time.Now()
-	part := newCall(call.Caller)
+	part := NewCall(call.Caller)
 	part.snapshot = call.snapshot
 	out, err := handler(ctx, part, input)
 	if call.snapshot == nil {

@@ -13,6 +13,7 @@ import (
 	"oduit-ls/extensions/suites"
 	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/spelling"
 	"oduit-ls/runtime/whole"
 )
 
@@ -143,7 +144,7 @@ func explainIdle(s *stage.Stage, wanted runlog.TestID) string {
 	} else if wanted.Class == "" || slices.Contains(known, tag) {
 		return lead + "Another tag may exclude it; and with install or update, Odoo tests only the addons that it loads anew."
 	}
-	return strings.TrimSpace(lead + op.DidYouMean(op.Closest(tag, known)))
+	return strings.TrimSpace(lead + spelling.DidYouMean(spelling.Closest(tag, known)))
 }
 
 const failuresNote = "failed-tests"

@@ -3,7 +3,6 @@ package datafile
 import (
 	"bytes"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,12 +13,9 @@ import (
 // titleLines is how far down a misplaced header is looked for.
 const titleLines = 10
 
-// ScanCSV reads a CSV data file. Its model is the file's name up to the first
-// "-" or the extension.
+// ScanCSV reads a CSV data file.
 func ScanCSV(filename string, src []byte) *File {
-	base := filepath.Base(filename)
-	model, _, _ := strings.Cut(strings.TrimSuffix(base, filepath.Ext(base)), "-")
-	lines := text.NewMapper(src)
+	model, lines := ModelOfCSV(filename), text.NewMapper(src)
 	file := &File{}
 	report := func(line int, message string) {
 		if len(file.Problems) < maxFaults {

@@ -1,5 +1,5 @@
 // Package datafile reads the XML and CSV data files of an addon: the records
-// that they declare, and the model or XML id that a position refers to.
+// that they declare, and their elements or cells.
 //
 // It works on one file's decoded text (see package text). It opens no file,
 // keeps no reference to the text, evaluates nothing, and does not know which
@@ -58,6 +58,26 @@ type View struct {
 	// ArchRoot is the first tag of the arch, such as form or xpath. For a
 	// template it is what Odoo makes of it: t, or data when it inherits.
 	ArchRoot string
+	Inactive bool
+	// Says is which of these the record sets, where it may only update a view.
+	Says Said
+}
+
+// Said is a set of a view's fields.
+type Said uint8
+
+// The fields that decide how views combine.
+const (
+	SaysModel Said = 1 << iota
+	SaysParent
+	SaysPriority
+	SaysMode
+	SaysArch
+	SaysActive
+)
+
+var saidByField = map[string]Said{
+	"model": SaysModel, "inherit_id": SaysParent, "priority": SaysPriority, "mode": SaysMode, "arch": SaysArch, "active": SaysActive,
 }
 
 // The modes of a view.

@@ -34,8 +34,8 @@ func ids(file *File) string {
 
 func TestScanXML(t *testing.T) {
 	want := []string{
-		"form ir.ui.view record 3 false &{zoo.animal a & b base.form 5 extension xpath}",
-		"page ir.ui.view template 8 false &{ page web.layout 16 primary data}",
+		"form ir.ui.view record 3 false &{zoo.animal a & b base.form 5 extension xpath false 23}",
+		"page ir.ui.view template 8 false &{ page web.layout 16 primary data false 26}",
 		"top ir.ui.menu menuitem 9 false <nil>", "sub ir.ui.menu menuitem 9 false <nil>",
 		"base.x a record 11 true <nil>", "line b record 11 true <nil>", "css ir.asset asset 12 true <nil>",
 		"act ir.actions.act_window act_window 12 true <nil>", "rep ir.actions.report report 12 true <nil>",
@@ -82,39 +82,11 @@ func TestScanCSV(t *testing.T) {
 	}
 }
 
-func TestReferenceAt(t *testing.T) {
-	for marked, want := range map[string]Target{
-		`<record model="«a.b»"/>`: TargetModel, `<template inherit_id="«a.b»"/>`: TargetXMLID,
-		`<menuitem groups="x, -«a.b»"/>`: TargetXMLID, `<menuitem action="«b»"/>`: TargetXMLID,
-		`<record><field eval="[ref('x'), ref(&quot;«a.b»&quot;)]"/></record>`: TargetXMLID,
-		`<record><field name="res_model"> «a.b» </field></record>`:            TargetModel,
-		`<template><t t-call="«a.b»"/></template>`:                            TargetXMLID,
-		`<template><button name="%(«a.b»)d"/></template>`:                     TargetXMLID,
-		`<template><div id="«a»"/></template>`:                                0,
-		`<template><t t-call="{{«a»}}"/></template>`:                          0,
-		"id,groups/id\nx,\"y,«a.b»\"":                                         TargetXMLID,
-		"id,name\nx,«a.b»":                                                    0,
-	} {
-		filename := "a.csv"
-		if marked[0] == '<' {
-			filename, marked = "a.xml", "<odoo>"+marked+"</odoo>"
-		}
-		before, rest, _ := strings.Cut(marked, "«")
-		name, after, _ := strings.Cut(rest, "»")
-		for offset := len(before); offset <= len(before+name); offset++ {
-			got, ok := ReferenceAt(filename, []byte(before+name+after), offset)
-			if got.Target != want || ok && (got.Name != name || got.Span != span(len(before), len(before+name))) {
-				t.Errorf("%s at %d: %+v", marked, offset, got)
-			}
-		}
-	}
-}
-
 // FuzzScan holds a file that we find sound against encoding/xml's elements.
 func FuzzScan(f *testing.F) {
-	f.Add([]byte(sample), 90)
-	f.Add([]byte("id,a:id\n\"x\",y\n"), 12)
-	f.Fuzz(func(t *testing.T, src []byte, offset int) {
+	f.Add([]byte(sample))
+	f.Add([]byte("id,a:id\n\"x\",y\n"))
+	f.Fuzz(func(t *testing.T, src []byte) {
 		original := bytes.Clone(src)
 		file := ScanXML(src)
 		for _, r := range slices.Concat(file.Records, ScanCSV("a.csv", src).Records) {
@@ -122,8 +94,7 @@ func FuzzScan(f *testing.F) {
 				t.Fatalf("spans of %+v", r)
 			}
 		}
-		ReferenceAt("a.xml", src, offset)
-		ReferenceAt("a.csv", src, offset)
+		_ = Tree(src).String()
 		if !bytes.Equal(src, original) {
 			t.Fatal("the input was changed")
 		}

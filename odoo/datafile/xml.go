@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,8 @@ import (
 )
 
 const viewModel = "ir.ui.view"
+
+var refCall = regexp.MustCompile(`\bref\(\s*(?:['"]|&quot;|&apos;)([\w.-]+)`)
 
 // forms maps a tag to its kind and to the model that it is a shortcut for.
 var forms = map[string]struct {
@@ -120,19 +123,28 @@ func (d *document) template(e *element, id string) *View {
 		InheritID: d.value(e, "inherit_id"),
 		Priority:  priority(d.value(e, "priority")),
 		ArchRoot:  "t",
+		Inactive:  d.value(e, "active") == "False",
+		Says:      SaysArch,
+	}
+	for _, a := range d.attributesOf(e) {
+		view.Says |= saidByField[string(d.bytes(a.name))]
 	}
 	if view.InheritID != "" {
 		view.ArchRoot = "data"
 	}
 	if d.value(e, "primary") == "True" {
-		view.Mode = ModePrimary
+		view.Mode, view.Says = ModePrimary, view.Says|SaysMode
 	}
 	return view
 }
 
 func (d *document) readViewField(view *View, index int32) {
 	field := &d.elements[index]
-	switch string(d.bytes(d.attribute(field, "name"))) {
+	name := d.bytes(d.attribute(field, "name"))
+	view.Says |= saidByField[string(name)]
+	switch string(name) {
+	case "active":
+		view.Inactive = !truth(cmp.Or(d.value(field, "eval"), d.text(field)), false)
 	case "model":
 		view.Model = d.literal(field)
 	case "name":

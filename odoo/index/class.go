@@ -36,6 +36,10 @@ type Class struct {
 	Fields []*Field // of its own body
 	// Borrowed are the fields of its Python base classes.
 	Borrowed []*Field
+	// Above are those base classes that are in addons, nearest first.
+	Above []PlacedClass
+	// Obscure is set if a parent, a base class or an assignment could not be read.
+	Obscure bool
 }
 
 // Field finds a field of the class, or returns nil.
@@ -87,7 +91,10 @@ func (r *resolver) modelClass(m *module, declared *python.Class) *Class {
 	class.Fields = r.fieldsOf(own.symbol)
 	for _, base := range above.classes {
 		class.Borrowed = append(class.Borrowed, r.fieldsOf(base)...)
+		class.Above = append(class.Above, PlacedClass{base.class, base.module.addon.Name, base.module.path})
 	}
+	class.Obscure = class.Obscure || len(declared.Broken) > 0 || len(m.Problems) > 0 ||
+		slices.ContainsFunc(above.foreign, func(base string) bool { return coreModelKind(base) == "" })
 	if inherits := own.inherited("_inherits", above); inherits.Kind == python.Dict {
 		for pair := range slices.Chunk(inherits.Items, 2) {
 			if model := own.literal(pair[0], declared.Lines.Last+1).AsString(); model != "" {
@@ -121,6 +128,7 @@ func (r *resolver) name(class *Class, own attributes, above *ancestry) {
 	}
 	_, computedName := name.FirstNonLiteral()
 	_, computedParents := inherit.FirstNonLiteral()
+	class.Obscure = computedParents
 	before19 := series != 0 && series < 19
 	switch {
 	case name.AsString() != "":

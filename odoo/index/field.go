@@ -31,6 +31,8 @@ func (f *Field) Attribute(name string) python.Value {
 		return python.Value{Kind: python.String, Text: f.Comodel}
 	case name == "string":
 		return f.Call.Argument(name, labelPosition[f.Type])
+	case name == "inverse_name" && f.Type == "One2many":
+		return f.Call.Argument(name, 1)
 	case name == "selection" && f.Type == "Selection":
 		return f.Call.Argument(name, 0)
 	}
@@ -43,6 +45,18 @@ var fieldTypes = map[string]bool{
 	"Image": true, "Integer": true, "Json": true, "Many2many": true, "Many2one": true, "Many2oneReference": true, "Monetary": true,
 	"One2many": true, "Properties": true, "PropertiesDefinition": true, "Reference": true, "Selection": true, "Text": true,
 }
+
+// KindOfField turns Many2oneReference into many2one_reference. It is "" for a type that is not Odoo's own.
+func KindOfField(fieldType string) string { return kindsOfField[fieldType] }
+
+var kindsOfField = func() map[string]string {
+	kinds := map[string]string{}
+	for name := range fieldTypes {
+		kinds[name] = strings.ReplaceAll(nameFromClass(name), ".", "_")
+	}
+	kinds["Image"], kinds["Id"] = "binary", "integer"
+	return kinds
+}()
 
 // coreFieldType returns Char for odoo.fields.Char, and "" for what is no field class.
 func coreFieldType(dotted string) string {

@@ -24,6 +24,7 @@ type Snapshot struct {
 	graph    func() *graph.Graph
 	registry func() *Registry
 	views    func() *Views
+	core     func() map[string]PlacedClass
 }
 
 func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapshot {
@@ -37,6 +38,7 @@ func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapsho
 	s.graph = sync.OnceValue(s.buildGraph)
 	s.registry = sync.OnceValue(func() *Registry { return s.buildRegistry(s.addons) })
 	s.views = sync.OnceValue(func() *Views { return s.buildViews(s.addons) })
+	s.core = sync.OnceValue(s.readCore)
 	return s
 }
 
@@ -128,6 +130,16 @@ func (s *Snapshot) buildGraph() *graph.Graph {
 		manifests[s.addons[i].Name] = read
 	}
 	return graph.New(manifests, s.Series())
+}
+
+// InLoadOrder lists the addons of a set, or all for nil, and reads their data files.
+func (s *Snapshot) InLoadOrder(set graph.Set) []*Addon {
+	addons := s.addons
+	if set != nil {
+		addons = s.among(set)
+	}
+	gather(addons, (*Addon).Data)
+	return s.inLoadOrder(addons)
 }
 
 func (s *Snapshot) inLoadOrder(addons []*Addon) []*Addon {

@@ -1,47 +1,79 @@
-// Package navigate answers "go to definition" from the index, for the names
-// that stand as literal text: models, XML ids, dependencies and data files.
-// Anything that needs a Python type is OdooLS's to answer.
+// Package navigate answers an editor's questions from the index: where a name
+// is defined and used, what may be typed, and what a query finds. Anything that
+// needs a Python type to be inferred is OdooLS's to answer.
 package navigate
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/text"
+	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/scope"
 )
 
 // Place is a span in a file.
-type Place struct {
-	Path string
-	Span text.Span
+type Place = scope.Place
+
+// Target is a thing that has a name.
+type Target struct {
+	Kind  mention.Kind
+	Model string // of a field or a method
+	Name  string
 }
 
-// Definition finds all that contribute to the name at offset, its declaration
-// first. Understood is false unless a name of a known kind stands there.
-func Definition(snapshot *index.Snapshot, path string, offset int) (places []Place, understood bool) {
-	src, err := snapshot.Text(path)
-	if err != nil {
-		return nil, false
+// Found is the name at a cursor.
+type Found struct {
+	Target
+	Mention mention.Mention
+	// Places are all that contribute to it, its declaration first.
+	Places []Place
+	// Scope is the nearest that has it.
+	Scope *scope.Scope
+}
+
+// At is nil unless a name of a known kind stands at offset.
+func At(snapshot *index.Snapshot, path string, offset int) (found *Found) {
+	asker := snapshot.AddonOf(path)
+	near := scope.For(snapshot, asker)
+	// Of two that the cursor touches, as a field inside an xpath, the narrower is meant.
+	mentions := mention.At(near, path, offset)
+	slices.SortStableFunc(mentions, func(a, b mention.Mention) int { return int(a.Span.End - a.Span.Start - b.Span.End + b.Span.Start) })
+	if at := slices.IndexFunc(mentions, func(m mention.Mention) bool { return m.Kind == mention.Element }); at >= 0 {
+		return element(near, mentions[at], mentions[0])
 	}
-	f := finder{snapshot: snapshot, asker: snapshot.AddonOf(path), path: path, src: src, offset: offset}
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".py":
-		if f.asksInManifest() {
-			return f.inManifest()
+	for _, m := range mentions {
+		f := resolve(near, asker, m)
+		// A dependency may have been forgotten.
+		if len(f.Places) == 0 && !m.Guess {
+			f = resolve(near.Everyone(), asker, m)
 		}
-		return f.inPython()
-	case ".xml", ".csv":
-		reference, found := datafile.ReferenceAt(path, src, offset)
-		if reference.Target == datafile.TargetModel {
-			return f.model(reference.Name), true
-		} else if found {
-			return f.xmlID(reference.Name), true
+		if len(f.Places) > 0 {
+			return f
+		} else if !m.Guess && found == nil {
+			found = f
 		}
+	}
+	return found
+}
+
+// element leads to what a locator finds, and stands for the field that it names, if any.
+func element(s *scope.Scope, locator, narrowest mention.Mention) *Found {
+	found := &Found{Scope: s, Mention: locator, Target: Target{Kind: mention.Element}}
+	if narrowest.Kind == mention.Field {
+		found = resolve(s, nil, narrowest)
+	} else if locator.Target.Tag == "field" {
+		found.Name = locator.Target.Get("name")
+	}
+	found.Places = []Place{{Path: locator.Target.Origin.Path, Span: locator.Target.TagSpan}}
+	return found
+}
+
+// Definition is understood unless no name of a known kind stands at offset.
+func Definition(snapshot *index.Snapshot, path string, offset int) (places []Place, understood bool) {
+	if found := At(snapshot, path, offset); found != nil {
+		return found.Places, true
 	}
 	return nil, false
 }
@@ -52,125 +84,67 @@ func Declaration(snapshot *index.Snapshot, path string, offset int) ([]Place, bo
 	return places[:min(len(places), 1)], understood
 }
 
-type finder struct {
-	snapshot *index.Snapshot
-	asker    *index.Addon // nil for a file outside the addons
-	path     string
-	src      []byte
-	offset   int
-}
-
-// asksInManifest is false for the manifest of an addon inside the asker's tests.
-func (f finder) asksInManifest() bool {
-	if f.asker == nil {
-		return false
-	}
-	relative, _ := f.asker.Relative(f.path)
-	return relative == filepath.Base(f.asker.ManifestPath)
-}
-
-func (f finder) inManifest() ([]Place, bool) {
-	manifest := f.asker.Manifest()
-	for _, entry := range slices.Concat(manifest.Depends, manifest.Triggers, manifest.Excludes) {
-		if entry.Span.Touches(f.offset) {
-			return f.addon(entry.Text), true
+func resolve(s *scope.Scope, asker *index.Addon, m mention.Mention) *Found {
+	f := &Found{Target: Target{Kind: m.Kind, Name: m.Name}, Mention: m, Scope: s}
+	switch m.Kind {
+	case mention.Model:
+		f.Places = classesOf(s, m)
+	case mention.Field, mention.Method:
+		if owner := m.Owner.In(s.Schema()); owner != nil {
+			f.Model, f.Places = owner.Name, membersOf(owner, m)
+		}
+	case mention.XMLID:
+		if place, implied := s.Implied(m.Name); implied {
+			f.Places = append(f.Places, place)
+		}
+		for _, record := range s.Records(m.Name, asker) {
+			f.Places = append(f.Places, Place{Path: record.Path, Span: record.IDSpan})
+		}
+	case mention.Addon:
+		if addon := s.Addon(m.Name); addon != nil {
+			f.Places = []Place{{Path: addon.ManifestPath}}
+		}
+	case mention.DataFile:
+		if info, err := os.Stat(asker.Path(m.Name)); err == nil && !info.IsDir() {
+			f.Places = []Place{{Path: asker.Path(m.Name)}}
 		}
 	}
-	for _, entry := range slices.Concat(manifest.Data, manifest.Demo) {
-		if !entry.Span.Touches(f.offset) {
-			continue
-		}
-		if info, err := os.Stat(f.asker.Path(entry.Text)); err != nil || info.IsDir() {
-			return nil, true
-		}
-		return []Place{{Path: f.asker.Path(entry.Text)}}, true
-	}
-	return nil, false
+	return f
 }
 
-func (f finder) addon(name string) []Place {
-	if addon := f.snapshot.Addon(name); addon != nil {
-		return []Place{{Path: addon.ManifestPath}}
+// classesOf lists a model's classes in the scope, after its declaration wherever that is.
+func classesOf(s *scope.Scope, m mention.Mention) (places []Place) {
+	classes := s.Schema().Classes(m.Name)
+	declarations := s.Schema().Declarations(m.Name)
+	if len(declarations) == 0 && (len(classes) > 0 || !m.Guess) {
+		declarations = s.Registry().Declarations(m.Name)
 	}
-	return nil
-}
-
-// dependencies is what the asker can rely on; reading it is quicker than reading all.
-func (f finder) dependencies() *index.Registry {
-	if f.asker == nil {
-		return f.snapshot.Registry()
-	}
-	return f.snapshot.RegistryOf(f.snapshot.Graph().Closure(f.asker.Name))
-}
-
-// model lists the classes in the asker's dependencies. If those do not declare
-// the model, as when a dependency is forgotten, its declaration goes before them.
-func (f finder) model(name string) []Place {
-	near := f.dependencies()
-	declarations := near.Declarations(name)
-	if len(declarations) == 0 {
-		declarations = f.snapshot.Registry().Declarations(name)
-	}
-	var places []Place
 	for _, class := range declarations {
-		places = append(places, Place{class.Path, class.NameSpan})
+		places = append(places, Place{Path: class.Path, Span: class.NameSpan})
 	}
-	for _, class := range near.Classes(name) {
+	for _, class := range classes {
 		// The class that the cursor is in is no place to go to.
-		if class.Extends && !f.asksIn(class) {
-			places = append(places, Place{class.Path, class.NameSpan})
+		if class.Extends && class != m.Class {
+			places = append(places, Place{Path: class.Path, Span: class.NameSpan})
 		}
 	}
 	return places
 }
 
-func (f finder) asksIn(class *index.Class) bool {
-	if f.asker == nil || class.Addon != f.asker.Name || paths.Real(class.Path) != paths.Real(f.path) {
-		return false
+// membersOf lists a field from its first definition on, and a method from the one that is called.
+func membersOf(owner *orm.Model, m mention.Mention) (places []Place) {
+	if field := owner.Field(m.Name); field != nil && m.Kind == mention.Field {
+		for _, definition := range slices.Backward(field.Definitions) {
+			places = append(places, Place{Path: definition.Path, Span: definition.NameSpan})
+		}
+		return places
 	}
-	line := text.NewMapper(f.src).Line(f.offset)
-	return class.Lines.First <= line && line <= class.Lines.Last
-}
-
-func (f finder) xmlID(written string) []Place {
-	if f.asker != nil {
-		written = index.Qualify(f.asker.Name, written)
+	chain := owner.Chain(m.Name)
+	if m.Super {
+		chain = chain[1+slices.IndexFunc(chain, func(method orm.Method) bool { return method.Declared == m.Class }):]
 	}
-	name, local, _ := strings.Cut(written, ".")
-	owner := f.snapshot.Addon(name)
-	var records []index.Record
-	if owner != nil {
-		records = owner.Records(written)
-	}
-	if f.asker != nil && f.asker != owner {
-		records = append(records, f.asker.Records(written)...)
-	}
-	var places []Place
-	if owner != nil {
-		places = f.implied(owner, local)
-	}
-	for _, record := range records {
-		places = append(places, Place{record.Path, record.IDSpan})
+	for _, method := range chain {
+		places = append(places, Place{Path: method.Path, Span: method.Function.NameSpan})
 	}
 	return places
-}
-
-// implied finds the ids that Odoo gives to models, fields and addons.
-func (f finder) implied(owner *index.Addon, local string) []Place {
-	kind, rest, _ := strings.Cut(local, "_")
-	if kind == "module" && owner.Name == "base" {
-		return f.addon(rest)
-	} else if rest == "" || kind != "model" && kind != "field" {
-		return nil
-	}
-	for _, class := range f.snapshot.Code(owner).Classes {
-		table := strings.ReplaceAll(class.Model, ".", "_")
-		if kind == "model" && table == rest {
-			return []Place{{class.Path, class.NameSpan}}
-		}
-		if name, ofModel := strings.CutPrefix(rest, table+"__"); kind == "field" && ofModel && class.Field(name) != nil {
-			return []Place{{class.Field(name).Path, class.Field(name).NameSpan}}
-		}
-	}
-	return nil
 }

@@ -285,7 +285,9 @@ func checkBounds(t *testing.T, src []byte, cursor int) {
 	}
 	literal, _ := ParseLiteral(src[cursor:])
 	values(literal)
-	if use, found := StringAt(src, cursor); found {
-		named(use.Text, use.Span)
+	for words := range Statements(src) {
+		for _, word := range words {
+			named(word.Text, word.Span)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package python
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 )
 
@@ -66,37 +65,20 @@ func TestArgument(t *testing.T) {
 	}
 }
 
-func TestStringAt(t *testing.T) {
-	for marked, want := range map[string]string{
-		"a = 1\r\n_name = 'a.|b'":  "a.b target=_name",
-		"x = env[r'''|a''']":       "a target=x env[ first",
-		"x = F('🦓', g(1), k='a|')": "a target=x F( keyword=k",
-		"x = f({'k': 'v|'})":       "v target=x ({ value",
-		"def f():\n ref('|')":      " target=ref ref( first",
-		"x = F(\n  'a|',\ny = 1":   "a target=x F( first",
-		"x = f'a|'":                "",
-		"x = 'a'|":                 "",
-		"x =| 'a'":                 "",
-		"x = 'a|":                  "",
-		"# 'a|'\nx = 'b' # 'c'":    "",
-		"x = 'b' # 'c|'":           "",
-		"|":                        "",
-	} {
-		src, got := strings.Replace(marked, "|", "", 1), ""
-		if use, found := StringAt([]byte(src), strings.Index(marked, "|")); found {
-			got = src[use.Span.Start:use.Span.End] + " target=" + use.Target
-			if use.Bracket != 0 {
-				got += fmt.Sprintf(" %s%c", use.Owner, use.Bracket)
-			}
-			// At most one of these holds.
-			for label, set := range map[string]bool{" first": use.First, " value": use.IsValue, " keyword=" + use.Keyword: use.Keyword != ""} {
-				if set {
-					got += label
-				}
+func TestStatements(t *testing.T) {
+	src := "a = 1\r\nx = F(r'''é''', # 'c'\n  k='')\ny = f'{a}'; z = 'open"
+	var got []string
+	for words := range Statements([]byte(src)) {
+		for _, word := range words {
+			if word.Kind == String {
+				got = append(got, "<"+src[word.Span.Start:word.Span.End]+">")
+			} else if word.Kind == Name {
+				got = append(got, word.Text)
 			}
 		}
-		if got != want {
-			t.Errorf("%q: got %q, want %q", marked, got, want)
-		}
+		got = append(got, "/")
+	}
+	if want := "[a / x F <é> k <> / y z open /]"; fmt.Sprint(got) != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

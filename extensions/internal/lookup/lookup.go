@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/spelling"
 )
 
 // Source is a call's view of the source.
@@ -157,7 +158,7 @@ func (s *Source) HintAt(name string) string {
 			return fmt.Sprintf("It is in %s, but addons.yaml does not select it.", root)
 		}
 	}
-	return op.DidYouMean(op.Closest(name, s.AddonNames()))
+	return spelling.DidYouMean(spelling.Closest(name, s.AddonNames()))
 }
 
 // SuggestAddon is HintAt for a name among several.

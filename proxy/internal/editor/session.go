@@ -19,6 +19,7 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/workspace"
 	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/spelling"
 	"oduit-ls/proxy/internal/buffers"
 	"oduit-ls/runtime/odools"
 	"oduit-ls/runtime/rpc"
@@ -110,7 +111,7 @@ func (s *Session) operate(method string, params []byte) rpc.Work {
 		for _, known := range extensions.Operations() {
 			methods = append(methods, known.Method())
 		}
-		return rpc.Answer(nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %.200s. %s", method, op.DidYouMean(op.Closest(method, methods))))
+		return rpc.Answer(nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %.200s. %s", method, spelling.DidYouMean(spelling.Closest(method, methods))))
 	}
 	var tokens struct {
 		WorkDone jsontext.Value `json:"workDoneToken"`

@@ -1,4 +1,5 @@
-package op
+// Package spelling finds the names that a wrong one may be a slip for.
+package spelling
 
 import (
 	"cmp"

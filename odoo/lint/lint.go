@@ -1,0 +1,164 @@
+// Package lint predicts from the source what would make an addon fail to
+// install, or misbehave. What the source does not decide, it does not report.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/text"
+)
+
+// The severities. An error stops the install, or the first use of the thing.
+const (
+	Error   = "error"
+	Warning = "warning"
+)
+
+// Problem is one finding.
+type Problem struct {
+	Code     string `json:"code"`
+	Severity string `json:"severity" jsonschema:"error or warning."`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column,omitzero" jsonschema:"In code points, from 1."`
+	Message  string `json:"message"`
+	Remedy   string `json:"remedy"`
+
+	Span text.Span `json:"-"` // empty if the problem is about the line
+}
+
+// maxPerFile bounds the search for near names in a file that is all faults.
+const maxPerFile = 200
+
+// Checker checks one addon.
+type Checker struct {
+	*scope.Scope
+	addon *index.Addon
+	// whole is false if a dependency is missing, so that any name may exist.
+	whole    bool
+	glue     graph.Set
+	searched map[*index.Addon][]byte
+	problems []Problem
+
+	// Of the file being checked.
+	path  string
+	order int // among the data files; -1 for another file
+	demo  bool
+	file  mention.File
+	lines *text.Mapper
+}
+
+// New reads nothing yet.
+func New(snapshot *index.Snapshot, addon *index.Addon) *Checker {
+	c := &Checker{Scope: scope.For(snapshot, addon), addon: addon, searched: map[*index.Addon][]byte{}}
+	c.whole = len(snapshot.Graph().Missing(c.Set)) == 0
+	return c
+}
+
+// Whole is false if names cannot be judged, because a dependency is not in the project.
+func (c *Checker) Whole() bool { return c.whole }
+
+// All checks every file. The manifest's own faults are not for this package.
+func (c *Checker) All() (problems []Problem) {
+	paths := slices.Clone(c.Code(c.addon).Files)
+	for _, file := range c.addon.Data().Files {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range paths {
+		problems = append(problems, c.loaded(path)...)
+	}
+	c.problems = nil
+	c.strays("")
+	return append(problems, c.problems...)
+}
+
+// File checks one file.
+func (c *Checker) File(path string) []Problem {
+	relative, _ := c.addon.Relative(path)
+	path = c.addon.Path(relative)
+	if slices.Contains(c.Code(c.addon).Files, path) || c.orderOf(path) >= 0 {
+		return c.loaded(path)
+	}
+	c.problems = nil
+	c.strays(path)
+	return c.problems
+}
+
+func (c *Checker) orderOf(path string) int {
+	return slices.IndexFunc(c.addon.Data().Files, func(file index.DataFile) bool { return file.Path == path })
+}
+
+func (c *Checker) loaded(path string) []Problem {
+	c.problems, c.path, c.order, c.file = nil, path, c.orderOf(path), mention.In(c.Scope, path)
+	c.demo, c.lines = c.order >= 0 && c.addon.Data().Files[c.order].Demo, text.NewMapper(c.file.Source)
+	for _, problem := range slices.Concat(c.Code(c.addon).Problems, c.addon.Data().Problems) {
+		if problem.Path == path {
+			c.reportLine(path, problem.Line, c.errorIf(true), "syntax", problem.Message, "Correct the file.")
+		}
+	}
+	// What a damaged data file seems to say is mostly an effect of the damage.
+	if c.problems != nil && c.order >= 0 {
+		return c.problems
+	}
+	if strings.EqualFold(filepath.Ext(path), ".xml") {
+		c.series(c.Tree(path))
+	}
+	if c.whole {
+		c.classes()
+		c.csvModel()
+		c.names()
+		c.views()
+	}
+	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return slices.Compact(c.problems)
+}
+
+// errorIf knows that Odoo goes on without demo data that fails.
+func (c *Checker) errorIf(fatal bool) string {
+	if fatal && !c.demo {
+		return Error
+	}
+	return Warning
+}
+
+func (c *Checker) report(span text.Span, fatal bool, code, remedy, format string, args ...any) {
+	line, column := c.lines.CodePoint(int(span.Start))
+	c.problems = append(c.problems, Problem{code, c.errorIf(fatal), c.path, line, column, fmt.Sprintf(format, args...), remedy, span})
+}
+
+func (c *Checker) reportLine(path string, line int, severity, code, message, remedy string) {
+	c.problems = append(c.problems, Problem{Code: code, Severity: severity, Path: path, Line: max(line, 1), Message: message, Remedy: remedy})
+}
+
+func (c *Checker) full() bool { return len(c.problems) >= maxPerFile }
+
+func suggest(name string, known []string, otherwise string) string {
+	return cmp.Or(spelling.DidYouMean(spelling.Closest(name, known)), otherwise)
+}
+
+// notADependency reports a thing that only another addon has. If Odoo
+// installs that one by itself and loads it first, the install goes through.
+func (c *Checker) notADependency(span text.Span, fatal bool, thing string, providers []string) {
+	if c.glue == nil {
+		c.glue = c.Graph().Glue(c.Set)
+	}
+	provider := providers[0]
+	remedy := fmt.Sprintf("Add %q to depends in the manifest.", provider)
+	if at := slices.IndexFunc(providers, func(name string) bool { return c.glue[name] && c.Graph().Compare(name, c.addon.Name) < 0 }); at >= 0 {
+		c.report(span, false, "missing-dependency", fmt.Sprintf("Add %q to depends in the manifest.", providers[at]),
+			"%s is defined in %s, which is there only by auto_install", thing, providers[at])
+		return
+	} else if c.Closure(provider)[c.addon.Name] {
+		remedy = fmt.Sprintf("%s depends on %s, so move this into %[1]s.", provider, c.addon.Name)
+	}
+	c.report(span, fatal, "missing-dependency", remedy, "%s is defined in %s, which %s does not depend on", thing, provider, c.addon.Name)
+}

@@ -1,0 +1,75 @@
+package navigate
+
+import (
+	"slices"
+
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/text"
+)
+
+// Override is a method that other classes of its model have too.
+type Override struct {
+	Target
+	Span text.Span
+	// Overrides counts what the addon's dependencies have; OverriddenBy, what the addons that depend on it have.
+	Overrides, OverriddenBy int
+}
+
+// Test is a test class or method, and how to select it.
+type Test struct {
+	Span       text.Span
+	Addon, Tag string
+	Whole      bool // a class
+}
+
+// Lenses lists what is worth a note above its line in a Python file.
+func Lenses(snapshot *index.Snapshot, path string) (overrides []Override, tests []Test) {
+	addon := snapshot.AddonOf(path)
+	if addon == nil {
+		return nil, nil
+	}
+	relative, _ := addon.Relative(path)
+	if path = addon.Path(relative); !slices.Contains(snapshot.Code(addon).Files, path) {
+		return nil, testsIn(snapshot.Suite(addon), path)
+	}
+	s := scope.Of(snapshot, nil)
+	for _, class := range s.Code(addon).Classes {
+		if class.Path != path || s.Schema().Model(class.Model) == nil {
+			continue
+		}
+		for _, method := range class.Methods {
+			chain := s.Schema().Model(class.Model).Chain(method.Name)
+			own := slices.IndexFunc(chain, func(other orm.Method) bool { return other.Declared == class })
+			override := Override{Target: Target{mention.Method, class.Model, method.Name}, Span: method.NameSpan}
+			for i, other := range chain {
+				if i > own && (other.Addon == "" || s.Closure(addon.Name)[other.Addon]) {
+					override.Overrides++
+				} else if i < own && s.Closure(other.Addon)[addon.Name] {
+					override.OverriddenBy++
+				}
+			}
+			if own >= 0 && override.Overrides+override.OverriddenBy > 0 {
+				overrides = append(overrides, override)
+			}
+		}
+	}
+	return overrides, nil
+}
+
+func testsIn(suite *index.Suite, path string) (tests []Test) {
+	for _, class := range suite.Cases {
+		if class.Path != path || !class.Collected {
+			continue
+		}
+		tests = append(tests, Test{class.NameSpan, class.Addon, class.Tag(""), true})
+		for _, test := range class.Tests {
+			if test.Path == path && class.Lines.First <= test.Lines.First && test.Lines.Last <= class.Lines.Last {
+				tests = append(tests, Test{test.NameSpan, class.Addon, class.Tag(test.Name), false})
+			}
+		}
+	}
+	return tests
+}

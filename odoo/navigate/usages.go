@@ -1,0 +1,145 @@
+package navigate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/scope"
+)
+
+// Usage is one mention of a target.
+type Usage struct {
+	Place
+	Addon string
+	Use   mention.Use
+}
+
+// Usages searches the code, data and tests of some addons, and keeps their order.
+func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons []*index.Addon) ([]Usage, error) {
+	found := make([][]Usage, len(addons))
+	var workers errgroup.Group
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), len(addons)) {
+		workers.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("%v", cause)
+				}
+			}()
+			s := &seeker{scope.Of(snapshot, nil), target, map[string]bool{}}
+			for i := next.Add(1) - 1; int(i) < len(addons) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				found[i] = s.inAddon(addons[i])
+				s.Forget()
+			}
+			return ctx.Err()
+		})
+	}
+	err := workers.Wait()
+	return slices.Concat(found...), err
+}
+
+type seeker struct {
+	*scope.Scope
+	target Target
+	shares map[string]bool // by model
+}
+
+// needles are the texts of which a file must hold one.
+func (s *seeker) needles() []string {
+	switch _, local, _ := strings.Cut(s.target.Name, "."); s.target.Kind {
+	case mention.XMLID:
+		return []string{local}
+	case mention.Model:
+		return []string{s.target.Name, scope.ModelID("", s.target.Name)[1:]}
+	}
+	return []string{s.target.Name}
+}
+
+func (s *seeker) filesOf(addon *index.Addon) []string {
+	if s.target.Kind == mention.Addon {
+		return []string{addon.ManifestPath}
+	}
+	files := slices.Clone(s.Code(addon).Files)
+	for _, file := range addon.Data().Files {
+		files = append(files, file.Path)
+	}
+	for _, relative := range addon.Files("tests") {
+		if strings.HasSuffix(relative, ".py") {
+			files = append(files, addon.Path(relative))
+		}
+	}
+	return files
+}
+
+func (s *seeker) inAddon(addon *index.Addon) (usages []Usage) {
+	for _, path := range s.filesOf(addon) {
+		src, _ := s.Text(path)
+		for _, needle := range s.needles() {
+			if !bytes.Contains(src, []byte(needle)) {
+				continue
+			}
+			for _, m := range mention.Naming(s.Scope, path, needle).Mentions {
+				if s.means(m) {
+					usages = append(usages, Usage{Place{Path: path, Span: m.Span}, addon.Name, m.Use})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(usages, func(a, b Usage) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), int(a.Span.Start-b.Span.Start))
+	})
+	return slices.CompactFunc(usages, func(a, b Usage) bool { return a.Place == b.Place })
+}
+
+func (s *seeker) means(m mention.Mention) bool {
+	switch target := s.target; {
+	case target.Kind == mention.Model && m.Kind == mention.XMLID:
+		return strings.HasSuffix(m.Name, scope.ModelID("", target.Name))
+	case m.Name != target.Name:
+		return false
+	case target.Model == "":
+		return m.Kind == target.Kind
+	case m.Kind != mention.Field && m.Kind != mention.Method:
+		return false
+	}
+	owner := m.Owner.In(s.Schema())
+	return owner != nil && s.sharesWith(owner.Name)
+}
+
+// sharesWith is true for the target's model, for its heirs, and for the mixins that it has the member from.
+func (s *seeker) sharesWith(model string) bool {
+	if _, known := s.shares[model]; !known {
+		s.shares[model] = slices.ContainsFunc(s.Schema().Parts(model), func(part index.Part) bool {
+			return part.Class.Model == s.target.Model && (s.target.Kind == mention.Field || !part.Delegated())
+		}) || slices.ContainsFunc(s.Schema().Parts(s.target.Model), func(part index.Part) bool {
+			return part.Class.Model == model && part.Class.Kind == index.Abstract && !part.Delegated()
+		})
+	}
+	return s.shares[model]
+}
+
+// References is Usages for the name at a cursor, in every addon.
+func References(ctx context.Context, snapshot *index.Snapshot, path string, offset int, withDeclarations bool) (places []Place, understood bool, err error) {
+	found := At(snapshot, path, offset)
+	if found == nil || found.Kind == mention.Element || found.Kind == mention.DataFile || found.Name == "" ||
+		found.Model == "" && (found.Kind == mention.Field || found.Kind == mention.Method) {
+		return nil, false, nil
+	}
+	usages, err := Usages(ctx, snapshot, found.Target, snapshot.InLoadOrder(nil))
+	for _, usage := range usages {
+		if withDeclarations || usage.Use != mention.Declaration {
+			places = append(places, usage.Place)
+		}
+	}
+	return places, true, err
+}

@@ -1,0 +1,256 @@
+package views
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/markup"
+)
+
+// Fault is an instruction of a view that could not be carried out.
+type Fault struct {
+	Spec    *markup.Node
+	Message string
+	// Unmatched is set if the instruction is sound, but finds nothing.
+	Unmatched bool
+	// Undecided is set if the fault may be ours, not the view's.
+	Undecided bool
+}
+
+// Combination is an arch with views applied to it. It goes on past a fault.
+type Combination struct {
+	Arch    *markup.Node // nil if the first view has none
+	Applied []*View
+	Faults  []Fault
+	// Targets holds, for each locator, the element that it found.
+	Targets map[*markup.Node]*markup.Node
+
+	copies int
+}
+
+// apply follows Odoo's template_inheritance.py. It takes the specs apart.
+func (c *Combination) apply(specs *markup.Node) {
+	for queue := []*markup.Node{specs}; len(queue) > 0; queue = queue[1:] {
+		if spec := queue[0]; spec.Tag == "data" {
+			queue = append(queue, spec.Children...)
+		} else if node := c.locate(spec); node != nil {
+			c.place(spec, node)
+		}
+	}
+}
+
+func (c *Combination) fail(spec *markup.Node, format string, args ...any) *Fault {
+	c.Faults = append(c.Faults, Fault{Spec: spec, Message: fmt.Sprintf(format, args...)})
+	return &c.Faults[len(c.Faults)-1]
+}
+
+func (c *Combination) locate(spec *markup.Node) *markup.Node {
+	node, err := Locate(c.Arch, spec)
+	switch {
+	case err != nil:
+		c.fail(spec, "the xpath %q is not valid: %v", spec.Get("expr"), err).Undecided = !errors.Is(err, markup.ErrMalformed)
+	case node == nil:
+		c.fail(spec, "%s matches nothing in the view as inherited", describe(spec)).Unmatched = true
+	default:
+		c.Targets[spec] = node
+	}
+	return node
+}
+
+// Locate returns the element that a spec means, or nil.
+func Locate(arch, spec *markup.Node) (*markup.Node, error) {
+	if spec.Tag == "xpath" {
+		found, err := markup.Select(arch, spec.Get("expr"))
+		if found == nil {
+			return nil, err
+		}
+		return found[0], nil
+	}
+	for node := range arch.All() {
+		if node.Tag == spec.Tag && !slices.ContainsFunc(spec.Attrs, func(attr markup.Attr) bool {
+			counts := attr.Name != "position" && attr.Name != "version" && (spec.Tag != "field" || attr.Name == "name")
+			return counts && (node.Attr(attr.Name) == nil || node.Get(attr.Name) != attr.Value)
+		}) {
+			return node, nil
+		}
+	}
+	return nil, nil
+}
+
+func describe(spec *markup.Node) string {
+	if spec.Tag == "xpath" {
+		return "the xpath " + spec.Get("expr")
+	}
+	bare := markup.Node{Tag: spec.Tag, Attrs: slices.Clone(spec.Attrs)}
+	bare.Set(markup.Attr{Name: "position"})
+	return strings.TrimSpace(bare.String())
+}
+
+func (c *Combination) place(spec, node *markup.Node) {
+	marker := &markup.Node{}
+	switch position, mode := spec.Get("position"), spec.Get("mode"); {
+	case position == "attributes":
+		c.setAttributes(spec, node)
+	case position == "replace" && mode == "inner":
+		old := slices.Clone(node.Children)
+		node.Append(marker)
+		c.fill(marker, spec)
+		for _, child := range old {
+			if child.Parent == node {
+				child.Tail = ""
+				child.Detach()
+			}
+		}
+		node.Text = spec.Text
+	case position == "replace" && (mode == "" || mode == "outer"):
+		c.replace(spec, node)
+	case position == "replace":
+		c.fail(spec, "mode must be inner or outer, not %q", mode)
+	case position == "inside" || spec.Attr("position") == nil:
+		node.Append(marker)
+		c.fill(marker, spec)
+	case position != "before" && position != "after":
+		c.fail(spec, "position must be inside, before, after, replace or attributes, not %q", position)
+	case node.Parent == nil:
+		c.fail(spec, "nothing can stand %s the root of a view", position)
+	case position == "before":
+		node.InsertBefore(marker)
+		c.fill(marker, spec)
+	default:
+		marker.Parent, marker.Tail, node.Tail = node.Parent, node.Tail, ""
+		node.Parent.Children = slices.Insert(node.Parent.Children, node.Index()+1, marker)
+		c.fill(marker, spec)
+	}
+}
+
+// fill puts what is in a spec where the marker stands.
+func (c *Combination) fill(marker, spec *markup.Node) {
+	parent := marker.Parent
+	*parent.TextBefore(marker.Index()) += spec.Text
+	var batch []*markup.Node
+	flush := func() {
+		parent.Children, batch = slices.Insert(parent.Children, marker.Index(), batch...), nil
+	}
+	for _, child := range spec.Children {
+		if child.Get("position") == "move" {
+			flush()
+			moved := c.locate(child)
+			if moved == nil {
+				continue
+			} else if holds(moved, marker) {
+				c.fail(child, "an element cannot be moved into itself")
+				continue
+			}
+			moved.Detach()
+			child, moved.Tail = moved, child.Tail
+		}
+		child.Parent, batch = parent, append(batch, child)
+	}
+	flush()
+	marker.Detach()
+}
+
+func holds(outer, inner *markup.Node) bool {
+	for inner != nil && inner != outer {
+		inner = inner.Parent
+	}
+	return inner != nil
+}
+
+// maxCopies keeps views that each double an element from filling the memory.
+const maxCopies = 200_000
+
+func (c *Combination) replace(spec, node *markup.Node) {
+	for _, holder := range slices.Collect(spec.All())[1:] {
+		if holder.Text != "$0" {
+			continue
+		}
+		for range node.All() {
+			c.copies++
+		}
+		if c.copies > maxCopies {
+			c.fail(spec, "$0 copies more than the limit of %d elements", maxCopies).Undecided = true
+			return
+		}
+		holder.Text = ""
+		holder.Append(node.Clone(nil))
+	}
+	if node.Parent == nil {
+		if len(spec.Children) == 0 {
+			c.fail(spec, "the root of a view cannot be replaced by nothing")
+			return
+		}
+		c.Arch = spec.Children[0]
+		if c.Arch.Parent = nil; node.Get("t-name") != "" {
+			c.Arch.Set(*node.Attr("t-name"))
+		}
+		return
+	}
+	marker := &markup.Node{}
+	node.InsertBefore(marker)
+	spec.Text, node.Tail = "", ""
+	if c.fill(marker, spec); node.Parent != nil && !slices.ContainsFunc(spec.Children, func(child *markup.Node) bool { return c.Targets[child] == node }) {
+		node.Detach()
+	}
+}
+
+func (c *Combination) setAttributes(spec, node *markup.Node) {
+	for change := range spec.All() {
+		if change.Tag != "attribute" {
+			continue
+		}
+		attr := markup.Attr{Name: change.Get("name"), Value: change.Text, Span: change.TextSpan, Origin: change.Origin}
+		c.Targets[change] = node
+		if change.Get("add") != "" || change.Get("remove") != "" {
+			if change.Text != "" {
+				c.fail(change, "an <attribute> with add or remove cannot have text")
+			}
+			attr.Value = amended(attr.Name, node.Get(attr.Name), change)
+		}
+		node.Set(attr)
+	}
+}
+
+// IsCondition reports whether an attribute of a view holds a Python condition, as it does from Odoo 17.
+func IsCondition(name string) bool {
+	return name == "readonly" || name == "required" || name == "invisible" || name == "column_invisible" || strings.HasPrefix(name, "decoration-")
+}
+
+func amended(name, value string, change *markup.Node) string {
+	add, remove, separator := change.Get("add"), change.Get("remove"), change.Get("separator")
+	if word := strings.TrimSpace(separator); (word == "and" || word == "or") && (IsCondition(name) || name == "t-if" || name == "t-elif") {
+		return amendedCondition(value, add, remove, " "+word+" ")
+	} else if change.Attr("separator") == nil {
+		separator = ","
+	}
+	split := func(list string) (items []string) {
+		for item := range strings.SplitSeq(list, separator) {
+			if item = strings.TrimSpace(item); item != "" {
+				items = append(items, item)
+			}
+		}
+		return items
+	}
+	removed := split(remove)
+	kept := slices.DeleteFunc(split(value), func(item string) bool { return slices.Contains(removed, item) })
+	return strings.Join(append(kept, split(add)...), separator)
+}
+
+func amendedCondition(value, add, remove, operator string) string {
+	if remove != "" && strings.Trim(value, "()") == remove {
+		value = ""
+	} else if remove != "" {
+		for _, part := range []string{"(" + remove + ")" + operator, operator + "(" + remove + ")", remove + operator, operator + remove} {
+			if before, after, found := strings.Cut(value, part); found {
+				value = before + after
+				break
+			}
+		}
+	}
+	if add == "" || value == "" {
+		return value + add
+	}
+	return "(" + value + ")" + operator + "(" + add + ")"
+}
