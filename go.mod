@@ -3,6 +3,7 @@ module oduit-ls
 go 1.26.8
 
 require (
+	github.com/antchfx/xpath v1.4.1
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-json-experiment/json v0.0.0-20260623181947-01eb4420fa68
 	github.com/gofrs/flock v0.13.2
@@ -23,7 +24,6 @@ require (
 )
 
 require (
-	github.com/antchfx/xpath v1.4.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/jackc/pgpassfile v1.0.0 // indirect
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect

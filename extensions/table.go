@@ -7,13 +7,12 @@ import (
 	"sync"
 
 	"oduit-ls/extensions/addons"
-	"oduit-ls/extensions/database"
-	"oduit-ls/extensions/environment"
-	"oduit-ls/extensions/jobs"
 	"oduit-ls/extensions/checks"
+	"oduit-ls/extensions/database"
 	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/explain"
-	"oduit-ls/extensions/usages"
+	"oduit-ls/extensions/jobs"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/mutations"
 	"oduit-ls/extensions/op"
@@ -23,6 +22,7 @@ import (
 	"oduit-ls/extensions/suites"
 	"oduit-ls/extensions/testrun"
 	"oduit-ls/extensions/translations"
+	"oduit-ls/extensions/usages"
 )
 
 // Operations lists every operation, in the order of the reference page.

@@ -15,7 +15,7 @@ import (
 
 // CheckManifest is manifest-check.
 var CheckManifest = op.Define(op.Spec{
-	Name: "manifest-check", Type: "manifest_validation", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
+	Name: "manifest-check", Type: "manifest_validation", Safety: op.ReadOnly, Tier: op.Stable,
 	Summary: "Check a manifest and what it names: series, dependencies, Python libraries, hooks, and the syntax of the addon's files. It fails on a fault that stops an install.",
 	Details: "It does not judge the content of views and records. To check libraries it runs the project's Python, which imports none of them.",
 	Example: "library_loan",

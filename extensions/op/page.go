@@ -25,12 +25,14 @@ type Paging struct {
 	NextOffset int  `json:"next_offset,omitzero" jsonschema:"The offset of the next page."`
 }
 
-func (p Page) page() Page         { return p }
+// Window is what the dispatcher cuts to. An input with a limit of its own has this method too.
+func (p Page) Window() Page { return p }
+
 func (p *Paging) paging() *Paging { return p }
 
 func pageOf(input any) Page {
-	if paged, ok := input.(interface{ page() Page }); ok {
-		return paged.page()
+	if paged, ok := input.(interface{ Window() Page }); ok {
+		return paged.Window()
 	}
 	return Page{}
 }

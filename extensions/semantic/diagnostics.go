@@ -81,7 +81,7 @@ func (d *Diagnostics) find(ctx context.Context, c *call, input DiagnosticsInput)
 	// Its answer shows that OdooLS has got as far as this text.
 	_, err = c.ask(ctx, workspace.Question{
 		Method: odools.Hover, Path: path, View: view,
-		Params: func(uri string) []byte { return requestParams(odools.Hover, uri, 0, 0) },
+		Params: func(uri string) []byte { return odools.PositionParams(odools.Hover, uri, 0, 0) },
 	})
 	timing := c.timing()
 	if d.ColdStart, d.StartupDuration = timing.ColdStart, timing.StartupDurationMs; err != nil {

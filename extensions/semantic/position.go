@@ -11,7 +11,6 @@ import (
 	"oduit-ls/extensions/workspace"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/odools"
-	"oduit-ls/runtime/rpc"
 )
 
 // PositionInput names a place in a file.
@@ -60,7 +59,7 @@ func (in PositionInput) question(method string, roots []Root) (workspace.Questio
 	line, character := mapper.UTF16(offset)
 	return workspace.Question{
 		Method: method, Path: path, Line: line, Character: character, View: openedIfNeeded(path, content),
-		Params: func(uri string) []byte { return requestParams(method, uri, line, character) },
+		Params: func(uri string) []byte { return odools.PositionParams(method, uri, line, character) },
 	}, mapper, nil
 }
 
@@ -71,22 +70,6 @@ func openedIfNeeded(path string, content []byte) odools.View {
 		return odools.View{path: {Text: string(content)}}
 	}
 	return nil
-}
-
-func requestParams(method, uri string, line, character int) []byte {
-	var params struct {
-		TextDocument struct {
-			URI string `json:"uri"`
-		} `json:"textDocument"`
-		Position protocol.Position          `json:"position"`
-		Context  *protocol.ReferenceContext `json:"context,omitzero"`
-	}
-	params.TextDocument.URI = uri
-	params.Position = protocol.Position{Line: uint32(line), Character: uint32(character)}
-	if method == odools.References {
-		params.Context = &protocol.ReferenceContext{IncludeDeclaration: true}
-	}
-	return rpc.Encode(params)
 }
 
 func (in PositionInput) offset(content []byte, mapper *text.Mapper) (int, error) {

@@ -5,9 +5,6 @@ import (
 	"context"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/navigate"
-	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/odools"
 )
 
@@ -16,35 +13,35 @@ type Question struct {
 	Method          string
 	Path            string // real; empty if the question is about no file
 	Line, Character int    // from 0, in UTF-16 units
-	View            odools.View
-	Params          func(uri string) []byte
+	Query           string
+	NoDeclarations  bool // of references
+	// OfEditor also lets the index answer hover, completion and symbols.
+	OfEditor bool
+	View     odools.View
+	Params   func(uri string) []byte
 }
 
-// Answer holds either OdooLS's result or the index's places.
+// Answer holds OdooLS's result, what the index has found, or both.
 type Answer struct {
 	Source op.Source
 	Raw    []byte
-	Places []navigate.Place
-
-	snapshot *index.Snapshot
-	mappers  map[string]*text.Mapper
-}
-
-// Mapper is for the text that a place's span refers to; nil if that is gone.
-func (a *Answer) Mapper(path string) *text.Mapper {
-	if a.mappers[path] == nil {
-		content, err := a.snapshot.Text(path)
-		if err != nil {
-			return nil
-		}
-		a.mappers[path] = text.NewMapper(content)
-	}
-	return a.mappers[path]
+	Indexed
 }
 
 type reply struct {
 	result []byte
 	err    error
+}
+
+// queue returns where the reply will come, and how to withdraw the question.
+func (w *Workspace) queue(question Question) (<-chan reply, func()) {
+	replies := make(chan reply, 1)
+	request := &odools.Request{
+		Method: question.Method, Path: question.Path, Params: question.Params, View: question.View,
+		Done: func(result []byte, err error) { replies <- reply{result, err} },
+	}
+	w.odools.Ask(request)
+	return replies, func() { w.odools.Cancel(request) }
 }
 
 // Ask queues the question at once and returns the wait for its answer. OdooLS
@@ -54,20 +51,15 @@ type reply struct {
 func (w *Workspace) Ask(question Question) (wait func(context.Context) (Answer, error)) {
 	w.refresh()
 	ready := w.odools.Status().Answering()
-	replies := make(chan reply, 1)
-	request := &odools.Request{
-		Method: question.Method, Path: question.Path, Params: question.Params, View: question.View,
-		Done: func(result []byte, err error) { replies <- reply{result, err} },
-	}
-	w.odools.Ask(request)
+	replies, withdraw := w.queue(question)
 
 	return func(ctx context.Context) (Answer, error) {
-		defer w.odools.Cancel(request)
-		var indexed Answer
-		understood := false
-		if !ready {
-			if indexed, understood = w.askIndex(question); len(indexed.Places) > 0 {
-				return indexed, nil
+		defer withdraw()
+		var indexed Indexed
+		adds := w.addsTo(question)
+		if !ready || adds {
+			if indexed = w.askIndex(ctx, question); !ready && indexed.found() && !indexed.typed {
+				return Answer{Source: op.FromIndex, Indexed: indexed}, nil
 			}
 		}
 		var got reply
@@ -77,40 +69,30 @@ func (w *Workspace) Ask(question Question) (wait func(context.Context) (Answer, 
 			return Answer{}, ctx.Err()
 		}
 		if got.err == nil && !isEmpty(got.result) {
-			return Answer{Source: op.FromOdooLS, Raw: got.result}, nil
+			answer := Answer{Source: op.FromOdooLS, Raw: got.result}
+			if adds {
+				answer.Indexed = indexed.less(got.result)
+			}
+			return answer, nil
 		}
-		if ready {
-			indexed, understood = w.askIndex(question)
+		if ready && !adds {
+			indexed = w.askIndex(ctx, question)
 		}
-		if len(indexed.Places) > 0 || understood && got.err != nil {
-			return indexed, nil
+		if indexed.found() || indexed.understood && got.err != nil {
+			return Answer{Source: op.FromIndex, Indexed: indexed}, nil
 		}
 		return Answer{Source: op.FromOdooLS, Raw: got.result}, got.err
 	}
 }
 
-func isEmpty(result []byte) bool {
-	result = bytes.TrimSpace(result)
-	return string(result) == "null" || string(result) == "[]"
+// addsTo reports whether the index has something to add even where OdooLS answers.
+func (w *Workspace) addsTo(question Question) bool {
+	return question.Method == odools.References || question.OfEditor &&
+		(question.Method == odools.WorkspaceSymbol || question.Method == odools.Hover && w.stored() != nil)
 }
 
-// askIndex reports whether the index knows what kind of thing is at the position.
-func (w *Workspace) askIndex(question Question) (answer Answer, understood bool) {
-	find := navigate.Definition
-	if question.Method == odools.Declaration {
-		find = navigate.Declaration
-	} else if question.Method != odools.Definition {
-		return Answer{}, false
-	}
-	snapshot, err := w.snapshot(question.View)
-	if err != nil {
-		return Answer{}, false
-	}
-	answer = Answer{Source: op.FromIndex, snapshot: snapshot, mappers: map[string]*text.Mapper{}}
-	mapper := answer.Mapper(question.Path)
-	if mapper == nil {
-		return Answer{}, false
-	}
-	answer.Places, understood = find(snapshot, question.Path, mapper.OffsetOfUTF16(question.Line, question.Character))
-	return answer, understood
+func isEmpty(result []byte) bool {
+	result = bytes.TrimSpace(result)
+	const longestEmptyList = len(`{"isIncomplete":false,"items":[]}`)
+	return string(result) == "null" || string(result) == "[]" || len(result) <= longestEmptyList && bytes.Contains(result, []byte(`"items":[]`))
 }

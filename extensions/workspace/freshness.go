@@ -17,8 +17,9 @@ const stirDelay = 100 * time.Millisecond
 
 // freshness makes a question that follows a write see that write.
 type freshness struct {
-	starting sync.Once
-	stirred  atomic.Bool
+	starting  sync.Once
+	stirred   atomic.Bool
+	followers sync.Map // of *func()
 
 	mu      sync.Mutex
 	watcher *watch.Watcher // nil until it has listed the project
@@ -126,4 +127,13 @@ func (w *Workspace) refresh() {
 		}
 	}
 	w.odools.DiskChanged(changes)
+	for follower := range w.disk.followers.Range {
+		(*follower.(*func()))()
+	}
+}
+
+// FollowDisk calls changed after files have. It must not block.
+func (w *Workspace) FollowDisk(changed func()) (stop func()) {
+	w.disk.followers.Store(&changed, true)
+	return func() { w.disk.followers.Delete(&changed) }
 }

@@ -26,6 +26,7 @@ type board struct {
 func (w *Workspace) Publish(problems []runlog.Problem) {
 	w.board.mu.Lock()
 	defer w.board.mu.Unlock()
+	w.outdateCatalog()
 	w.board.problems = RunProblems{}
 	for _, problem := range problems {
 		if info, err := os.Stat(problem.File); err == nil && info.Mode().IsRegular() {

@@ -37,6 +37,7 @@ type Workspace struct {
 	live    databases
 	jobs    op.Jobs
 	board   board
+	catalog catalog
 }
 
 // Open starts nothing. With a project that did not load, every question gets err.
@@ -69,20 +70,22 @@ func (w *Workspace) Project() (*project.Project, error) { return w.project, w.er
 // OdooLS returns the supervisor.
 func (w *Workspace) OdooLS() *odools.Server { return w.odools }
 
-// Warm starts OdooLS, as an open file needs it for diagnostics.
+// Warm starts OdooLS, as an open file needs it for diagnostics, and reads the database for hovers.
 func (w *Workspace) Warm() {
 	if w.err == nil {
 		w.odools.Activate()
+		w.stored()
 	}
 }
 
 // Evidence is the project as a client with these open files sees it.
 func (w *Workspace) Evidence(view odools.View) op.Evidence {
-	return evidence{w, sync.OnceValues(func() (*index.Snapshot, error) { return w.snapshot(view) })}
+	return evidence{w, view, sync.OnceValues(func() (*index.Snapshot, error) { return w.snapshot(view) })}
 }
 
 type evidence struct {
 	*Workspace
+	view     odools.View
 	snapshot func() (*index.Snapshot, error)
 }
 

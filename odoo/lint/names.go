@@ -176,8 +176,7 @@ func (c *Checker) computes(m mention.Mention) bool {
 
 // madeAtRunTime is for fields that data or code adds to a model.
 func (c *Checker) madeAtRunTime(model *orm.Model, name string) bool {
-	return strings.HasPrefix(name, "x_") || model.Name == "ir.rule" && name == "global" ||
-		model.Name == "res.users" && (strings.HasPrefix(name, "in_group_") || strings.HasPrefix(name, "sel_groups_")) ||
+	return model.MakesAtRunTime(name) ||
 		slices.ContainsFunc(model.Chain("fields_get"), func(method orm.Method) bool {
 			src, _ := c.Text(method.Path)
 			return bytes.Contains(src, []byte("'"+name+"'")) || bytes.Contains(src, []byte(`"`+name+`"`))

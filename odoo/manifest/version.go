@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -23,4 +24,13 @@ func (m *Manifest) VersionFault(release string) string {
 		return fmt.Sprintf("the version %s is for Odoo %s, but this project is on %s", m.Version, statedSeries.FindString(m.Version), release)
 	}
 	return ""
+}
+
+// FullVersion is the version as a database of that release has it.
+func (m *Manifest) FullVersion(release string) string {
+	version := cmp.Or(m.Version, "1.0")
+	if strings.HasPrefix(version, release+".") {
+		return version
+	}
+	return release + "." + version
 }

@@ -70,18 +70,9 @@ func element(s *scope.Scope, locator, narrowest mention.Mention) *Found {
 	return found
 }
 
-// Definition is understood unless no name of a known kind stands at offset.
-func Definition(snapshot *index.Snapshot, path string, offset int) (places []Place, understood bool) {
-	if found := At(snapshot, path, offset); found != nil {
-		return found.Places, true
-	}
-	return nil, false
-}
-
-// Declaration is the first of Definition's places.
-func Declaration(snapshot *index.Snapshot, path string, offset int) ([]Place, bool) {
-	places, understood := Definition(snapshot, path, offset)
-	return places[:min(len(places), 1)], understood
+// Declared lists the places that contribute to a target, its declaration first.
+func Declared(s *scope.Scope, target Target) []Place {
+	return resolve(s, nil, mention.Mention{Kind: target.Kind, Name: target.Name, Owner: mention.Owner{Model: target.Model}}).Places
 }
 
 func resolve(s *scope.Scope, asker *index.Addon, m mention.Mention) *Found {

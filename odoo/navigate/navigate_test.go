@@ -55,7 +55,7 @@ const (
 )
 
 // ask writes the addons. Its result finds what | marks in the unsaved text of a file.
-func ask(t *testing.T, find func(*index.Snapshot, string, int) ([]Place, bool)) func(file, marked string) string {
+func ask(t *testing.T) func(file, marked string) string {
 	root := paths.Real(t.TempDir())
 	for _, file := range txtar.Parse([]byte(addons)).Files {
 		path := filepath.Join(root, file.Name)
@@ -67,12 +67,12 @@ func ask(t *testing.T, find func(*index.Snapshot, string, int) ([]Place, bool)) 
 	return func(file, marked string) string {
 		path := filepath.Join(root, file)
 		snapshot := saved.WithOverlays(map[string][]byte{path: []byte(strings.Replace(marked, "|", "", 1))})
-		places, understood := find(snapshot, path, strings.Index(marked, "|"))
-		if !understood {
+		name := At(snapshot, path, strings.Index(marked, "|"))
+		if name == nil {
 			return notOurs
 		}
 		var found []string
-		for _, place := range places {
+		for _, place := range name.Places {
 			src, _ := snapshot.Text(place.Path)
 			relative, _ := filepath.Rel(root, place.Path)
 			found = append(found, filepath.ToSlash(relative)+":"+string(src[place.Span.Start:place.Span.End]))
@@ -83,7 +83,7 @@ func ask(t *testing.T, find func(*index.Snapshot, string, int) ([]Place, bool)) 
 
 func TestDefinition(t *testing.T) {
 	const extension = "class Own(models.Model):\n _inherit = "
-	definition := ask(t, Definition)
+	definition := ask(t)
 	for file, cases := range map[string]map[string]string{
 		"vet/asker.py": {
 			"self.env['zoo.|animal']":                      animal,
@@ -138,15 +138,6 @@ func TestDefinition(t *testing.T) {
 			if got := definition(file, marked); got != want {
 				t.Errorf("%s: %s\n got %s\nwant %s", file, marked, got, want)
 			}
-		}
-	}
-}
-
-func TestDeclaration(t *testing.T) {
-	declaration := ask(t, Declaration)
-	for marked, want := range map[string]string{"env['zoo.|animal']": "zoo/__init__.py:Animal", "ref('zoo.|form')": "zoo/data.xml:form", "ref('a.|b')": ""} {
-		if got := declaration("vet/asker.py", marked); got != want {
-			t.Errorf("%s: got %s, want %s", marked, got, want)
 		}
 	}
 }

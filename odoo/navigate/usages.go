@@ -128,18 +128,20 @@ func (s *seeker) sharesWith(model string) bool {
 	return s.shares[model]
 }
 
-// References is Usages for the name at a cursor, in every addon.
-func References(ctx context.Context, snapshot *index.Snapshot, path string, offset int, withDeclarations bool) (places []Place, understood bool, err error) {
-	found := At(snapshot, path, offset)
-	if found == nil || found.Kind == mention.Element || found.Kind == mention.DataFile || found.Name == "" ||
+// References is Usages for a name that was found, in every addon.
+func References(ctx context.Context, found *Found, withDeclarations bool) (places []Place, understood bool) {
+	if found.Kind == mention.Element || found.Kind == mention.DataFile || found.Name == "" ||
 		found.Model == "" && (found.Kind == mention.Field || found.Kind == mention.Method) {
-		return nil, false, nil
+		return nil, false
 	}
-	usages, err := Usages(ctx, snapshot, found.Target, snapshot.InLoadOrder(nil))
+	usages, err := Usages(ctx, found.Scope.Snapshot, found.Target, found.Scope.InLoadOrder(nil))
+	if err != nil {
+		return nil, false
+	}
 	for _, usage := range usages {
 		if withDeclarations || usage.Use != mention.Declaration {
 			places = append(places, usage.Place)
 		}
 	}
-	return places, true, err
+	return places, true
 }

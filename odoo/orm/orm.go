@@ -152,3 +152,9 @@ func (m Method) CallsSuper(src []byte) bool {
 	}
 	return false
 }
+
+// MakesAtRunTime is for the fields that Odoo or data adds to a model.
+func (m *Model) MakesAtRunTime(field string) bool {
+	return strings.HasPrefix(field, "x_") || m.Name == "ir.rule" && field == "global" ||
+		m.Name == "res.users" && (strings.HasPrefix(field, "in_group_") || strings.HasPrefix(field, "sel_groups_"))
+}

@@ -26,6 +26,8 @@ type Combination struct {
 	Faults  []Fault
 	// Targets holds, for each locator, the element that it found.
 	Targets map[*markup.Node]*markup.Node
+	// Changes are the locators that moved an element or set an attribute, in order.
+	Changes []*markup.Node
 
 	copies int
 }
@@ -144,6 +146,7 @@ func (c *Combination) fill(marker, spec *markup.Node) {
 				continue
 			}
 			moved.Detach()
+			c.Changes = append(c.Changes, child)
 			child, moved.Tail = moved, child.Tail
 		}
 		child.Parent, batch = parent, append(batch, child)
@@ -202,7 +205,7 @@ func (c *Combination) setAttributes(spec, node *markup.Node) {
 			continue
 		}
 		attr := markup.Attr{Name: change.Get("name"), Value: change.Text, Span: change.TextSpan, Origin: change.Origin}
-		c.Targets[change] = node
+		c.Targets[change], c.Changes = node, append(c.Changes, change)
 		if change.Get("add") != "" || change.Get("remove") != "" {
 			if change.Text != "" {
 				c.fail(change, "an <attribute> with add or remove cannot have text")

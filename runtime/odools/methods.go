@@ -1,8 +1,11 @@
 package odools
 
 import (
+	"oduit-ls/runtime/rpc"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"go.lsp.dev/protocol"
 )
 
 // The only requests that are ever sent to OdooLS, which dies on any other.
@@ -67,4 +70,21 @@ func resolves(provider jsontext.Value) bool {
 		ResolveProvider bool `json:"resolveProvider"`
 	}
 	return json.Unmarshal(provider, &options) == nil && options.ResolveProvider
+}
+
+// PositionParams are those of a request about one place.
+func PositionParams(method, uri string, line, character int) []byte {
+	var params struct {
+		TextDocument struct {
+			URI string `json:"uri"`
+		} `json:"textDocument"`
+		Position protocol.Position          `json:"position"`
+		Context  *protocol.ReferenceContext `json:"context,omitzero"`
+	}
+	params.TextDocument.URI = uri
+	params.Position = protocol.Position{Line: uint32(line), Character: uint32(character)}
+	if method == References {
+		params.Context = &protocol.ReferenceContext{IncludeDeclaration: true}
+	}
+	return rpc.Encode(params)
 }

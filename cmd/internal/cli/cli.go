@@ -94,7 +94,7 @@ func newRoot() *cobra.Command {
 		flags.BoolP(name, short, false, "")
 		_ = flags.MarkHidden(name)
 	}
-	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), initCommand(g))
+	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), checkCommand(g), initCommand(g))
 	root.AddCommand(serveCommand(g), installCommand(), verifyCommand())
 	return root
 }

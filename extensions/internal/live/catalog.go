@@ -2,6 +2,7 @@ package live
 
 import (
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/graph"
 )
 
 // Module is a row of ir_module_module.
@@ -164,4 +165,14 @@ type FieldFacts struct {
 	Column1          string   `json:"m2m_column1,omitzero"`
 	Column2          string   `json:"m2m_column2,omitzero"`
 	RelationExists   *bool    `json:"relation_table_exists,omitzero"`
+}
+
+// Installed is the set of addons that Odoo loads.
+func (db *DB) Installed() (graph.Set, error) {
+	names, err := Column(db, "SELECT name FROM ir_module_module WHERE state IN ('installed', 'to upgrade', 'to remove')")
+	installed := graph.Set{}
+	for _, name := range names {
+		installed[name] = true
+	}
+	return installed, err
 }

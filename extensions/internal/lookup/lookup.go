@@ -168,3 +168,8 @@ func (s *Source) SuggestAddon(name string) string {
 	}
 	return ""
 }
+
+// OwnAddons are those that do not come with Odoo.
+func (s *Source) OwnAddons() []*index.Addon {
+	return slices.DeleteFunc(slices.Clone(s.Addons()), func(addon *index.Addon) bool { return s.TypeOf(addon) != Custom })
+}

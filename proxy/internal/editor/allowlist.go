@@ -47,7 +47,7 @@ const diagnosticsFeature = "diagnostics"
 
 // Features lists what --allow can name.
 func Features() []string {
-	names := map[string]bool{diagnosticsFeature: true}
+	names := map[string]bool{diagnosticsFeature: true, lensFeature: true}
 	for _, request := range allowlist {
 		names[request.feature] = true
 	}

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -21,13 +22,27 @@ type DiagnosticsParams struct {
 	Diagnostics jsontext.Value `json:"diagnostics"`
 }
 
-// diagnostics joins OdooLS's with the last run's, since a file has one list.
+// diagnostics joins OdooLS's with check-addon's and the last run's, since a file has one list.
 type diagnostics struct {
 	session *Session
 
 	mu       sync.Mutex
 	semantic map[string]DiagnosticsParams
+	ofCheck  map[string]checked
 	ofRun    workspace.RunProblems
+}
+
+type checked struct {
+	version int
+	found   []diagnostic
+}
+
+type diagnostic struct {
+	Range    protocol.Range              `json:"range"`
+	Severity protocol.DiagnosticSeverity `json:"severity"`
+	Code     string                      `json:"code,omitzero"`
+	Source   string                      `json:"source"`
+	Message  string                      `json:"message"`
 }
 
 func (d *diagnostics) Diagnosed(path string, buffer *odools.Buffer, found []byte) {
@@ -41,6 +56,31 @@ func (d *diagnostics) Diagnosed(path string, buffer *odools.Buffer, found []byte
 	d.semantic[path] = params
 	if d.publish(path); string(found) == "[]" {
 		delete(d.semantic, path)
+	}
+}
+
+func (d *diagnostics) checked(path string, version int, found []diagnostic) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	before := d.ofCheck[path]
+	if len(found)+len(before.found) == 0 || version == before.version && slices.Equal(found, before.found) {
+		return
+	}
+	d.ofCheck[path] = checked{version, found}
+	if d.publish(path); len(found) == 0 {
+		delete(d.ofCheck, path)
+	}
+}
+
+// keepChecked withdraws what was found in the files that have been closed.
+func (d *diagnostics) keepChecked(open odools.View) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for path := range d.ofCheck {
+		if _, still := open[path]; !still {
+			delete(d.ofCheck, path)
+			d.publish(path)
+		}
 	}
 }
 
@@ -64,11 +104,21 @@ func (d *diagnostics) publish(path string) {
 		return
 	}
 	params := d.semantic[path]
-	if params.Diagnostics == nil || d.ofRun[path] != nil {
-		var all []jsontext.Value
-		_ = json.Unmarshal(params.Diagnostics, &all) // there may be none
+	if ours, has := d.ofCheck[path]; has || params.Diagnostics == nil || d.ofRun[path] != nil {
+		var theirs []jsontext.Value
+		_ = json.Unmarshal(params.Diagnostics, &theirs) // there may be none
+		all := slices.Clone(theirs)
+		for _, found := range ours.found {
+			if !doubles(found, theirs) {
+				all = append(all, rpc.Encode(found))
+			}
+		}
 		for _, problem := range d.ofRun[path] {
-			all = append(all, diagnosticOf(problem))
+			all = append(all, rpc.Encode(diagnosticOfRun(problem)))
+		}
+		// An editor drops a list that is for an older text.
+		if has && (params.Version == nil || *params.Version < ours.version) {
+			params.Version = &ours.version
 		}
 		params.Diagnostics = rpc.Encode(all)
 	}
@@ -79,17 +129,19 @@ func (d *diagnostics) publish(path string) {
 	d.session.peer.NotifyLatest(params.URI, protocol.MethodTextDocumentPublishDiagnostics, rpc.Encode(params))
 }
 
-func diagnosticOf(problem runlog.Problem) jsontext.Value {
+func onLine(number int, grave bool) diagnostic {
 	// LSP takes a character past the end of a line for its end.
-	line, severity := uint32(max(problem.Line-1, 0)), protocol.DiagnosticSeverityWarning
-	if problem.Severity == runlog.Error {
-		severity = protocol.DiagnosticSeverityError
+	line := uint32(max(number-1, 0))
+	d := diagnostic{Range: protocol.Range{Start: protocol.Position{Line: line}, End: protocol.Position{Line: line, Character: 1000}}, Severity: protocol.DiagnosticSeverityWarning}
+	if grave {
+		d.Severity = protocol.DiagnosticSeverityError
 	}
+	return d
+}
+
+func diagnosticOfRun(problem runlog.Problem) diagnostic {
+	d := onLine(problem.Line, problem.Severity == runlog.Error)
 	problem.File = ""
-	return rpc.Encode(struct {
-		Range    protocol.Range              `json:"range"`
-		Severity protocol.DiagnosticSeverity `json:"severity"`
-		Source   string                      `json:"source"`
-		Message  string                      `json:"message"`
-	}{protocol.Range{Start: protocol.Position{Line: line}, End: protocol.Position{Line: line, Character: 1000}}, severity, "odoo", problem.String()})
+	d.Source, d.Message = "odoo", problem.String()
+	return d
 }

@@ -7,12 +7,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"oduit-ls/extensions/workspace"
 	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/text"
 	"oduit-ls/proxy/internal/buffers"
 	"oduit-ls/runtime/odools"
 	"oduit-ls/runtime/rpc"
@@ -25,11 +22,18 @@ func (s *Session) forward(method string, raw []byte) rpc.Work {
 	if err != nil {
 		return rpc.Answer(nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s: %v", method, err))
 	}
-	question := workspace.Question{Method: method, View: s.view, Params: params.forOdooLS}
+	question := workspace.Question{Method: method, View: s.view, Params: params.forOdooLS, OfEditor: true}
 	rule := allowlist[method]
 	switch rule.subject {
+	case anItem:
+		var item struct {
+			Data string `json:"data"`
+		}
+		if json.Unmarshal(raw, &item) == nil && item.Data == ourItem {
+			return rpc.Answer(raw, nil)
+		}
 	case aQuery:
-		if *params.Query == "" {
+		if question.Query = *params.Query; question.Query == "" {
 			// OdooLS would spend ten seconds listing every symbol it has.
 			return rpc.Answer([]byte("[]"), nil)
 		}
@@ -47,17 +51,17 @@ func (s *Session) forward(method string, raw []byte) rpc.Work {
 	}
 	if rule.subject == aPosition {
 		question.Line, question.Character = int(*params.Position.Line), int(*params.Position.Character)
+		question.NoDeclarations = method == odools.References && !*params.Context.IncludeDeclaration
 	}
 	wait := s.workspace.Ask(question)
 	return func(ctx context.Context) ([]byte, error) {
 		answer, err := wait(ctx)
-		switch {
-		case err != nil:
+		if err != nil {
 			return unanswered(rule, raw, err)
-		case answer.Raw != nil:
-			return bound(method, answer.Raw, rule.maxItems), nil
+		} else if method == odools.Hover && answer.Raw == nil && answer.Hover == nil {
+			return rpc.Null, nil
 		}
-		return bound(method, locations(answer), rule.maxItems), nil
+		return bound(method, word(&answer, question.Path), rule.maxItems), nil
 	}
 }
 
@@ -74,28 +78,6 @@ func unanswered(rule forwarded, params []byte, err error) ([]byte, error) {
 		return rpc.Null, nil
 	}
 	return nil, jsonrpc2.NewError(rpc.RequestFailed, named.Error())
-}
-
-// locations words the index's answer in LSP.
-func locations(answer workspace.Answer) []byte {
-	type location struct {
-		URI   string         `json:"uri"`
-		Range protocol.Range `json:"range"`
-	}
-	var found []location
-	for _, place := range answer.Places {
-		if mapper := answer.Mapper(place.Path); mapper != nil {
-			found = append(found, location{uri.File(place.Path).String(), protocol.Range{
-				Start: position(mapper, place.Span.Start), End: position(mapper, place.Span.End),
-			}})
-		}
-	}
-	return rpc.Encode(found)
-}
-
-func position(mapper *text.Mapper, offset int32) protocol.Position {
-	line, character := mapper.UTF16(int(offset))
-	return protocol.Position{Line: uint32(line), Character: uint32(character)}
 }
 
 // bound cuts a list to its first items. A shorter one passes byte for byte.

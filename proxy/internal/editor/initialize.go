@@ -29,6 +29,7 @@ var featureCapabilities = map[string]struct{ key, value string }{
 	"definition":      {"definitionProvider", "true"},
 	"declaration":     {"declarationProvider", "true"},
 	"references":      {"referencesProvider", "true"},
+	lensFeature:       {"codeLensProvider", "{}"},
 	"hover":           {"hoverProvider", "true"},
 	"documentSymbol":  {"documentSymbolProvider", "true"},
 	"workspaceSymbol": {"workspaceSymbolProvider", `{"resolveProvider":true}`},

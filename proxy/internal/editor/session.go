@@ -44,7 +44,8 @@ type Session struct {
 	shuttingDown bool
 	attached     *odools.Editor
 	reporter     *reporter
-	unfollow     func()
+	checker      checker
+	unfollow     []func()
 	jobOfToken   sync.Map // ids, by progress token as JSON
 	documents    buffers.Set
 	view         odools.View
@@ -71,7 +72,9 @@ func (s *Session) Close() {
 	s.incoming.Abandon()
 	if s.attached != nil {
 		s.attached.Detach()
-		s.unfollow()
+	}
+	for _, stop := range s.unfollow {
+		stop()
 	}
 }
 
@@ -96,7 +99,7 @@ func (s *Session) Request(id jsonrpc2.ID, method string, params []byte) {
 	case listed && s.allows(rule.feature):
 		s.incoming.Accept(id, func() rpc.Work { return s.forward(method, params) })
 	case method == protocol.MethodTextDocumentCodeLens:
-		s.peer.Reply(id, []byte("[]"), nil)
+		s.incoming.Accept(id, func() rpc.Work { return s.lenses(params) })
 	case strings.HasPrefix(method, "oduit/"):
 		s.incoming.Accept(id, func() rpc.Work { return s.operate(method, params) })
 	default:
@@ -157,8 +160,9 @@ func (s *Session) Notification(method string, params []byte) {
 
 func (s *Session) attach() {
 	if s.attached == nil {
-		s.reporter = &reporter{session: s, diagnostics: diagnostics{session: s, semantic: map[string]DiagnosticsParams{}}}
-		s.unfollow = s.workspace.FollowRuns(s.reporter.ran)
+		s.reporter = &reporter{session: s, diagnostics: diagnostics{session: s, semantic: map[string]DiagnosticsParams{}, ofCheck: map[string]checked{}}}
+		s.checker.diagnostics = &s.reporter.diagnostics
+		s.unfollow = []func(){s.workspace.FollowRuns(s.reporter.ran), s.workspace.FollowDisk(s.checker.stir)}
 		s.attached = s.workspace.OdooLS().Attach(s.reporter)
 		if _, err := s.workspace.Project(); err != nil {
 			s.tell(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, err.Error())
@@ -188,10 +192,14 @@ func (s *Session) sync(method string, params []byte) {
 	} else {
 		delete(s.pathOf, id)
 		delete(s.view, path)
+		s.reporter.keepChecked(s.view)
 		s.attached.Update(s.view, path) // may clear diagnostics, under the editor's spelling
 		s.uriOf.Delete(path)
 	}
-	if open && !known && odools.Reads(path) && s.allows(diagnosticsFeature) {
+	if !s.allows(diagnosticsFeature) {
+		return
+	}
+	if s.checker.show(s.view, path); open && !known && odools.Reads(path) {
 		s.workspace.Warm()
 	}
 }

@@ -10,6 +10,7 @@ import sys
 import threading
 from typing import Any, BinaryIO
 
+import ols_access
 import ols_schema
 from ols_fault import Fault, fault_of
 from ols_odoo import Odoo
@@ -22,6 +23,7 @@ READS = {
     "fields": ols_schema.fields,
     "model": ols_schema.model_facts,
     "field": ols_schema.field_facts,
+    "access": ols_access.explain,
 }
 
 

@@ -1,0 +1,113 @@
+package checks
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"oduit-ls/runtime/buildinfo"
+)
+
+func relativeTo(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// printable keeps an addon's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Print writes the report for people, in the form that editors follow to a line.
+func (r *Report) Print(out io.Writer, dir string) {
+	for _, p := range r.Problems {
+		fmt.Fprintf(out, "%s:%d:%d: %s: %s [%s]\n    %s\n",
+			printable(relativeTo(dir, p.Path)), p.Line, max(p.Column, 1), p.Severity, printable(p.Message), p.Code, printable(p.Remedy))
+	}
+	fmt.Fprintf(out, "%s, %s in %s\n", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))
+}
+
+type sarifRule struct {
+	ID string `json:"id"`
+}
+
+type sarifLocation struct {
+	Physical struct {
+		Artifact struct {
+			URI string `json:"uri"`
+		} `json:"artifactLocation"`
+		Region struct {
+			Line   int `json:"startLine"`
+			Column int `json:"startColumn,omitzero"`
+		} `json:"region"`
+	} `json:"physicalLocation"`
+}
+
+type sarifResult struct {
+	Rule    string `json:"ruleId"`
+	Level   string `json:"level"`
+	Message struct {
+		Text string `json:"text"`
+	} `json:"message"`
+	Locations [1]sarifLocation `json:"locations"`
+}
+
+type sarifRun struct {
+	Tool struct {
+		Driver struct {
+			Name    string      `json:"name"`
+			Version string      `json:"version"`
+			Rules   []sarifRule `json:"rules"`
+		} `json:"driver"`
+	} `json:"tool"`
+	ColumnKind string        `json:"columnKind"`
+	Results    []sarifResult `json:"results"`
+}
+
+// In a SARIF message, square brackets make a link and braces a placeholder.
+var sarifText = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+// PrintSARIF writes the report as SARIF 2.1.0, with paths relative to dir.
+func (r *Report) PrintSARIF(out io.Writer, dir string) error {
+	run := sarifRun{ColumnKind: "unicodeCodePoints"}
+	driver := &run.Tool.Driver
+	driver.Name, driver.Version = buildinfo.Name, buildinfo.Version
+	for _, p := range r.Problems {
+		if !slices.Contains(driver.Rules, sarifRule{p.Code}) {
+			driver.Rules = append(driver.Rules, sarifRule{p.Code})
+		}
+		result, path := sarifResult{Rule: p.Code, Level: p.Severity}, relativeTo(dir, p.Path)
+		address := url.URL{Path: filepath.ToSlash(path)}
+		if filepath.IsAbs(path) {
+			address.Scheme = "file"
+		}
+		at := &result.Locations[0].Physical
+		result.Message.Text, at.Artifact.URI, at.Region.Line, at.Region.Column = sarifText.Replace(p.Message+". "+p.Remedy), address.String(), p.Line, p.Column
+		run.Results = append(run.Results, result)
+	}
+	return json.MarshalWrite(out, struct {
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}{"2.1.0", []sarifRun{run}}, jsontext.WithIndent("  "))
+}

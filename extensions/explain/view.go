@@ -1,0 +1,210 @@
+package explain
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/markup"
+	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/views"
+)
+
+// ExplainView is explain-view.
+var ExplainView = op.Define(op.Spec{
+	Name: "explain-view", Type: "view_explanation", Safety: op.ReadOnly, Tier: op.Beta,
+	Summary: "Give a view's combined arch, the addon, file and line behind each element, and safe xpath anchors for a field.",
+	Details: "With a database, the archs are those stored there. An extension gives the whole view that it is a part of. " +
+		"The arch has one start tag to a line and no comments; Odoo's later steps, such as dropping what a user's groups hide, are not applied.",
+	Example: "library.library_book_view_form --field name",
+}, explainView)
+
+type viewInput struct {
+	XMLID   string `json:"xmlid" arg:"required" jsonschema:"Such as base.view_partner_form; with a database, a view's number will do."`
+	Field   string `json:"field" jsonschema:"Give anchors for this field, and list only its elements."`
+	Summary bool   `json:"summary" jsonschema:"Leave out the arch."`
+	Among
+	op.Page
+}
+
+// View is the answer of explain-view.
+type View struct {
+	XMLID string `json:"xmlid"`
+	Model string `json:"model,omitzero"`
+	Basis
+	Arch    string    `json:"arch"`
+	Views   []Applied `json:"views" page:"true" jsonschema:"In the order in which they apply."`
+	Anchors []Anchor  `json:"anchors" page:"true"`
+	Nodes   []Node    `json:"nodes" page:"true" jsonschema:"The elements, in the order of the arch."`
+	Faults  []Fault   `json:"faults" page:"true" jsonschema:"Locators that could not be applied. Odoo would fail at the first."`
+	op.Paging
+}
+
+// Written is where something was written.
+type Written struct {
+	View   string `json:"view" jsonschema:"An XML id, or the number of a view that has none."`
+	Module string `json:"module,omitzero"`
+	Path   string `json:"path,omitzero" jsonschema:"Absent if the source does not have it as the database does."`
+	Line   int    `json:"line,omitzero"`
+}
+
+// Applied is one of the views that make up the arch.
+type Applied struct {
+	Written
+	Parent   string `json:"inherit_id,omitzero"`
+	Priority int    `json:"priority"`
+	Primary  bool   `json:"primary"`
+}
+
+// Node is an element, and who added it.
+type Node struct {
+	ArchLine int    `json:"arch_line"`
+	Tag      string `json:"tag"`
+	Name     string `json:"name,omitzero"`
+	Written
+	Changes []Change `json:"changes,omitzero"`
+}
+
+// Change is what another view has done to an element.
+type Change struct {
+	Attribute string `json:"attribute,omitzero" jsonschema:"That it set or removed; absent if it moved the element."`
+	Written
+}
+
+// Anchor locates one element of the field.
+type Anchor struct {
+	XPath    string   `json:"xpath"`
+	ArchLine int      `json:"arch_line"`
+	Safe     bool     `json:"safe" jsonschema:"False if only counting tells this element from the others."`
+	Inherit  string   `json:"inherit_id" jsonschema:"The view that added the element."`
+	Requires []string `json:"requires" jsonschema:"The addons whose elements the xpath names."`
+}
+
+// Fault is a locator that failed.
+type Fault struct {
+	Message string `json:"message"`
+	Written
+}
+
+func explainView(ctx context.Context, call *op.Call, input viewInput) (*View, error) {
+	s, within, db, basis, err := input.open(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	catalog := within.Views()
+	asked := catalog.View(input.XMLID)
+	if db != nil {
+		inSource := asked
+		if catalog, asked, err = storedFamily(db, catalog, input.XMLID); err != nil {
+			return nil, err
+		} else if asked == nil && inSource != nil {
+			return nil, op.Fail("NotFoundError", "%s is in the source, but not in the database", input.XMLID).
+				Remedy("Update %s, or name it in module for an answer from the source.", inSource.Addon)
+		}
+	}
+	if asked == nil {
+		return nil, noSuchView(s, within, input.XMLID)
+	}
+	combined := catalog.Combine(asked, func(view *views.View) bool { return !view.Demo || asked.Demo })
+	if lineage, whole := catalog.Lineage(asked); !whole {
+		s.NoteMissingCore()
+		last := lineage[len(lineage)-1]
+		return nil, op.Fail("NotFoundError", "%s inherits from %s, which is missing or inherits from it in turn", last.ID, last.Parent).Remedy("check-addon %s may say why.", last.Addon)
+	} else if combined.Arch == nil {
+		return nil, op.Fail("NotFoundError", "%s has no arch", lineage[len(lineage)-1].ID)
+	}
+	d := describer{s.Texts(), &View{XMLID: asked.ID, Model: asked.Model, Basis: basis}}
+	known := d.describe(combined, input.Field)
+	if input.Field != "" && d.Anchors == nil {
+		return nil, op.Fail("FieldNotFound", "the view has no field named %q", input.Field).Suggest(input.Field, known)
+	}
+	if !input.Summary {
+		whole := combined.Arch.String()
+		if d.Arch = call.Shorten(whole, 2); d.Arch != whole {
+			s.Warn("the arch is cut: nodes lists every element, and the command line has the whole")
+		}
+	}
+	return d.View, nil
+}
+
+func noSuchView(s *lookup.Source, within *scope.Scope, id string) error {
+	s.NoteMissingCore()
+	failure := op.Fail("NotFoundError", "no view has the XML id %q", id)
+	switch records := within.Records(id, nil); {
+	case len(records) > 0 && records[0].View == nil:
+		return failure.Remedy("It is a record of %s.", records[0].Model)
+	case len(records) > 0:
+		return failure.Remedy("%s has it, which is not among the addons considered: name that in module.", records[0].Addon)
+	}
+	var known []string
+	for _, addon := range within.Members() {
+		for other, records := range within.Declarations(addon) {
+			if records[0].View != nil && strings.HasSuffix(other, "."+id) {
+				return failure.Remedy("Did you mean `%s`?", other)
+			} else if records[0].View != nil {
+				known = append(known, other)
+			}
+		}
+	}
+	return failure.Suggest(id, known).Remedy("search-symbols finds a view by a part of its id.")
+}
+
+type describer struct {
+	texts func(string) lookup.Text
+	*View
+}
+
+func (d describer) written(node *markup.Node) Written {
+	w := Written{View: node.Origin.ID, Module: node.Origin.Addon, Path: node.Origin.Path}
+	if w.Path != "" {
+		w.Line = d.texts(w.Path).Line(int(node.Span.Start))
+	}
+	return w
+}
+
+// describe returns the names of the view's fields.
+func (d describer) describe(combined *views.Combination, field string) (fields []string) {
+	for _, view := range combined.Applied {
+		d.Views = append(d.Views, Applied{Written{view.ID, view.Addon, view.Path, view.Line}, view.Parent, view.Priority, view.Primary})
+	}
+	for _, fault := range combined.Faults {
+		d.Faults = append(d.Faults, Fault{fault.Message, d.written(fault.Spec)})
+	}
+	changes := map[*markup.Node][]Change{}
+	for _, spec := range combined.Changes {
+		change := Change{Written: d.written(spec)}
+		if spec.Tag == "attribute" {
+			change.Attribute = spec.Get("name")
+		}
+		changes[combined.Targets[spec]] = append(changes[combined.Targets[spec]], change)
+	}
+	for i, line := range combined.Arch.Lines() {
+		node := line.Node
+		if node != nil && node.Tag == "field" {
+			fields = append(fields, node.Get("name"))
+		}
+		if node == nil || field != "" && (node.Tag != "field" || node.Get("name") != field) {
+			continue
+		}
+		d.Nodes = append(d.Nodes, Node{i + 1, node.Tag, node.Get("name"), d.written(node), changes[node]})
+		if field != "" && len(d.Anchors) < maxAnchors {
+			d.Anchors = append(d.Anchors, anchorOf(combined.Arch, node, i+1))
+		}
+	}
+	return fields
+}
+
+const maxAnchors = 50
+
+func anchorOf(arch, node *markup.Node, line int) Anchor {
+	found := views.AnchorOf(arch, node)
+	anchor := Anchor{XPath: found.XPath, ArchLine: line, Safe: found.Safe, Inherit: node.Origin.ID}
+	for _, named := range found.Through {
+		if addon := named.Origin.Addon; addon != "" && !slices.Contains(anchor.Requires, addon) {
+			anchor.Requires = append(anchor.Requires, addon)
+		}
+	}
+	return anchor
+}

@@ -1,0 +1,87 @@
+package usages
+
+import (
+	"context"
+	"slices"
+
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/navigate"
+)
+
+// SearchSymbols is search-symbols.
+var SearchSymbols = op.Define(op.Spec{
+	Name: "search-symbols", Type: "symbol_search", Safety: op.ReadOnly, Tier: op.Beta,
+	Summary: "Find addons, models, fields, methods and XML ids by a part of their name, the best match first.",
+	Details: "Letter case does not matter. Words may come in any order, and may name the model of a field or a method, as in \"partner email\".",
+	Example: "book --kind model,field",
+}, searchSymbols)
+
+type searchInput struct {
+	Query   string   `json:"query" arg:"required" jsonschema:"A name, a part of one, or several words."`
+	Kinds   []string `json:"kind" enum:"addon,model,field,method,xmlid" jsonschema:"Only these."`
+	Modules string   `json:"module" jsonschema:"Search only this addon; several with commas."`
+	Limit   int      `json:"limit" default:"30" min:"1" max:"500" jsonschema:"How many at most."`
+	Offset  int      `json:"offset" min:"0" jsonschema:"Skip this many."`
+}
+
+// Symbols is the answer of search-symbols.
+type Symbols struct {
+	Query   string   `json:"query"`
+	Symbols []Symbol `json:"symbols" page:"true"`
+	op.Paging
+}
+
+// Symbol is a declaration.
+type Symbol struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Model  string `json:"model,omitzero" jsonschema:"Of a field or a method."`
+	Detail string `json:"detail,omitzero" jsonschema:"A model's class, a field's type or a record's model."`
+	Module string `json:"module"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+}
+
+// Window makes the dispatcher cut the list, although the limit has a default here.
+func (in searchInput) Window() op.Page { return op.Page{Offset: in.Offset, Limit: in.Limit} }
+
+const maxQuery = 200
+
+// Search is for an editor's workspace symbols.
+func Search(evidence op.Evidence, query string) []navigate.Symbol {
+	s, err := lookup.Open(op.NewCall(op.Caller{Evidence: evidence}))
+	if err != nil || len(query) > maxQuery {
+		return nil
+	}
+	return search(s, s.InLoadOrder(nil), query)
+}
+
+func search(s *lookup.Source, addons []*index.Addon, query string) []navigate.Symbol {
+	return navigate.Search(s.Snapshot, addons, query, func(addon *index.Addon) bool { return s.TypeOf(addon) == lookup.Custom })
+}
+
+func searchSymbols(_ context.Context, call *op.Call, input searchInput) (*Symbols, error) {
+	if len(input.Query) > maxQuery {
+		return nil, op.Usage("the query is longer than the limit of %d bytes", maxQuery)
+	}
+	s, err := lookup.Open(call)
+	if err != nil {
+		return nil, err
+	}
+	addons, err := searched(s, input.Modules)
+	if err != nil {
+		return nil, err
+	}
+	answer := &Symbols{Query: input.Query}
+	for _, found := range search(s, addons, input.Query) {
+		if kind := kindNames[found.Kind]; len(input.Kinds) == 0 || slices.Contains(input.Kinds, kind) {
+			answer.Symbols = append(answer.Symbols, Symbol{found.Name, kind, found.Model, found.Detail, found.Addon, found.Path, found.Line})
+		}
+	}
+	if answer.Symbols == nil {
+		s.NoteMissingCore()
+	}
+	return answer, nil
+}

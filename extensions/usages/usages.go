@@ -1,0 +1,206 @@
+// Package usages holds the operations that search the source by name.
+package usages
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/navigate"
+	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/scope"
+)
+
+// Operations lists this family's operations.
+func Operations() []*op.Operation { return []*op.Operation{FindUsages, SearchSymbols} }
+
+// FindUsages is find-usages.
+var FindUsages = op.Define(op.Spec{
+	Name: "find-usages", Type: "usages", Safety: op.ReadOnly, Tier: op.Beta,
+	Summary: "Find where a model, a field, a method or an XML id is used, in Python, views, domains, data and CSV; for a field, also what recomputes.",
+	Details: "In Python it follows self, env[...] and their fields, and no other types; if OdooLS is running and ready, its references are added. " +
+		"JavaScript and the expressions of QWeb templates are not searched.",
+	Example: "library.book:name",
+}, findUsages)
+
+type usagesInput struct {
+	Target  string `json:"target" arg:"required" jsonschema:"A model, model:field, model:method or an XML id."`
+	Modules string `json:"module" jsonschema:"Search only this addon; several with commas."`
+	op.Page
+}
+
+// Usages is the answer of find-usages.
+type Usages struct {
+	Target     string         `json:"target"`
+	Kind       string         `json:"target_kind" jsonschema:"model, field, method or xmlid."`
+	Counts     map[string]int `json:"counts" jsonschema:"By kind."`
+	Usages     []Usage        `json:"usages" page:"true" jsonschema:"The project's own addons first, then in load order."`
+	Recomputes []Recomputed   `json:"recomputes" page:"true" jsonschema:"The fields that follow a change of this one, the nearest first."`
+	op.Paging
+}
+
+// Usage is one place.
+type Usage struct {
+	Path   string      `json:"path"`
+	Line   int         `json:"line"`
+	Column int         `json:"column"`
+	Kind   mention.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, or reference for one from OdooLS."`
+	Module string      `json:"module"`
+	Text   string      `json:"text" jsonschema:"The line, or the part of it around the name."`
+}
+
+// Recomputed is a field that depends on the target.
+type Recomputed struct {
+	Field   string `json:"field" jsonschema:"model:field."`
+	Because string `json:"because" jsonschema:"The field that it follows."`
+	Depends string `json:"depends" jsonschema:"That dependency, as written."`
+	Depth   int    `json:"depth" jsonschema:"1 if it follows the target itself."`
+	Stored  bool   `json:"stored"`
+	Module  string `json:"module"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+}
+
+var kindNames = map[mention.Kind]string{mention.Model: "model", mention.Field: "field", mention.Method: "method", mention.XMLID: "xmlid", mention.Addon: "addon"}
+
+// searched lists the addons to look in, the project's own first.
+func searched(s *lookup.Source, names string) (addons []*index.Addon, err error) {
+	for _, name := range lookup.Names(names) {
+		if s.Addon(name) == nil {
+			return nil, s.NoSuchAddon(name)
+		} else if !slices.Contains(addons, s.Addon(name)) {
+			addons = append(addons, s.Addon(name))
+		}
+	}
+	if addons != nil {
+		return addons, nil
+	}
+	var others []*index.Addon
+	for _, addon := range s.InLoadOrder(nil) {
+		if s.TypeOf(addon) == lookup.Custom {
+			addons = append(addons, addon)
+		} else {
+			others = append(others, addon)
+		}
+	}
+	return append(addons, others...), nil
+}
+
+func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages, error) {
+	s, err := lookup.Open(call)
+	if err != nil {
+		return nil, err
+	}
+	addons, err := searched(s, input.Modules)
+	if err != nil {
+		return nil, err
+	}
+	everyone := scope.Of(s.Snapshot, nil)
+	target, err := parseTarget(s, everyone, strings.TrimSpace(input.Target))
+	if err != nil {
+		return nil, err
+	}
+	found, err := navigate.Usages(ctx, s.Snapshot, target, addons)
+	if err != nil {
+		return nil, err
+	}
+	s.Report(everyone.Schema().Problems)
+	answer, texts := &Usages{Target: input.Target, Kind: kindNames[target.Kind], Counts: map[string]int{}}, s.Texts()
+	for _, usage := range append(found, typed(ctx, s, everyone, target, found, addons)...) {
+		file := texts(usage.Path)
+		line, column := file.CodePoint(int(usage.Span.Start))
+		answer.Usages = append(answer.Usages, Usage{usage.Path, line, column, usage.Use, usage.Addon, excerpt(file.Source, int(usage.Span.Start))})
+		answer.Counts[string(usage.Use)]++
+	}
+	if target.Kind == mention.Field {
+		answer.Recomputes = recomputed(everyone.Schema(), target)
+	}
+	return answer, nil
+}
+
+func parseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navigate.Target, error) {
+	name, member, isMember := strings.Cut(written, ":")
+	model := everyone.Schema().Model(name)
+	_, implied := everyone.Implied(name)
+	switch {
+	case isMember && model == nil:
+		return navigate.Target{}, s.NoSuchModel(everyone, name)
+	case isMember && model.Field(member) != nil:
+		return navigate.Target{Kind: mention.Field, Model: name, Name: member}, nil
+	case isMember && model.Chain(member) != nil:
+		return navigate.Target{Kind: mention.Method, Model: name, Name: member}, nil
+	case isMember:
+		return navigate.Target{}, lookup.NoSuchMember(model, member)
+	case len(everyone.Schema().Classes(name)) > 0:
+		return navigate.Target{Kind: mention.Model, Name: name}, nil
+	case implied || everyone.Records(name, nil) != nil:
+		return navigate.Target{Kind: mention.XMLID, Name: name}, nil
+	}
+	s.NoteMissingCore()
+	failure := op.Fail("NotFoundError", "%q is neither a model nor an XML id", written)
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && everyone.Schema().Model(name[:dot]) != nil {
+		failure.Remedy("For a field or a method, write `%s:%s`.", name[:dot], name[dot+1:])
+	}
+	known := everyone.Schema().Models()
+	for id := range everyone.Declarations(everyone.Owner(name)) {
+		known = append(known, id)
+	}
+	return navigate.Target{}, failure.Suggest(name, known).Remedy("search-symbols finds a name by a part of it.")
+}
+
+// typed adds what OdooLS finds, by inferring types, on the lines that have no usage yet.
+func typed(ctx context.Context, s *lookup.Source, everyone *scope.Scope, target navigate.Target, found []navigate.Usage, addons []*index.Addon) (more []navigate.Usage) {
+	places := navigate.Declared(everyone, target)
+	if len(places) == 0 || target.Kind == mention.Model {
+		return nil
+	}
+	references, asked := s.Evidence.References(ctx, places[0])
+	if asked {
+		s.Used(op.FromOdooLS)
+	}
+	type line struct {
+		path   string
+		number int
+	}
+	texts, known := s.Texts(), map[line]bool{}
+	lineOf := func(place scope.Place) line {
+		return line{paths.Real(place.Path), texts(place.Path).Line(int(place.Span.Start))}
+	}
+	for i := 0; len(references) > 0 && i < len(found); i++ {
+		known[lineOf(found[i].Place)] = true
+	}
+	for _, place := range references {
+		if addon := s.AddonOf(place.Path); slices.Contains(addons, addon) && !known[lineOf(place)] {
+			relative, _ := addon.Relative(place.Path)
+			known[lineOf(place)], place.Path = true, addon.Path(relative)
+			more = append(more, navigate.Usage{Place: place, Addon: addon.Name, Use: "reference"})
+		}
+	}
+	return more
+}
+
+func excerpt(src []byte, at int) string {
+	const before, after = 80, 100
+	at = min(at, len(src))
+	head, tail := src[max(at-before, 0):at], src[at:min(at+after, len(src))]
+	if end := bytes.IndexAny(tail, "\r\n"); end >= 0 {
+		tail = tail[:end]
+	}
+	return strings.TrimSpace(strings.ToValidUTF8(string(head[bytes.LastIndexAny(head, "\r\n")+1:])+string(tail), ""))
+}
+
+func recomputed(schema *orm.Schema, target navigate.Target) (all []Recomputed) {
+	name := func(field *orm.Field) string { return field.Model.Name + ":" + field.Name }
+	for _, next := range schema.Recomputed(schema.Model(target.Model).Field(target.Name)) {
+		stored, _ := next.Stored()
+		first := next.Definitions[len(next.Definitions)-1]
+		all = append(all, Recomputed{name(next.Field), name(next.Because), next.Path, next.Depth, stored, first.Class.Addon, first.Path, first.Lines.First})
+	}
+	return all
+}

@@ -1,0 +1,90 @@
+"""What decides a user's access, beside Odoo's own verdict."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ols_config import module
+from ols_fault import Fault
+from ols_records import Reading
+
+
+def declared(record: Any) -> dict[str, Any]:
+    return {"id": record.id, "xmlid": record.get_external_id()[record.id] or "", "name": record.display_name or ""}
+
+
+def label(group: Any) -> str:
+    return str(group.get_external_id()[group.id] or group.display_name)
+
+
+def refusal(records: Any, operation: str) -> str | None:
+    try:
+        if hasattr(records, "check_access"):
+            records.check_access(operation)
+        else:
+            records.check_access_rights(operation)
+            if records:
+                records.check_access_rule(operation)
+    except module("exceptions").AccessError as error:
+        return " ".join(str(error).split())
+    return None
+
+
+class Inquiry:
+    def __init__(self, reading: Reading) -> None:
+        self.env, self.operation = reading.model.env, reading.params["operation"]
+        user = self.env.user.sudo()
+        self.memberships = user.all_group_ids if "all_group_ids" in user._fields else user.groups_id
+        self.named = self.memberships.browse()
+
+    def lines(self, model: str) -> list[dict[str, Any]]:
+        found = []
+        for line in self.env["ir.model.access"].sudo().search([("model_id.model", "=", model)], order="id"):
+            group = line.group_id
+            self.named |= group
+            facts = {"grants": line[f"perm_{self.operation}"], "applies": not group or group in self.memberships}
+            found.append({**declared(line), **facts, "group": label(group) if group else ""})
+        return sorted(found, key=lambda line: (not line["grants"], not line["applies"]))
+
+    def rules(self, record: Any) -> list[dict[str, Any]]:
+        """The record may be none."""
+        found = []
+        wanted = [("model_id.model", "=", record._name), (f"perm_{self.operation}", "=", True)]
+        for rule in self.env["ir.rule"].sudo().search(wanted, order="id"):
+            self.named |= rule.groups
+            applies = not rule.groups or bool(rule.groups & self.memberships)
+            facts = {"model": record._name, "domain": " ".join((rule.domain_force or "[]").split()), "applies": applies}
+            if applies and record:
+                facts["matches"] = self.matches(record, rule.domain_force or "[]")
+            found.append({**declared(rule), **facts, "groups": [label(group) for group in rule.groups]})
+        for link in record._inherits.values():
+            if record._fields[link].store:
+                found += self.rules(record.sudo()[link])
+        return sorted(found, key=lambda rule: not rule["applies"])
+
+    def matches(self, record: Any, written: str) -> bool:
+        domain = module("tools.safe_eval").safe_eval(written, self.env["ir.rule"]._eval_context())
+        return bool(record.sudo().with_context(active_test=False).filtered_domain(domain))
+
+    def groups(self) -> list[dict[str, Any]]:
+        found = []
+        for group in self.named:
+            implying = [label(other) for other in self.memberships if group in other.implied_ids]
+            found.append({**declared(group), "member": group in self.memberships, "implied_by": implying or None})
+        return sorted(found, key=lambda group: not group["member"])
+
+
+def explain(reading: Reading) -> dict[str, Any]:
+    record = reading.model.browse(reading.params["id"] or ())
+    if record and (record._abstract or not record.exists()):
+        raise Fault("invalid_input", f"{record._name} has no record with the id {record.id}")
+    refused, inquiry = refusal(record, reading.params["operation"]), Inquiry(reading)
+    return {
+        "user": record.env.user.sudo().login,
+        "superuser": record.env.su,
+        "allowed": refused is None,
+        "refusal": refused,
+        "access_lines": inquiry.lines(record._name),
+        "rules": inquiry.rules(record),
+        "groups": inquiry.groups(),
+    }
