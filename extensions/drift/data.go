@@ -90,7 +90,8 @@ func (c *comparison) views(db *live.DB, rows []live.StoredView) error {
 	archs, err := db.SourceArchs(sources)
 	for _, row := range rows {
 		view := c.Views().View(row.XMLID)
-		if archs[view] == nil {
+		// Before 19, Odoo rewrites this one whenever a group changes.
+		if archs[view] == nil || row.XMLID == "base.user_groups_view" {
 			continue
 		}
 		on := blame{view.Addon, view.Path, view.Line}

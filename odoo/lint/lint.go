@@ -46,7 +46,7 @@ type Checker struct {
 	// whole is false if a dependency is missing, so that any name may exist.
 	whole    bool
 	glue     graph.Set
-	searched map[*index.Addon][]byte
+	searched map[*index.Addon]map[string]bool
 	problems []Problem
 
 	// Of the file being checked.
@@ -59,7 +59,7 @@ type Checker struct {
 
 // New reads nothing yet.
 func New(snapshot *index.Snapshot, addon *index.Addon) *Checker {
-	c := &Checker{Scope: scope.For(snapshot, addon), addon: addon, searched: map[*index.Addon][]byte{}}
+	c := &Checker{Scope: scope.For(snapshot, addon), addon: addon, searched: map[*index.Addon]map[string]bool{}}
 	c.whole = len(snapshot.Graph().Missing(c.Set)) == 0
 	return c
 }

@@ -52,7 +52,7 @@ func (c *Checker) model(m mention.Mention) {
 			c.notADependency(m.Span, false, "the model "+m.Name, providers)
 		}
 	case providers != nil:
-		c.notADependency(m.Span, true, "the model "+m.Name, providers)
+		c.notADependency(m.Span, !m.Optional, "the model "+m.Name, providers)
 	default:
 		remedy := suggest(m.Name, schema.Models(), "Declare it, or add the addon that does to the project and to depends.")
 		for _, class := range c.Unimported(c.addon) {
@@ -60,7 +60,7 @@ func (c *Checker) model(m mention.Mention) {
 				remedy = "It is in " + class.Path + ": import that file from the __init__.py beside it."
 			}
 		}
-		c.report(m.Span, !inCode, "unknown-model", remedy, "there is no model %s", m.Name)
+		c.report(m.Span, !inCode && !m.Optional, "unknown-model", remedy, "there is no model %s", m.Name)
 	}
 }
 
@@ -130,6 +130,10 @@ func (c *Checker) member(m mention.Mention) {
 		noun, known = "method", owner.MethodNames()
 	}
 	fatal := !m.Optional && m.Use != mention.Python && m.Use != mention.Trigger && (m.Use != mention.Depends || c.computes(m))
+	// Odoo gives a related field methods of its own.
+	if field := owner.Field(m.Member); m.Use == mention.Compute && field != nil && field.Attribute("related").Truthy() {
+		fatal = false
+	}
 	if providers := c.providersOf(owner.Name, m); len(providers) == 0 {
 		code := codeOfUse[m.Use]
 		if code == "" {
@@ -167,7 +171,8 @@ func (c *Checker) computes(m mention.Mention) bool {
 		return false
 	}
 	for name, field := range model.Fields() {
-		if name == m.Member || field.Attribute("compute").AsString() == m.Member || m.Member == "_compute_display_name" {
+		if name == m.Member || m.Member == "_compute_display_name" || field.Attribute("compute").AsString() == m.Member &&
+			slices.ContainsFunc(field.Dependencies(), func(path string) bool { return slices.Contains(strings.Split(path, "."), m.Name) }) {
 			return true
 		}
 	}

@@ -49,10 +49,12 @@ func (c *Checker) loadOrder(m mention.Mention, records []scope.Declaration) {
 	switch {
 	case first.Demo && !c.demo:
 		c.report(m.Span, true, "demo-xmlid", "Move the record out of the demo data, or this into it.", "%s is demo data of %s, so it is missing without that", m.Name, first.Addon)
-	case first.Addon != c.addon.Name || first.File < c.order || c.madeElsewhere(m, c.addon, strings.TrimPrefix(m.Name, c.addon.Name+".")):
+	case first.Addon != c.addon.Name || first.File < c.order:
+	case first.File == c.order && (first.Span.Start <= m.Span.Start || first.Kind == datafile.KindRow):
+	case c.madeElsewhere(m, c.addon, strings.TrimPrefix(m.Name, c.addon.Name+".")):
 	case first.File > c.order:
 		c.report(m.Span, true, "xmlid-order", "List "+relative+" before this file in the manifest.", "%s is used before its file %s is loaded", m.Name, relative)
-	case first.Span.Start > m.Span.Start && first.Kind != datafile.KindRow:
+	default:
 		c.report(m.Span, true, "xmlid-order", "Move that record above this one.", "%s is used before it is declared, on line %d", m.Name, first.Line)
 	}
 }
@@ -62,6 +64,10 @@ func (c *Checker) loadOrder(m mention.Mention, records []scope.Declaration) {
 func (c *Checker) madeElsewhere(m mention.Mention, owner *index.Addon, local string) bool {
 	if owner == nil {
 		owner = c.addon
+	}
+	if (strings.HasPrefix(local, "model_") || strings.HasPrefix(local, "field_")) &&
+		slices.ContainsFunc(c.Code(owner).Classes, func(class *index.Class) bool { return class.Model == "" }) {
+		return true
 	}
 	for at, character := range m.Name {
 		if character != '_' {
@@ -81,20 +87,18 @@ func (c *Checker) madeElsewhere(m mention.Mention, owner *index.Addon, local str
 		}
 	}
 	return slices.ContainsFunc([]*index.Addon{owner, c.addon}, func(addon *index.Addon) bool {
-		return slices.ContainsFunc(quoted.FindAll(c.makers(addon), -1), func(word []byte) bool {
-			return string(word[1:len(word)-1]) == local || string(word[1:len(word)-1]) == m.Name
-		})
+		return c.makers(addon)[local] || c.makers(addon)[m.Name]
 	})
 }
 
 var (
 	quoted   = regexp.MustCompile(`['">][\w.-]+['"<]`)
 	lookups  = regexp.MustCompile(`(?:ref\(\s*|ref=)['"][\w.-]+['"]`)
-	makesIDs = regexp.MustCompile(`_update_xmlids|_load_records|ir\.model\.data|ir_model_data|convert_file`)
+	makesIDs = []string{"_update_xmlids", "_load_records", "ir.model.data", "ir_model_data", "convert_file"}
 )
 
-// makers is the text of an addon's files that may make XML ids by themselves, less their plain lookups.
-func (c *Checker) makers(addon *index.Addon) []byte {
+// makers holds the quoted words of an addon's files that may make XML ids by themselves, less their plain lookups.
+func (c *Checker) makers(addon *index.Addon) map[string]bool {
 	if _, known := c.searched[addon]; known {
 		return c.searched[addon]
 	}
@@ -107,7 +111,7 @@ func (c *Checker) makers(addon *index.Addon) []byte {
 		src, _ := c.Text(addon.Path(relative))
 		switch {
 		case extension != ".xml":
-			if makesIDs.Match(src) {
+			if slices.ContainsFunc(makesIDs, func(word string) bool { return bytes.Contains(src, []byte(word)) }) {
 				all = append(all, src...)
 			}
 		case !slices.ContainsFunc(addon.Data().Files, func(file index.DataFile) bool { return file.Path == addon.Path(relative) }):
@@ -122,7 +126,10 @@ func (c *Checker) makers(addon *index.Addon) []byte {
 			}
 		}
 	}
-	c.searched[addon] = lookups.ReplaceAll(all, nil)
+	c.searched[addon] = map[string]bool{}
+	for _, word := range quoted.FindAll(lookups.ReplaceAll(all, nil), -1) {
+		c.searched[addon][string(word[1:len(word)-1])] = true
+	}
 	return c.searched[addon]
 }
 

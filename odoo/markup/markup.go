@@ -146,8 +146,13 @@ func (n *Node) Lines() []Line { return n.list(nil, "") }
 func (n *Node) list(lines []Line, indent string) []Line {
 	const step = "  "
 	tag := indent + "<" + n.Tag
-	for _, attr := range n.Attrs {
-		tag += " " + attr.Name + `="` + escapeAttribute.Replace(squeeze(attr.Value)) + `"`
+	// Odoo stores the declarations of namespaces first.
+	for _, declaration := range []bool{true, false} {
+		for _, attr := range n.Attrs {
+			if strings.HasPrefix(attr.Name, "xmlns") == declaration {
+				tag += " " + attr.Name + `="` + escapeAttribute.Replace(squeeze(attr.Value)) + `"`
+			}
+		}
 	}
 	switch inside := escapeText.Replace(squeeze(n.Text)); {
 	case len(n.Children) == 0 && inside == "":

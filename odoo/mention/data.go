@@ -36,7 +36,7 @@ var namingFields = map[string]Kind{"model": Model, "res_model": Model, "src_mode
 // naming is what the text of a record's field mentions; its Kind is 0 if nothing.
 func naming(model, field string) Mention {
 	sure := model == "ir.ui.view" || model == "ir.actions.act_window" || model == "ir.actions.report" && field == "model"
-	return Mention{Kind: namingFields[field], Use: Data, Guess: !sure}
+	return Mention{Kind: namingFields[field], Use: Data, Guess: !sure, Optional: model == "ir.actions.report"}
 }
 
 func (r *reader) container(parent *markup.Node) {
@@ -63,7 +63,7 @@ func (r *reader) instruction(node *markup.Node, model string, optional bool) {
 			}
 			r.add(Mention{Kind: kind, Use: Data, Owner: expected, Optional: optional && kind == XMLID}, attr.Span)
 		case attr.Name == "id" && datafile.Declares(node.Tag):
-			r.add(Mention{Kind: XMLID, Use: Declaration, Optional: node.Attr("forcecreate") != nil}, attr.Span)
+			r.add(Mention{Kind: XMLID, Use: Declaration, Optional: node.Attr("forcecreate") != nil || node.Tag == "menuitem"}, attr.Span)
 		case attr.Name == "groups":
 			r.addIDs(Mention{Use: Data, Owner: aGroup}, attr.Span)
 		case attr.Name == "eval" || attr.Name == "search" || attr.Name == "context":
@@ -90,7 +90,7 @@ func (r *reader) instruction(node *markup.Node, model string, optional bool) {
 			}
 		}
 	}
-	if r.addon != nil && (node.Tag == "template" || node.Tag == "record" && strings.HasSuffix(model, "ir.ui.view")) {
+	if r.addon != nil && (node.Tag == "template" && r.filter == "" || node.Tag == "record" && strings.HasSuffix(model, "ir.ui.view")) {
 		r.view(index.Qualify(r.addon.Name, cmp.Or(node.Get("id"), node.Get("t-name"))), node)
 	}
 }

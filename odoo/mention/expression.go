@@ -10,9 +10,9 @@ import (
 	"oduit-ls/odoo/text"
 )
 
-var entity = regexp.MustCompile(`&#?\w+;`)
+var entity = regexp.MustCompile(`&#?\w+;|%\([\w.-]*\)[ds]`)
 
-// words reads Python that is written in XML. Entities become signs of the same width, so the spans hold.
+// words reads Python that is written in XML. Entities and %(id)d become signs of the same width, so the spans hold.
 func (r *reader) words(s text.Span) []python.Word {
 	open := false
 	words := python.Words(entity.ReplaceAllFunc([]byte(r.written(s)), func(written []byte) []byte {

@@ -208,6 +208,11 @@ func (w *walker) literal(i int) {
 	}
 	first, isKey := depth == 0 && call.argument == 0 && call.keyword == "", inner.sign == "{" && w.at(i+1).Is(":")
 	switch {
+	case w.place.Class == nil && slices.Contains([]string{"_name", "_inherit", "_inherits"}, target):
+		// Classes that are no models have these attributes too.
+		m := w.mention(Model, Inherit, Owner{})
+		m.Guess = true
+		w.add(m, word.Span)
 	case target == "_name":
 		w.add(w.mention(Model, Declaration, Owner{}), word.Span)
 	case target == "_inherit" || target == "_inherits" && isKey:
@@ -217,7 +222,9 @@ func (w *walker) literal(i int) {
 	case target == "_order":
 		w.addMatches(w.mention(Field, Python, w.own()), word.Span, orderedBy)
 	case inner.callee == "env" && inner.sign == "[":
-		w.add(w.mention(Model, Python, Owner{}), word.Span)
+		m := w.mention(Model, Python, Owner{})
+		m.Guess = !w.at(i-3).Is(".") && word.Text != "" && !strings.Contains(word.Text, ".") // another dict may be called env
+		w.add(m, word.Span)
 		w.open[len(w.open)-1].result = Owner{Model: word.Text}
 	case depth == 0 && (call.keyword == "comodel_name" || first && slices.Contains(relations, call.callee)):
 		w.add(w.mention(Model, Comodel, Owner{}), word.Span)

@@ -39,13 +39,15 @@ func (m *Model) Fields() map[string]*Field {
 		if part.Declared == nil {
 			continue
 		}
+		if !part.Declared.Extends {
+			for _, name := range m.schema.AutomaticFields(part.Declared.Model) {
+				m.field(name)
+			}
+		}
 		for _, own := range slices.Concat(part.Declared.Fields, part.Declared.Borrowed) {
 			field := m.field(own.Name)
 			field.Definitions = append(field.Definitions, Definition{own, part.Declared})
 		}
-	}
-	for _, name := range m.schema.AutomaticFields(m.Name) {
-		m.field(name)
 	}
 	for _, parent := range m.delegates() {
 		for name, theirs := range parent.Fields() {
@@ -160,7 +162,7 @@ func (f *Field) Stored() (stored, known bool) {
 	case store.Kind != python.Absent:
 		return store.Truthy(), !computed
 	default:
-		return !set("compute") && !set("related"), true
+		return !set("compute") && !set("related") && f.Name != "display_name", true
 	}
 }
 
@@ -171,10 +173,9 @@ func (f *Field) Dependencies() (paths []string) {
 		values = []python.Value{related}
 	} else if values == nil {
 		for _, method := range f.Model.Chain(f.Attribute("compute").AsString()) {
-			for _, decorator := range method.Decorators {
-				if decorator.Text == "api.depends" {
-					values = append(values, decorator.Items...)
-				}
+			// Of several, the outermost overwrites the others.
+			if at := slices.IndexFunc(method.Decorators, func(decorator python.Value) bool { return decorator.Text == "api.depends" }); at >= 0 {
+				values = append(values, method.Decorators[at].Items...)
 			}
 		}
 	}

@@ -20,23 +20,23 @@ type Anchor struct {
 // AnchorOf prefers the shortest. It never selects by a label, which Odoo refuses.
 func AnchorOf(arch, node *markup.Node) Anchor {
 	own := stepTo(node)
-	candidates := []Anchor{{XPath: "//" + own}}
-	var byTag []Anchor
-	chain, through := own, []*markup.Node{node}
-	var chains []Anchor
-	for above := node.Parent; above != nil; above = above.Parent {
+	// Names outlast a change of layout, so they go before bare tags.
+	byName := []Anchor{{XPath: "//" + own, Through: []*markup.Node{node}}}
+	var byPath, byTag []Anchor
+	path, through := own, []*markup.Node{node}
+	for below, above := node, node.Parent; above != nil; below, above = above, above.Parent {
 		step := stepTo(above)
-		chain, through = step+"/"+chain, append(slices.Clip(through), above)
-		chains = append(chains, Anchor{XPath: "//" + chain, Through: through})
-		within := Anchor{XPath: "//" + step + "//" + own, Through: []*markup.Node{node, above}}
-		if step != above.Tag {
-			candidates = append(candidates, within)
-		} else {
-			byTag = append(byTag, within)
+		path, through = step+"/"+path, append(slices.Clip(through), above)
+		within, whole := Anchor{XPath: "//" + step + "//" + own, Through: []*markup.Node{node, above}}, Anchor{XPath: "//" + path, Through: through}
+		if step == above.Tag {
+			byTag = append(byTag, within, whole)
+			continue
+		}
+		if byName, byPath = append(byName, within), append(byPath, whole); Embeds(below.Tag) {
+			byName = append(byName, Anchor{XPath: "//" + step + "/" + stepTo(below) + "//" + own, Through: []*markup.Node{node, below, above}})
 		}
 	}
-	candidates[0].Through = through[:1]
-	for _, candidate := range slices.Concat(candidates, byTag, chains) {
+	for _, candidate := range slices.Concat(byName, byPath, byTag) {
 		if found, _ := markup.Select(arch, candidate.XPath); len(found) == 1 && found[0] == node {
 			candidate.Safe = true
 			return candidate
