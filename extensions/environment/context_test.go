@@ -40,7 +40,7 @@ func TestContextReportsWhatIsWrongAndStillCounts(t *testing.T) {
 		"python_bin error", "odoo_bin ok", "coverage_bin ok", "addons_path error",
 		"duplicate_addons warning", "addons_scan ok", "odoo_version ok", "db_config warning",
 	}
-	if !slices.Equal(got, want) || c.DoctorSummary != (Summary{3, 3, 2}) {
+	if !slices.Equal(got, want) || c.DoctorSummary != (Summary{4, 2, 2}) {
 		t.Errorf("checks = %q, summary = %+v", got, c.DoctorSummary)
 	}
 	if c.AvailableModuleCount != 2 || len(c.DuplicateModules) != 1 || c.DuplicateModules["zoo"][0] != filepath.Join(dir, "a", "zoo") {

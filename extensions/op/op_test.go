@@ -137,7 +137,7 @@ type inner struct {
 // page runs an operation that answers with a copy of whole.
 func page(t *testing.T, whole func() *lists, budget int, arguments string) (*Envelope, lists) {
 	t.Helper()
-	operation := Define(Spec{Name: "list"}, func(context.Context, *Call, struct{ Page }) (*lists, error) { return whole(), nil })
+	operation := Define(Spec{Name: "list", Safety: ReadOnly}, func(context.Context, *Call, struct{ Page }) (*lists, error) { return whole(), nil })
 	e := operation.Run(t.Context(), Caller{Budget: budget}, []byte(arguments))
 	var got lists
 	if err := json.Unmarshal(e.Data, &got); err != nil || !e.Success {

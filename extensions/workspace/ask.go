@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"errors"
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/runtime/odools"
@@ -78,7 +79,10 @@ func (w *Workspace) Ask(question Question) (wait func(context.Context) (Answer, 
 		if ready && !adds {
 			indexed = w.askIndex(ctx, question)
 		}
-		if indexed.found() || indexed.understood && got.err != nil {
+		// What is OdooLS's to answer must not hide that it has failed. An editor may do without one for good.
+		named, _ := errors.AsType[*odools.Error](got.err)
+		hidesFault := indexed.typed && got.err != nil && (named == nil || named.Code != odools.NotSupported && !(question.OfEditor && named.Absent()))
+		if !hidesFault && (indexed.found() || indexed.understood && got.err != nil) {
 			return Answer{Source: op.FromIndex, Indexed: indexed}, nil
 		}
 		return Answer{Source: op.FromOdooLS, Raw: got.result}, got.err

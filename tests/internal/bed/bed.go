@@ -15,10 +15,11 @@ import (
 
 // The variables by which a contributor redirects the bed.
 const (
-	DirVariable    = "ODUIT_LS_BED"
-	OdooVariable   = "ODUIT_LS_TEST_ODOO"
-	PythonVariable = "ODUIT_LS_TEST_PYTHON"
-	OdooLSVariable = "ODUIT_LS_ODOOLS"
+	DirVariable      = "ODUIT_LS_BED"
+	OdooVariable     = "ODUIT_LS_TEST_ODOO"
+	PythonVariable   = "ODUIT_LS_TEST_PYTHON"
+	OdooLSVariable   = "ODUIT_LS_ODOOLS"
+	ThoroughVariable = "ODUIT_LS_TEST_THOROUGH"
 )
 
 // Read before any test runs, since tests move HOME and clear PATH.
@@ -43,6 +44,9 @@ func locate() string {
 	}
 	return filepath.Join(cache, "oduit-ls-bed")
 }
+
+// Thorough asks for the larger databases and the real installs that CI has no time for.
+func Thorough() bool { return os.Getenv(ThoroughVariable) != "" }
 
 // Dir is the folder that holds the bed.
 func Dir() string { return dir }

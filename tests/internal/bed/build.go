@@ -18,6 +18,7 @@ import (
 
 var (
 	buildProduct = sync.OnceValues(func() (string, error) { return build("./cmd/oduit-ls", "oduit-ls", racing()) })
+	buildQuick   = sync.OnceValues(func() (string, error) { return build("./cmd/oduit-ls", "oduit-ls", false) })
 	buildStandIn = sync.OnceValues(func() (string, error) { return build("./tests/standin", "odoo_ls_server", false) })
 )
 
@@ -25,6 +26,14 @@ var (
 func Binary(t testing.TB) string {
 	t.Helper()
 	path, err := buildProduct()
+	must(t, err)
+	return path
+}
+
+// QuickBinary is Binary without the race detector, for a test that asks thousands of questions one by one.
+func QuickBinary(t testing.TB) string {
+	t.Helper()
+	path, err := buildQuick()
 	must(t, err)
 	return path
 }

@@ -137,6 +137,12 @@ func (c *Cluster) Query(t testing.TB, database, sql string) string {
 // RunOdoo runs odoo-bin on a database of this cluster until it has loaded, and returns its log.
 func (c *Cluster) RunOdoo(t testing.TB, odoo OdooTree, database string, args ...string) string {
 	t.Helper()
+	return run(t, c.Odoo(t, odoo, database, args...))
+}
+
+// Odoo prepares what RunOdoo runs.
+func (c *Cluster) Odoo(t testing.TB, odoo OdooTree, database string, args ...string) *exec.Cmd {
+	t.Helper()
 	config := filepath.Join(t.TempDir(), "odoo.conf") // keeps the user's own ~/.odoorc out
 	must(t, os.WriteFile(config, []byte("[options]\n"), 0o600))
 	command := exec.Command(odoo.Python, append([]string{
@@ -147,7 +153,7 @@ func (c *Cluster) RunOdoo(t testing.TB, odoo OdooTree, database string, args ...
 		"--max-cron-threads", "0", "--stop-after-init",
 	}, args...)...)
 	command.Env = c.Environ()
-	return run(t, command)
+	return command
 }
 
 func freePort(t testing.TB) string {
@@ -162,12 +168,26 @@ func freePort(t testing.TB) string {
 // and returns its name. Odoo installs each set once; later calls restore the cached result.
 func (c *Cluster) OdooDatabase(t testing.TB, odoo OdooTree, addons ...string) string {
 	t.Helper()
+	return c.database(t, odoo, addons)
+}
+
+// DemoDatabase is OdooDatabase with demo data, which Odoo 14 has unasked.
+func (c *Cluster) DemoDatabase(t testing.TB, odoo OdooTree, addons ...string) string {
+	t.Helper()
+	if odoo.Series == "14.0" {
+		return c.database(t, odoo, addons)
+	}
+	return c.database(t, odoo, addons, "--with-demo")
+}
+
+func (c *Cluster) database(t testing.TB, odoo OdooTree, addons []string, flags ...string) string {
+	t.Helper()
 	name := fmt.Sprintf("odoo_%d", c.databases.Add(1))
 	install := strings.Join(append([]string{"base"}, slices.Sorted(slices.Values(addons))...), ",")
 	filestore := filepath.Join(c.DataDir, "filestore", name)
 	installed := false
-	template := derive(t, "database", odoo.identity+c.BinDir+install, func(folder string) {
-		c.RunOdoo(t, odoo, name, "--init", install)
+	template := derive(t, "database", odoo.identity+c.BinDir+install+strings.Join(flags, " "), func(folder string) {
+		c.RunOdoo(t, odoo, name, append(flags, "--init", install)...)
 		run(t, c.client("pg_dump", "--format=custom", "--file", filepath.Join(folder, "dump"), name))
 		must(t, copyTree(filestore, filepath.Join(folder, "filestore"), nil))
 		installed = true

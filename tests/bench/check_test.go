@@ -1,0 +1,56 @@
+package bench_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"oduit-ls/tests/internal/bed"
+)
+
+// BenchmarkCheck sets a warm check-addon beside the update that it predicts.
+func BenchmarkCheck(b *testing.B) {
+	p, odoo, cluster := realProject(b), bed.Odoo(b), bed.Postgres(b)
+	database := cluster.OdooDatabase(b, odoo, "sale")
+	p.Agent("check-addon sale").Want("data.ok = true")
+	times := medians(3, func() time.Duration {
+		took, _ := timeCommand(b, cluster.Odoo(b, odoo, database, "--update", "sale"))
+		return took
+	}, func() time.Duration {
+		took, _ := timeCommand(b, p.Command(p.Binary, "agent", "check-addon", "sale"))
+		return took
+	})
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(times[0]), "update-ms")
+	b.ReportMetric(milliseconds(times[1]), "check-ms")
+	b.ReportMetric(float64(times[0])/float64(times[1]), "x-faster")
+}
+
+// BenchmarkDiagnostics sets the time from a keystroke to its diagnostic, in sale's largest files, beside a full index build.
+func BenchmarkDiagnostics(b *testing.B) {
+	p := realProject(b)
+	editor, edits := p.Editor(), 0
+	typing := func(file, name string) func() time.Duration {
+		editor.Open(file)
+		text := editor.Text(file)
+		return func() time.Duration {
+			edits++
+			slip := fmt.Sprint("slip", edits)
+			changed := strings.Replace(text, name, strings.Replace(name, "partner_id", slip, 1), 1)
+			started := time.Now()
+			editor.Type(file, changed)
+			editor.Hear("textDocument/publishDiagnostics", slip)
+			defer time.Sleep(500 * time.Millisecond) // the other file is checked next
+			return time.Since(started)
+		}
+	}
+	times := medians(15, func() time.Duration {
+		took, _ := timeCommand(b, p.Command(p.Binary, "--no-daemon", "agent", "find-model-extensions", "res.partner"))
+		return took
+	}, typing("odoo/odoo/addons/sale/models/sale_order.py", "@api.depends('partner_id')"), typing("odoo/odoo/addons/sale/views/sale_order_views.xml", `<field name="partner_id"`))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(times[0]), "index-ms")
+	b.ReportMetric(float64(times[1])/float64(times[0]), "python/index")
+	b.ReportMetric(float64(times[2])/float64(times[0]), "xml/index")
+}

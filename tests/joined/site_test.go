@@ -1,0 +1,45 @@
+// Package joined_test holds the operations that join source, database and language server to Odoo's own answers.
+package joined_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"oduit-ls/tests/internal/bed"
+	"oduit-ls/tests/internal/drive"
+)
+
+type object = drive.Object
+
+type site struct {
+	*drive.Project
+	odoo     bed.OdooTree
+	cluster  *bed.Cluster
+	database string
+}
+
+func newSite(t *testing.T, odoo bed.OdooTree, database func(*bed.Cluster) string) *site {
+	s := &site{Project: drive.New(t, "").WithOdoo(odoo).WithExamples().Setenv(drive.ByteCode), odoo: odoo, cluster: bed.Postgres(t)}
+	s.database = database(s.cluster)
+	s.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = 'custom'\ndb_name = %q\ndb_host = %q\ndb_user = %q\ndata_dir = %q\n",
+		odoo.Python, s.database, s.cluster.Host, s.cluster.User, s.cluster.DataDir))
+	return s
+}
+
+func edit(p *drive.Project, name, old, replacement string) (undo func()) {
+	p.T.Helper()
+	before := p.Read(name)
+	if !strings.Contains(before, old) {
+		p.T.Fatalf("%s does not hold %q", name, old)
+	}
+	p.Write(name, strings.Replace(before, old, replacement, 1))
+	return func() { p.Write(name, before) }
+}
+
+func needShare(t *testing.T, what string, agreeing, all, least int, share float64) {
+	t.Helper()
+	if t.Logf("%s: %d of %d", what, agreeing, all); all < least || float64(agreeing) < share*float64(all) {
+		t.Errorf("%s: want %.1f%% of at least %d", what, 100*share, least)
+	}
+}
