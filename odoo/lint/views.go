@@ -40,7 +40,11 @@ var soughtName = regexp.MustCompile(`@name\s*=\s*['"]([^'"]+)['"][^@]*$`)
 
 func (c *Checker) locator(loading mention.Loading, fault views.Fault) {
 	if !fault.Unmatched {
-		c.report(spanOf(fault.Spec), true, "invalid-locator", "Correct the element.", "%s", fault.Message)
+		at := spanOf(fault.Spec)
+		if strings.HasPrefix(fault.Message, "position") {
+			at = fault.Spec.Attr("position").Span
+		}
+		c.report(at, true, "invalid-locator", "Correct the element.", "%s", fault.Message)
 		return
 	}
 	if provider := c.providerOf(loading.View, fault.Spec); provider != "" {

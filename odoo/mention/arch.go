@@ -106,7 +106,7 @@ func (r *reader) attribute(node *markup.Node, attr markup.Attr, owner Owner) {
 		r.domain(r.words(attr.Span), Mention{Use: Domain, Owner: owner, Optional: name != "attrs"})
 	case name == "context":
 		words := r.words(attr.Span)
-		r.context(words, subject)
+		r.context(words, subject, node.Tag == "filter")
 		r.condition(words, Mention{Use: Condition, Owner: owner, Guess: true})
 	case views.IsCondition(name):
 		r.condition(r.words(attr.Span), Mention{Use: Condition, Owner: owner, Guess: r.Series() != 0 && r.Series() < 17})

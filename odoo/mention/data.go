@@ -108,7 +108,7 @@ func (r *reader) value(field *markup.Node, model string) {
 	case name == "domain" || name == "domain_force":
 		r.domain(r.words(written), Mention{Use: Domain, Owner: r.subjectOf(field.Parent), Optional: true})
 	case name == "context":
-		r.context(r.words(written), r.subjectOf(field.Parent))
+		r.context(r.words(written), r.subjectOf(field.Parent), false)
 	case name == "code":
 		r.refs(r.words(written), Mention{Use: Python})
 		r.addMatches(Mention{Kind: Method, Use: Python, Owner: r.subjectOf(field.Parent)}, written, callOnRecords)

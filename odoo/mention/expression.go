@@ -94,7 +94,8 @@ func (r *reader) condition(words []python.Word, m Mention) {
 }
 
 // context notes the views, defaults and groupings that a context names for the records of an owner.
-func (r *reader) context(words []python.Word, owner Owner) {
+// Odoo checks the grouping of a filter.
+func (r *reader) context(words []python.Word, owner Owner, ofFilter bool) {
 	for i, key := range words {
 		if key.Kind != python.String || !wordAt(words, i+1).Is(":") {
 			continue
@@ -105,6 +106,7 @@ func (r *reader) context(words []python.Word, owner Owner) {
 			r.add(field, text.Span{Start: key.Span.Start + int32(len("default_")), End: key.Span.End})
 		case value.Kind != python.String || !isWhole(words, i+2):
 		case key.Text == "group_by":
+			field.Guess = !ofFilter
 			r.add(field, r.before(value.Span, ":"))
 		case strings.HasSuffix(key.Text, "_view_ref") && strings.Contains(value.Text, "."):
 			r.add(Mention{Kind: XMLID, Use: Context}, value.Span)

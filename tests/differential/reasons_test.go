@@ -32,6 +32,7 @@ var moreCommands = []string{
 var sharedReasons = []reason{
 	{"value items", `\.(timestamp|duration|duration_ms)`, "it is measured"},
 	{"value items order", `\.(message|error|reason|rationale|warnings|remediation|next_steps|ranking_signals|risk_factors|recommended_sequence|verification_steps|recommended_next_steps|insertion_reason)`, "the wording is our own"},
+	{"value absent", `\.coverage_bin\.\w+|\.doctor_checks\[\]\.(status|remediation)|\.doctor_summary\.\w+|\.checks\[\]\.details\.(auto_detected|executable|exists)`, "coverage is also sought beside Odoo's Python, and need not be there"},
 	{"value", `\.confidence`, "the scale is our own, and only ranks"},
 	{"items", `\.evidence`, "names of files and classes are not taken as evidence"},
 	{"items", `\.scanned_python_files`, "only the files that Odoo imports are read"},

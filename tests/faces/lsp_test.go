@@ -115,7 +115,7 @@ func TestTheIndexAnswersWhileOdooLSIsAbsentOrIndexing(t *testing.T) {
 
 func TestWhatOnlyOdooLSKnowsSaysThatItIsMissing(t *testing.T) {
 	e := examples(t).Editor()
-	e.Call("textDocument/definition", e.At(loanFile, "partner_id.em|ail")).Want("error.message has RUNTIME_MISSING")
+	e.Call("textDocument/definition", e.At(loanFile, "import fi|elds")).Want("error.message has RUNTIME_MISSING")
 }
 
 func TestUnsavedTextIsLaidOverTheDisk(t *testing.T) {

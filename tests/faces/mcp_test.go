@@ -20,7 +20,7 @@ func TestToolsSuitEveryClientsDialect(t *testing.T) {
 			t.Errorf("a bad name or no description: %s", tool)
 		}
 		tool.Want("inputSchema.type = object", "inputSchema lacks anyOf", "inputSchema lacks $ref",
-			fmt.Sprint("annotations.destructiveHint = ", name == "oduit_mutate"), "annotations.openWorldHint = false")
+			fmt.Sprint("annotations.destructiveHint = ", tool.Get("annotations.readOnlyHint").Value != true), "annotations.openWorldHint = false")
 		properties, _ := tool.Get("inputSchema.properties").Value.(object)
 		for key := range properties {
 			property := tool.Get("inputSchema.properties." + key)
@@ -30,6 +30,7 @@ func TestToolsSuitEveryClientsDialect(t *testing.T) {
 			}
 		}
 	}
+	p.MCP("--read-only", "--tools", "all").Tools().Want("*.name lacks oduit_update_module", "*.name has oduit_db_drift")
 	p.MCP("--read-only").Tools().Want("*.name lacks oduit_mutate", "*.annotations.readOnlyHint lacks false")
 }
 
@@ -42,7 +43,7 @@ func TestGatewaysReachEveryOperation(t *testing.T) {
 	}
 	m.Use("oduit_run", object{"operation": "list-addon-models", "arguments": "{module"}).Want("error_code = input.invalid_json")
 	m.Use("oduit_run", object{"operation": "list-adons"}).Want("remediation has `list-addons`")
-	m.Use("oduit_mutate", object{"operation": "context"}).Want("success = false", "remediation has oduit_run")
+	m.Use("oduit_mutate", object{"operation": "context"}).Want("success = true", "read_only = true")
 }
 
 func TestALongAnswerComesInPages(t *testing.T) {

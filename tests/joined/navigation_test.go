@@ -133,7 +133,7 @@ var definitions = []ask{
 	leads(zooModels, `comodel_name="zoo.p|en"`, "class Pen("),
 	leads(zooModels, `related="pen|_id.`, "pen_id = "),
 	leads(zooModels, `related="pen_id.keeper_id.em|ail`, "email = "),
-	leads(zooModels, `compute="_compute|_room"`, "def _compute_room"),
+	leads(zooModels, `compute="_compute|_room"`, `def _compute_room|@api.depends("pen_id.size"`), // OdooLS starts a method at its decorator
 	leads(zooModels, `depends("pen_id.si|ze"`, "size = "),
 	leads(zooModels, `keeper_id.ci|ty"`, "city = "),
 	leads(zooModels, `ref("zoo.animal|_form")`, `id="animal_form"`),
@@ -142,7 +142,7 @@ var definitions = []ask{
 	leads(zooModels, `keeper_id.ph|one`, "phone = "),
 	leads(zooModels, `pen_id.cl|ean()`, "def clean"),
 	leads(zooModels, `super().fe|ed()`, "def feed"),
-	leads(zooViews, `ref="base.partner|_admin"`, `id="partner_admin"`),
+	leads(zooViews, `ref="base.partner|_admin"`, `id="base.partner_admin"`),
 	leads(zooViews, `ref="animal|_form"`, `id="animal_form"`),
 	leads(zooViews, `model="zoo.p|en"`, "class Pen("),
 	leads(zooViews, `name="si|ze">9`, "size = "),
@@ -183,7 +183,11 @@ func navigate(t *testing.T, editor *drive.Editor) {
 		}
 		targets := editor.Targets(editor.Call(method, params))
 		for _, want := range ask.want {
-			if !strings.Contains(targets.String(), want) || method == "textDocument/references" && strings.Count(targets.String(), want) > 1 {
+			times := 0
+			for either := range strings.SplitSeq(want, "|") {
+				times += strings.Count(targets.String(), either)
+			}
+			if times == 0 || method == "textDocument/references" && times > 1 {
 				t.Errorf("%s of %s: want %s once in %s", method, ask.marked, want, targets)
 			}
 		}
@@ -275,12 +279,10 @@ func TestDiagnosticsDoNotDoubleThoseOfOdooLS(t *testing.T) {
 	t.Parallel()
 	p := zooProject(t).WithOdooLS(bed.OdooLS(t).Path)
 	p.Write(".oduit.toml", "[odoo_params]\naddons_path = 'custom'\npython_bin = '"+bed.Odoo(t).Python+"'")
-	edit(p, zooModels, `self.env["zoo.pen"]`, `self.env["zoo.pan"]`)
-	edit(p, zooModels, `"pen_id.animal_ids"`, `"pen_id.animals"`)
+	edit(p, zooModels, `self.room = 1`, `self.room = 1)`)
+	edit(p, zooAccess, "model_zoo_pen", "model_zoo_animal")
+	p.Agent("check-addon zoo").Want("data.problems.0.code = syntax")
 	editor := p.Editor()
 	editor.Open(zooModels)
-	all := editor.Hear("textDocument/publishDiagnostics", "models.py", "OLS", "no field animals").Want("diagnostics.*.code lacks unknown-model")
-	if lines := all.Get("diagnostics.*.range.start.line").String(); strings.Count(lines, "29") != 1 {
-		t.Errorf("want one diagnostic of the unknown model: %s", all)
-	}
+	editor.Hear("textDocument/publishDiagnostics", "models.py", "OLS01000", "no-access").Want("diagnostics.*.code lacks syntax")
 }

@@ -129,6 +129,9 @@ func TestSixteenClientsWhileOdooLSIsKilled(t *testing.T) {
 		after = c.Daemons().Get("0")
 		return after.Get("goroutines").Int() <= before.Get("goroutines").Int()
 	})
+	if after.Get("pid").Int() != before.Get("pid").Int() {
+		t.Logf("the daemon has died:\n%s", c.Run("daemon", "logs").Stdout)
+	}
 	after.Want("editors = 0", "agents = 1", "pid = "+before.Get("pid").String())
 	observer.HangUp()
 	c.Run("daemon", "stop")

@@ -97,7 +97,8 @@ func TestWhatCannotStartIsANamedError(t *testing.T) {
 	p := withStandIn(t)
 	p.In(".").WithOdooLS(p.Flag("nothing")).MCP().Use("odools_definition", atAge).Want("error has RUNTIME_INVALID")
 	p.In(".").Setenv("STANDIN_VERSION=1.1.0").WithoutDaemon().MCP().Use("odools_definition", atAge).Want("error has 1.2.0 or later")
-	p.In(".").WithoutDaemon().MCP().Use("odools_references", atAge).Want("error has finds no references in Python")
+	p.In(".").WithoutDaemon().MCP().Use("odools_references", object{"path": atAge["path"], "symbol": "fields"}).Want("error has finds no references in Python")
+	p.In(".").WithoutDaemon().MCP().Use("odools_references", atAge).Want("source = index", "returned = 2")
 	drive.Must(t, os.RemoveAll(p.Path("odoo")))
 	p.MCP().Use("odools_definition", atAge).Want("error has ODOO_NOT_FOUND")
 }

@@ -38,6 +38,9 @@ func widen(text string, offset int, extra string) span {
 // resolve finds the declarations of the model string, attribute or name at an offset.
 func (c scope) resolve(offset int) (origin span, targets []*symbol) {
 	text := c.file.text
+	if strings.HasPrefix(text, "{") {
+		return origin, nil // a manifest names no model
+	}
 	if dotted := widen(text, offset, "."); dotted.start > 0 && dotted.end < len(text) && strings.IndexByte(`"'`, text[dotted.start-1]) >= 0 && text[dotted.end] == text[dotted.start-1] {
 		return span{dotted.start - 1, dotted.end + 1}, c.classesOf(text[dotted.start:dotted.end])
 	}
