@@ -2,10 +2,19 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 BENCH ?= .
 
-.PHONY: build generate bed lint test demo bench
+.PHONY: build vsix generate bed lint test demo bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X oduit-ls/runtime/buildinfo.Version=$(VERSION)" -o bin/oduit-ls ./cmd/oduit-ls
+
+vsix: bin/oduit-ls.vsix
+
+editors/vscode/node_modules: editors/vscode/package-lock.json
+	cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund && touch node_modules
+
+bin/oduit-ls.vsix: editors/vscode/node_modules $(wildcard editors/vscode/src/* editors/vscode/media/* editors/vscode/*.json editors/vscode/*.md)
+	mkdir -p bin editors/vscode/dist && cp LICENSE editors/vscode/dist/
+	cd editors/vscode && npm run --silent bundle && npm run --silent package -- --skip-license --out ../../$@
 
 generate:
 	go run ./cmd/generate
@@ -13,7 +22,7 @@ generate:
 bed:
 	go run ./tests/bed
 
-lint: bed
+lint: bed editors/vscode/node_modules
 	bash tests/bed/lint/run
 
 # Never from Go's cache, which does not see the bed change.

@@ -16,6 +16,7 @@ import (
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/mutations"
 	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/overview"
 	"oduit-ls/extensions/planning"
 	"oduit-ls/extensions/records"
 	"oduit-ls/extensions/scaffold"
@@ -40,6 +41,7 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		drift.Operations(),
 		explain.Operations(),
 		usages.Operations(),
+		overview.Operations(),
 		mutations.Operations(),
 		testrun.Operations(),
 		scaffold.Operations(),

@@ -8,6 +8,7 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/drawing"
 	"oduit-ls/odoo/graph"
 )
 
@@ -75,8 +76,16 @@ func noteMissing(s *lookup.Source, names []string) {
 var DependencyGraph = op.Define(op.Spec{
 	Name: "dependency-graph", Type: "dependency_graph", Operation: "agent_dependency_graph", Safety: op.ReadOnly, Tier: op.Stable,
 	Summary: "Give all that some addons depend on, as a graph and in Odoo's load order, and what installs with them.",
-	Example: "--modules library_loan,library_rating",
+	Details: "With a format, the command line prints the drawing alone.",
+	Example: "--modules library_loan,library_rating", Prints: "diagram",
 }, dependencyGraph)
+
+type graphInput struct {
+	modulesInput
+	Format string `json:"format" enum:"json,mermaid,dot,svg,tree" default:"json" jsonschema:"Also draw it, as data.diagram."`
+}
+
+var drawings = map[string]func(drawing.Graph) string{"mermaid": drawing.Graph.Mermaid, "dot": drawing.Graph.Dot, "svg": drawing.Graph.SVG, "tree": drawing.Graph.Tree}
 
 // Graph is the answer of dependency-graph.
 type Graph struct {
@@ -85,6 +94,7 @@ type Graph struct {
 	Edges   []Edge              `json:"edges" page:"true"`
 	Missing map[string][]string `json:"missing_dependencies" jsonschema:"By the addon asked about."`
 	Cycles  [][]string          `json:"cycles"`
+	Diagram string              `json:"diagram,omitzero"`
 	Order
 	op.Paging
 }
@@ -118,7 +128,7 @@ func describeCycle(cycle []string) string {
 	return "the dependencies form a cycle: " + strings.Join(cycle, " -> ")
 }
 
-func dependencyGraph(_ context.Context, call *op.Call, input modulesInput) (*Graph, error) {
+func dependencyGraph(_ context.Context, call *op.Call, input graphInput) (*Graph, error) {
 	s, err := lookup.Open(call)
 	if err != nil {
 		return nil, err
@@ -133,6 +143,11 @@ func dependencyGraph(_ context.Context, call *op.Call, input modulesInput) (*Gra
 	}
 	for _, name := range firstOfEach(input.Modules) {
 		answer.Missing[name] = g.Missing(g.Closure(name))
+	}
+	if draw := drawings[input.Format]; draw != nil {
+		answer.Diagram = draw(drawing.Graph{Asked: firstOfEach(input.Modules), Nodes: answer.Nodes, Missing: g.Missing(closure), Requires: func(name string) []string {
+			return firstOfEach(g.Requires(name))
+		}})
 	}
 	noteMissing(s, g.Missing(closure))
 	if cycle := g.Cycle(input.Modules...); cycle != nil {

@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"oduit-ls/runtime/buildinfo"
+	"oduit-ls/runtime/paint"
 )
 
 func relativeTo(dir, path string) string {
@@ -20,16 +20,6 @@ func relativeTo(dir, path string) string {
 		return relative
 	}
 	return path
-}
-
-// printable keeps an addon's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 func count(n int, noun string) string {
@@ -40,12 +30,20 @@ func count(n int, noun string) string {
 }
 
 // Print writes the report for people, in the form that editors follow to a line.
-func (r *Report) Print(out io.Writer, dir string) {
+func (r *Report) Print(out io.Writer, dir string, colours paint.Palette) {
 	for _, p := range r.Problems {
-		fmt.Fprintf(out, "%s:%d:%d: %s: %s [%s]\n    %s\n",
-			printable(relativeTo(dir, p.Path)), p.Line, max(p.Column, 1), p.Severity, printable(p.Message), p.Code, printable(p.Remedy))
+		place := fmt.Sprintf("%s:%d:%d:", relativeTo(dir, p.Path), p.Line, max(p.Column, 1))
+		fmt.Fprintf(out, "%s %s %s %s\n    %s\n",
+			colours.Bold(place), colours.Status(p.Severity, p.Severity+":"), paint.Plain(p.Message), colours.Faint("["+p.Code+"]"), paint.Plain(p.Remedy))
 	}
-	fmt.Fprintf(out, "%s, %s in %s\n", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))
+	status := "ok"
+	if len(r.Problems) > 0 {
+		status = r.Problems[0].Severity
+	}
+	fmt.Fprintln(out, colours.Status(status, fmt.Sprintf("%s, %s in %s", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))))
+	if !r.OK {
+		fmt.Fprintln(out, colours.Bold("Next:"), "mend the first error and check again, since others may follow from it.")
+	}
 }
 
 type sarifRule struct {

@@ -24,7 +24,17 @@ func (c *comparison) data(db *live.DB) error {
 	if err != nil {
 		return err
 	}
+	removable, err := live.Column(db, `SELECT module || '.' || name AS name FROM ir_model_data
+		WHERE noupdate IS NOT TRUE AND model IN ('ir.model.access', 'ir.rule', 'ir.ui.menu', 'ir.actions.act_window') ORDER BY id`)
+	if err != nil {
+		return err
+	}
 	c.newRecords(ids)
+	for _, id := range removable {
+		if owner, _, _ := strings.Cut(id, "."); c.intact(owner) && c.Records(id, nil) == nil && !slices.ContainsFunc(c.Members(), func(addon *index.Addon) bool { return c.Declarations(addon)[id] != nil }) {
+			c.note(blame{module: owner}, "record", behind, id, "%s is no longer in the source", id)
+		}
+	}
 	return c.views(db, rows)
 }
 
@@ -68,23 +78,24 @@ func (c *comparison) deletions() map[string]bool {
 	return deleted
 }
 
+func (c *comparison) intact(name string) bool {
+	return c.sound(name, func(addon *index.Addon) []index.Problem { return addon.Data().Problems })
+}
+
 func (c *comparison) views(db *live.DB, rows []live.StoredView) error {
-	intact := func(name string) bool {
-		return c.sound(name, func(addon *index.Addon) []index.Problem { return addon.Data().Problems })
-	}
 	var sources []*views.View
 	names := map[int]string{}
 	for _, row := range rows {
 		names[row.ID] = row.XMLID
-		if view := c.Views().View(row.XMLID); view != nil && !view.NoUpdate && !row.NoUpdate && intact(view.Addon) {
+		if view := c.Views().View(row.XMLID); view != nil && !view.NoUpdate && !row.NoUpdate && c.intact(view.Addon) {
 			sources = append(sources, view)
-		} else if view == nil && !row.NoUpdate && intact(row.Module) {
+		} else if view == nil && !row.NoUpdate && c.intact(row.Module) {
 			c.note(blame{module: row.Module}, "view", behind, row.XMLID, "%s is no longer in the source", row.XMLID)
 		}
 	}
 	for _, addon := range c.Members() {
 		for _, problem := range addon.Data().Problems {
-			db.Warn("%s, so the views of %s are not compared", problem, addon.Name)
+			c.note(blame{addon.Name, problem.Path, problem.Line}, unmendable, differs, addon.Name, "the data of %s cannot be compared: %s", addon.Name, problem.Message)
 		}
 	}
 	archs, err := db.SourceArchs(sources)

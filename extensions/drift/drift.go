@@ -22,11 +22,12 @@ func Operations() []*op.Operation { return []*op.Operation{DBDrift} }
 var DBDrift = op.Define(op.Spec{
 	Name: "db-drift", Type: "database_drift", Safety: op.ReadOnly, Tier: op.Beta,
 	Summary: "Say which addons need an update, and why: fields, columns, views, versions and dependencies that differ between source and database.",
-	Details: "Of records other than views it sees only those that are new, and only access lines, rules, groups, menus and actions. " +
+	Details: "Of records other than views it sees only those that are new or gone, and only access lines, rules, groups, menus and actions. " +
 		"Records under noupdate are left out, since an update would not change them.",
-}, live.Reading(findDrift))
+}, live.Reading(Find))
 
-type input struct {
+// Query asks for drift.
+type Query struct {
 	Modules string `json:"module" jsonschema:"Report only on this addon; several with commas."`
 	live.Flags
 	op.Page
@@ -82,7 +83,8 @@ func (c *comparison) note(on blame, kind string, direction Direction, subject, f
 	c.reasons = append(c.reasons, Reason{on.module, kind, direction, subject, fmt.Sprintf(format, args...), on.path, on.line})
 }
 
-func findDrift(db *live.DB, in input) (*Drift, error) {
+// Find answers db-drift.
+func Find(db *live.DB, in Query) (*Drift, error) {
 	s, err := lookup.Open(db.Call)
 	if err != nil {
 		return nil, err
@@ -117,6 +119,8 @@ func findDrift(db *live.DB, in input) (*Drift, error) {
 	drift := summarize(s.Graph(), reasons)
 	if drift.Database = db.Name; drift.Update != nil {
 		s.Remedy("Run update-module %s.", strings.Join(drift.Update, ","))
+	} else if drift.InSync {
+		s.Remedy("Constraints, and the values in records other than views, were not compared: after changing those, update all the same.")
 	}
 	return drift, nil
 }

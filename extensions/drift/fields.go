@@ -85,13 +85,15 @@ func (c *comparison) field(f *orm.Field) {
 	case row.Stored && table != "" && hasColumn(f) && c.stored.columns[table][f.Name].Name == "":
 		c.note(c.bringer(f, f.Definitions[0]), "column", ahead, subject, "the column %s.%s is missing", table, f.Name)
 	}
-	if label := f.Attribute("string").AsString(); label != "" && label != string(row.Label) {
-		changed("string", label, string(row.Label))
+	for _, text := range [][2]string{{"string", string(row.Label)}, {"ondelete", row.OnDelete}, {"relation_table", row.Table}} {
+		if written := f.Attribute(text[0]).AsString(); written != "" && text[1] != "" && written != text[1] {
+			changed(text[0], written, text[1])
+		}
 	}
 	for _, flag := range []struct {
 		name   string
 		stored bool
-	}{{"required", row.Required}, {"index", row.Indexed}} {
+	}{{"required", row.Required}, {"index", row.Indexed}, {"translate", row.Translated}} {
 		value := f.Attribute(flag.name)
 		if _, computed := value.FirstNonLiteral(); !computed && value.Kind != python.Absent && value.Truthy() != flag.stored {
 			changed(flag.name, value.Truthy(), flag.stored)
@@ -104,23 +106,38 @@ func hasColumn(f *orm.Field) bool {
 	return f.Kind() != "one2many" && f.Kind() != "many2many" && (f.Kind() != "binary" || f.Attribute("attachment").Kind == python.False)
 }
 
-// selection looks for new values, back to the definition that gives them all.
+// selection compares the values, back to the definition that gives them all.
 func (c *comparison) selection(f *orm.Field, row field, subject string) {
 	if f.Kind() != "selection" || f.Attribute("related").Kind != python.Absent || len(row.Selection) == 0 {
 		return
 	}
+	gone := slices.Clone(row.Selection)
 	for _, definition := range f.Definitions {
 		whole := definition.Attribute("selection")
 		for _, list := range []python.Value{whole, definition.Attribute("selection_add")} {
+			if list.Kind != python.Absent && !list.IsSequence() {
+				gone = nil
+				continue
+			}
 			for _, pair := range list.Items {
-				if list.IsSequence() && pair.IsSequence() && len(pair.Items) == 2 && pair.Items[0].AsString() != "" && !slices.Contains(row.Selection, pair.Items[0].Text) {
-					c.note(c.bringer(f, definition), "field", ahead, subject, "the value %q of %s is not in the database", pair.Items[0].Text, subject)
+				if !pair.IsSequence() || len(pair.Items) == 0 || pair.Items[0].AsString() == "" {
+					gone = nil
+					continue
+				}
+				value := pair.Items[0].Text
+				if gone = slices.DeleteFunc(gone, func(other string) bool { return other == value }); len(pair.Items) == 2 && !slices.Contains(row.Selection, value) {
+					c.note(c.bringer(f, definition), "field", ahead, subject, "the value %q of %s is not in the database", value, subject)
 				}
 			}
 		}
-		if whole.Kind != python.Absent {
-			return
+		if whole.Kind == python.Absent {
+			continue
 		}
+		// Among several definitions, it is not known whose a value was.
+		if len(gone) > 0 && len(f.Definitions) == 1 {
+			c.note(c.bringer(f, definition), "field", behind, subject, "the value %q of %s is no longer in the source", gone[0], subject)
+		}
+		return
 	}
 }
 

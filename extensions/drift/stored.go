@@ -26,16 +26,19 @@ type module struct {
 }
 
 type field struct {
-	Model     string    `json:"model"`
-	Name      string    `json:"name"`
-	Kind      string    `json:"ttype"`
-	Comodel   string    `json:"relation"`
-	Label     live.Text `json:"label"`
-	Stored    bool      `json:"store"`
-	Required  bool      `json:"required"`
-	Indexed   bool      `json:"index"`
-	Modules   []string  `json:"modules"`
-	Selection []string  `json:"selection"`
+	Model      string    `json:"model"`
+	Name       string    `json:"name"`
+	Kind       string    `json:"ttype"`
+	Comodel    string    `json:"relation"`
+	Label      live.Text `json:"label"`
+	Stored     bool      `json:"store"`
+	Required   bool      `json:"required"`
+	Indexed    bool      `json:"index"`
+	Translated bool      `json:"translated"`
+	OnDelete   string    `json:"on_delete"`
+	Table      string    `json:"relation_table"`
+	Modules    []string  `json:"modules"`
+	Selection  []string  `json:"selection"`
 }
 
 type column struct {
@@ -65,7 +68,8 @@ func read(db *live.DB) (*Stored, error) {
 	for _, row := range modules {
 		stored.modules[row.Name] = row
 	}
-	fields, err := live.Rows[field](db, `SELECT model, name, ttype, relation, store, required, index, modules, selection,
+	fields, err := live.Rows[field](db, `SELECT model, name, ttype, relation, store, required, index, on_delete, relation_table, modules, selection,
+			coalesce(translate::text, 'false') != 'false' AS translated,
 			coalesce(to_jsonb(field_description) -> 'en_US', to_jsonb(field_description)) AS label
 		FROM ir_model_fields f
 		LEFT JOIN (SELECT res_id, array_agg(module ORDER BY id) AS modules FROM ir_model_data WHERE model = 'ir.model.fields' GROUP BY 1) d ON res_id = f.id

@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"oduit-ls/runtime/paint"
 	"slices"
 	"strings"
 )
 
 // Print writes the report for people.
-func (r *Report) Print(out io.Writer) {
+func (r *Report) Print(out io.Writer, colours paint.Palette) {
 	const indent = "                           "
 	for _, check := range r.Checks {
-		fmt.Fprintf(out, "%-8s %-17s %s\n", check.Status, check.Name, check.Message)
+		fmt.Fprintf(out, "%s %-17s %s\n", colours.Status(string(check.Status), fmt.Sprintf("%-8s", check.Status)), check.Name, paint.Plain(check.Message))
 		lines := slices.Concat(check.Details.ConfiguredPaths, check.Details.Findings, check.Details.PathMap)
 		for _, name := range slices.Sorted(maps.Keys(check.Details.Duplicates)) {
 			lines = append(lines, strings.Join(check.Details.Duplicates[name], " hides "))
@@ -21,10 +22,10 @@ func (r *Report) Print(out io.Writer) {
 			lines = append(lines, "source: "+check.Origin)
 		}
 		for _, line := range lines {
-			fmt.Fprintln(out, indent+line)
+			fmt.Fprintln(out, indent+colours.Faint(line))
 		}
 	}
 	if len(r.NextSteps) > 0 {
-		fmt.Fprintf(out, "\nNext:\n- %s\n", strings.Join(r.NextSteps, "\n- "))
+		fmt.Fprintf(out, "\n%s\n- %s\n", colours.Bold("Next:"), strings.Join(r.NextSteps, "\n- "))
 	}
 }

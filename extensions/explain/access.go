@@ -115,7 +115,7 @@ func explainAccess(db *live.DB, input accessInput) (*Access, error) {
 }
 
 // checksAccess are the methods by which a model can decide for itself, in one series or another.
-var checksAccess = []string{"_check_access", "check_access_rights", "check_access_rule"}
+var checksAccess = []string{"_check_access", "check_access_rights", "check_access_rule", "_filter_access_rules_python"}
 
 func (a *Access) locate(s *lookup.Source, within *scope.Scope) {
 	place := func(d *Declared) {

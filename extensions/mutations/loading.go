@@ -2,6 +2,7 @@ package mutations
 
 import (
 	"slices"
+	"strings"
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/stage"
@@ -115,6 +116,13 @@ func (o order) judge(s *stage.Stage, run *stage.Run, l *Loading, unread error) *
 	case l.FinalState != "installed" || !o.install && !slices.Contains(run.Updated, o.Module):
 		failure = s.Blame(run, "ModuleOperationError", doing+", which Odoo passed over,")
 		s.StateAfter(o.Module, failure)
+	case slices.ContainsFunc(l.ErrorMessages, func(message string) bool {
+		return strings.Contains(message, "Import specification does not contain 'id'")
+	}):
+		failure = op.Fail("ModuleOperationError", "%s passed over a CSV file whose first column is not id", doing).
+			Remedy("check-addon names the file if a byte order mark is the cause.")
+	case l.ErrorMessages != nil:
+		s.Warn("Odoo went on after logging an error: %s", l.ErrorMessages[0])
 	}
 	return failure
 }

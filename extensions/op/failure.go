@@ -68,6 +68,11 @@ func (f *Failure) Remedy(format string, args ...any) *Failure {
 	return f
 }
 
+// WithRemedies is the whole in one text.
+func (f *Failure) WithRemedies() string {
+	return strings.Join(append([]string{strings.TrimSuffix(f.Message, ".") + "."}, f.Remediation...), " ")
+}
+
 // Coded sets the error_code.
 func (f *Failure) Coded(code string) *Failure {
 	f.Code = code

@@ -63,6 +63,8 @@ type Spec struct {
 	Relays    bool   // its answer can be another operation's; see Relay
 	Tier      Tier
 	Featured  bool // has an MCP tool of its own by default
+	// Prints is a key of data whose text, if it is there, the command line prints in place of the envelope.
+	Prints string
 	// RepeatsValue gives data once more as data.value, as oduit does. MCP is spared that.
 	RepeatsValue bool
 }

@@ -104,7 +104,7 @@ var adviceOnPermission = map[op.Permission]string{
 }
 
 func (p *UpdatePlan) advise(s *lookup.Source) {
-	p.Sequence = []string{"Run manifest-check on " + p.Module + "."}
+	p.Sequence = []string{"Run check-addon on " + p.Module + "."}
 	if p.BackupAdvised {
 		p.Sequence = append(p.Sequence, "Back up the database, if others use it.")
 	}

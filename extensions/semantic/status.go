@@ -60,7 +60,7 @@ func status(_ context.Context, c *call, _ struct{}, err error) *Status {
 		WatcherEnabled: true, WatcherState: "stopped", WatcherDocumentCount: server.OpenDocuments, MaxWatcherDocuments: odools.MaxReplayed,
 		Workspace: c.Workspace, Roots: c.roots(),
 		ConfigurationDiagnostics: server.ConfigNotes, JavaScriptDiagnostics: server.JavaScriptNotes,
-		Fallback: "While OdooLS is not ready, the source index answers definition for models, XML ids and dependencies.",
+		Fallback: "While OdooLS is not ready, the source index answers definition and references for models, fields, XML ids and dependencies.",
 	}
 	if err != nil {
 		result.Error = result.fail(err)

@@ -18,8 +18,12 @@ var SearchSymbols = op.Define(op.Spec{
 	Example: "book --kind model,field",
 }, searchSymbols)
 
-type searchInput struct {
-	Query   string   `json:"query" arg:"required" jsonschema:"A name, a part of one, or several words."`
+// MaxLimit is the most symbols in one answer.
+const MaxLimit = 500
+
+// Query asks for symbols.
+type Query struct {
+	Text    string   `json:"query" arg:"required" jsonschema:"A name, a part of one, or several words."`
 	Kinds   []string `json:"kind" enum:"addon,model,field,method,xmlid" jsonschema:"Only these."`
 	Modules string   `json:"module" jsonschema:"Search only this addon; several with commas."`
 	Limit   int      `json:"limit" default:"30" min:"1" max:"500" jsonschema:"How many at most."`
@@ -45,7 +49,7 @@ type Symbol struct {
 }
 
 // Window makes the dispatcher cut the list, although the limit has a default here.
-func (in searchInput) Window() op.Page { return op.Page{Offset: in.Offset, Limit: in.Limit} }
+func (in Query) Window() op.Page { return op.Page{Offset: in.Offset, Limit: in.Limit} }
 
 const maxQuery = 200
 
@@ -62,8 +66,8 @@ func search(s *lookup.Source, addons []*index.Addon, query string) []navigate.Sy
 	return navigate.Search(s.Snapshot, addons, query, func(addon *index.Addon) bool { return s.TypeOf(addon) == lookup.Custom })
 }
 
-func searchSymbols(_ context.Context, call *op.Call, input searchInput) (*Symbols, error) {
-	if len(input.Query) > maxQuery {
+func searchSymbols(_ context.Context, call *op.Call, input Query) (*Symbols, error) {
+	if len(input.Text) > maxQuery {
 		return nil, op.Usage("the query is longer than the limit of %d bytes", maxQuery)
 	}
 	s, err := lookup.Open(call)
@@ -74,8 +78,8 @@ func searchSymbols(_ context.Context, call *op.Call, input searchInput) (*Symbol
 	if err != nil {
 		return nil, err
 	}
-	answer := &Symbols{Query: input.Query}
-	for _, found := range search(s, addons, input.Query) {
+	answer := &Symbols{Query: input.Text}
+	for _, found := range search(s, addons, input.Text) {
 		if kind := kindNames[found.Kind]; len(input.Kinds) == 0 || slices.Contains(input.Kinds, kind) {
 			answer.Symbols = append(answer.Symbols, Symbol{found.Name, kind, found.Model, found.Detail, found.Addon, found.Path, found.Line})
 		}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,6 +32,8 @@ func (f *Field) Attribute(name string) python.Value {
 		return python.Value{Kind: python.String, Text: f.Comodel}
 	case name == "string":
 		return f.Call.Argument(name, labelPosition[f.Type])
+	case name == "relation_table" && f.Type == "Many2many":
+		return f.Call.Argument("relation", 1)
 	case name == "inverse_name" && f.Type == "One2many":
 		return f.Call.Argument(name, 1)
 	case name == "selection" && f.Type == "Selection":
@@ -45,6 +48,9 @@ var fieldTypes = map[string]bool{
 	"Image": true, "Integer": true, "Json": true, "Many2many": true, "Many2one": true, "Many2oneReference": true, "Monetary": true,
 	"One2many": true, "Properties": true, "PropertiesDefinition": true, "Reference": true, "Selection": true, "Text": true,
 }
+
+// FieldTypes lists Odoo's own.
+func FieldTypes() []string { return slices.Sorted(maps.Keys(fieldTypes)) }
 
 // KindOfField turns Many2oneReference into many2one_reference. It is "" for a type that is not Odoo's own.
 func KindOfField(fieldType string) string { return kindsOfField[fieldType] }

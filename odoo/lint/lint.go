@@ -112,6 +112,11 @@ func (c *Checker) loaded(path string) []Problem {
 	if strings.EqualFold(filepath.Ext(path), ".xml") {
 		c.series(c.Tree(path))
 	}
+	if c.order >= 0 {
+		c.records()
+	} else {
+		c.code()
+	}
 	if c.whole {
 		c.classes()
 		c.csvModel()
@@ -137,6 +142,12 @@ func (c *Checker) report(span text.Span, fatal bool, code, remedy, format string
 
 func (c *Checker) reportLine(path string, line int, severity, code, message, remedy string) {
 	c.problems = append(c.problems, Problem{Code: code, Severity: severity, Path: path, Line: max(line, 1), Message: message, Remedy: remedy})
+}
+
+// within shortens a path of the addon's.
+func (c *Checker) within(path string) string {
+	relative, _ := c.addon.Relative(path)
+	return relative
 }
 
 func (c *Checker) full() bool { return len(c.problems) >= maxPerFile }

@@ -3,6 +3,7 @@ package lint
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,11 +24,14 @@ func (c *Checker) classes() {
 		}
 		for _, parent := range class.Inherit {
 			if first := c.Schema().Declarations(parent); len(first) > 0 && slices.Contains(classes[i+1:], first[0]) {
-				c.report(class.NameSpan, true, "import-order", "Import "+first[0].Path+" first.", "%s inherits from %s, which is declared only later", class.Name, parent)
+				c.report(class.NameSpan, true, "import-order", "Import "+c.within(first[0].Path)+" first.", "%s inherits from %s, which is declared only later", class.Name, parent)
 			}
 		}
 		for _, own := range class.Fields {
 			c.field(model, model.Field(own.Name), own)
+		}
+		if c.assignments(class); c.misnamed(class) {
+			continue
 		}
 		if !class.Extends && class.Kind != index.Abstract && c.Schema().Declarations(class.Model)[0] == class && !c.grantsAccess(class.Model) {
 			id := strings.TrimPrefix(scope.ModelID("", class.Model), ".")
@@ -35,6 +39,46 @@ func (c *Checker) classes() {
 				"%s has no access line, so only the superuser can use it", class.Model)
 		}
 	}
+}
+
+func (c *Checker) assignments(class *index.Class) {
+	for _, assignment := range class.Assignments {
+		if value := assignment.Value; value.Kind == python.Tuple && len(value.Items) == 1 && value.Items[0].Kind == python.Call && strings.HasPrefix(value.Items[0].Text, "fields.") {
+			c.report(assignment.NameSpan, false, "invalid-field", "Remove the comma after it.", "%s is a tuple, so Odoo sees no field", assignment.Name)
+		} else if assignment.Name == "_sql_constraints" && len(value.Items) > 0 && c.Series() >= 19 {
+			c.report(assignment.NameSpan, false, "dropped-syntax", "Write a models.Constraint for each.", "Odoo 19 ignores _sql_constraints")
+		}
+	}
+}
+
+// misnamed reports a class that declares a model where it seems meant to extend one.
+func (c *Checker) misnamed(class *index.Class) bool {
+	if class.Extends {
+		return false
+	} else if first := c.Schema().Declarations(class.Model)[0]; first.Addon != class.Addon {
+		c.report(class.NameSpan, false, "model-name", fmt.Sprintf("To extend it, write _inherit = %q.", class.Model), "this replaces the model %s of %s, with all its fields", class.Model, first.Addon)
+		return true
+	}
+	named := slices.ContainsFunc(class.Assignments, func(a python.Assignment) bool { return a.Name == "_name" || a.Name == "_description" })
+	if named || len(class.Inherit) == 0 || c.Schema().Model(class.Inherit[0]) == nil || c.Schema().Model(class.Inherit[0]).Kind == index.Abstract {
+		return false
+	}
+	c.report(class.NameSpan, false, "model-name", fmt.Sprintf("To extend it, add _name = %q.", class.Inherit[0]), "without _name, this makes a new model %s from %s", class.Model, class.Inherit[0])
+	return true
+}
+
+// sharesTable finds another many2many of the model that also leaves the name of its table to Odoo.
+func sharesTable(field *orm.Field) *orm.Field {
+	byDefault := func(f *orm.Field) bool {
+		stored, known := f.Stored()
+		return f.Kind() == "many2many" && stored && known && f.Attribute("relation_table").Kind == python.Absent && f.Attribute("related").Kind == python.Absent
+	}
+	for _, name := range slices.Sorted(maps.Keys(field.Model.Fields())) {
+		if other := field.Model.Field(name); byDefault(field) && other != field && byDefault(other) && other.Comodel() == field.Comodel() && field.Comodel() != "" {
+			return other
+		}
+	}
+	return nil
 }
 
 func (c *Checker) field(model *orm.Model, field *orm.Field, own *index.Field) {
@@ -50,10 +94,18 @@ func (c *Checker) field(model *orm.Model, field *orm.Field, own *index.Field) {
 	}
 	if field.Kind() == "many2one" && field.Attribute("required").Truthy() && field.Attribute("ondelete").AsString() == "set null" {
 		c.report(own.NameSpan, true, "invalid-field", "Use restrict or cascade.", "the required field %s cannot have ondelete set null", own.Name)
-	} else if field.Kind() == "selection" && unsaid("selection") && len(field.Definitions) == 1 && !slices.ContainsFunc(c.Schema().Parts(model.Name), func(part index.Part) bool { return part.Delegated() }) {
+	} else if field.Kind() == "monetary" && unsaid("currency_field") && model.Field("currency_id") == nil && !model.Unsure("currency_id") {
+		c.report(own.NameSpan, true, "invalid-field", "Add a field currency_id, or give currency_field.", "the monetary field %s has no currency", own.Name)
+	} else if field.Relational() && len(field.Definitions) == 1 && own.Call.Argument("comodel_name", 0).Kind == python.Absent && !delegates(c.Schema().Parts(model.Name)) {
+		c.report(own.NameSpan, true, "invalid-field", "Give the model as its first argument.", "the field %s has no comodel", own.Name)
+	} else if field.Kind() == "many2many" && len(field.Definitions) == 1 && model.Table() != "" && sharesTable(field) != nil {
+		c.report(own.NameSpan, true, "invalid-field", "Give it a relation of its own.", "%s would use the same table as %s", own.Name, sharesTable(field).Name)
+	} else if field.Kind() == "selection" && unsaid("selection") && len(field.Definitions) == 1 && !delegates(c.Schema().Parts(model.Name)) {
 		c.report(own.NameSpan, true, "invalid-field", "Give it a selection, or depend on the addon that defines the field.", "the field %s has no selection", own.Name)
 	}
 }
+
+func delegates(parts []index.Part) bool { return slices.ContainsFunc(parts, index.Part.Delegated) }
 
 func (c *Checker) grantsAccess(model string) bool {
 	// A line may name the model by its id, by its name or by a search.

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func (c *Checker) model(m mention.Mention) {
 		remedy := suggest(m.Name, schema.Models(), "Declare it, or add the addon that does to the project and to depends.")
 		for _, class := range c.Unimported(c.addon) {
 			if class.Model == m.Name {
-				remedy = "It is in " + class.Path + ": import that file from the __init__.py beside it."
+				remedy = "It is in " + c.within(class.Path) + ", which is never imported: see to the __init__.py beside it, and to the addon's."
 			}
 		}
 		c.report(m.Span, !inCode && !m.Optional, "unknown-model", remedy, "there is no model %s", m.Name)
@@ -139,10 +140,22 @@ func (c *Checker) member(m mention.Mention) {
 		if code == "" {
 			code = "unknown-" + noun
 		}
-		c.report(m.Span, fatal, code, suggest(m.Name, known, "Define it, or correct the name."), "%s has no %s %s", owner.Name, noun, m.Name)
+		c.report(m.Span, fatal, code, cmp.Or(successor(owner, m.Name), suggest(m.Name, known, "Define it, or correct the name.")), "%s has no %s %s", owner.Name, noun, m.Name)
 	} else if fatal || !c.Closure(providers[0])[c.addon.Name] && !c.guarded(m) {
 		c.notADependency(m.Span, fatal, "the "+noun+" "+m.Name+" of "+owner.Name, providers)
 	}
+}
+
+// renamed are the fields that ports to a later series trip over most.
+var renamed = map[string]string{"groups_id": "group_ids", "users": "user_ids", "category_id": "privilege_id", "product_uom": "product_uom_id", "tax_id": "tax_ids"}
+
+func successor(model *orm.Model, name string) string {
+	if model.Field(renamed[name]) != nil {
+		return "In this series it is `" + renamed[name] + "`."
+	} else if model.Name == "ir.cron" && (name == "numbercall" || name == "doall") {
+		return "This series has dropped it: remove it."
+	}
+	return ""
 }
 
 // deadEnd reports a path that goes on from a field which leads to no records.

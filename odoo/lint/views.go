@@ -60,7 +60,9 @@ func (c *Checker) locator(loading mention.Loading, fault views.Fault) {
 		known = append(known, node.Get("name"))
 	}
 	remedy := "explain-view " + loading.Parent + " shows the view, and with --field the safe anchors."
-	if !slices.Contains(known, sought) {
+	if c.Series() >= 18 && (fault.Spec.Tag == "tree" || strings.Contains(fault.Spec.Get("expr"), "/tree")) {
+		remedy = "Since Odoo 18, tree is called list."
+	} else if !slices.Contains(known, sought) {
 		remedy = suggest(sought, known, remedy)
 	}
 	c.report(spanOf(fault.Spec), true, "unmatched-locator", remedy, "%s", fault.Message)
@@ -111,7 +113,7 @@ func (c *Checker) series(top *markup.Node) {
 		case name == "arch" && node.Parent.Get("model") == "ir.ui.view" && len(node.Children) > 0 && node.Children[0].Tag != "t":
 			for inner := range node.All() {
 				for _, dropped := range []string{"attrs", "states"} {
-					if attr := inner.Attr(dropped); attr != nil || inner.Tag == "attribute" && inner.Get("name") == dropped && strings.TrimSpace(inner.Text) != "" {
+					if attr := inner.Attr(dropped); attr != nil && inner.Attr("position") == nil || inner.Tag == "attribute" && inner.Get("name") == dropped && strings.TrimSpace(inner.Text) != "" {
 						gone(cmp.Or(attr, inner.Attr("name")).Span, 17, `Write a condition, such as invisible="state != 'draft'".`, "the attribute "+dropped)
 					}
 				}

@@ -29,7 +29,9 @@ func (c *Checker) xmlID(m mention.Mention) {
 		records = c.Records(m.Name, nil)
 	}
 	_, implied := c.Implied(m.Name)
-	switch {
+	switch expected := c.expectedBy(m); {
+	case len(records) > 0 && records[0].Model != "" && !strings.HasPrefix(strings.TrimPrefix(records[0].Model, "theme."), expected):
+		c.report(m.Span, !later, "wrong-xmlid", "Name a record of "+strings.TrimSuffix(expected, ".")+".", "%s is a record of %s", m.Name, records[0].Model)
 	case owner != nil && !c.Has(name) && (implied || len(records) > 0):
 		if !later || !c.Closure(name)[c.addon.Name] && !c.guarded(m) {
 			c.notADependency(m.Span, !later, "the XML id "+m.Name, []string{name})
@@ -41,6 +43,16 @@ func (c *Checker) xmlID(m mention.Mention) {
 	default:
 		c.report(m.Span, !later, "unknown-xmlid", c.nearIDs(owner, m.Name, local), "there is no XML id %s", m.Name)
 	}
+}
+
+// expectedBy is how the model of a record must start. Other models' records may stand in for each other.
+func (c *Checker) expectedBy(m mention.Mention) string {
+	if model := m.Owner.In(c.Schema()); model != nil && model.Name == "ir.actions.actions" {
+		return "ir.actions."
+	} else if model != nil && slices.Contains([]string{"ir.ui.view", "ir.ui.menu", "res.groups"}, model.Name) {
+		return model.Name
+	}
+	return ""
 }
 
 func (c *Checker) loadOrder(m mention.Mention, records []scope.Declaration) {
@@ -142,13 +154,15 @@ func (c *Checker) nearIDs(owner *index.Addon, id, local string) string {
 			return "Did you mean `" + other + "`?"
 		}
 	}
-	if owner == nil {
+	if joined := strings.ReplaceAll(id, ".", "_"); owner == nil && c.ModelOfID(c.addon.Name+"."+joined) != "" {
+		return "Did you mean `" + joined + "`?"
+	} else if owner == nil {
 		return "No addon of the project has that prefix."
 	}
 	for _, stray := range c.strayData() {
 		for _, record := range stray.Records {
 			if index.Qualify(c.addon.Name, record.ID) == id {
-				return "It is in " + stray.Path + ": list that file in the manifest."
+				return "It is in " + c.within(stray.Path) + ": list that file in the manifest."
 			}
 		}
 	}

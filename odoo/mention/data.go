@@ -101,6 +101,12 @@ func (r *reader) value(field *markup.Node, model string) {
 	if eval := field.Attr("eval"); eval != nil {
 		written = eval.Span
 	} else if m := naming(model, name); m.Kind != 0 && field.Attr("ref") == nil {
+		// Reports of other types have names that are no templates.
+		if name == "report_name" && model == "ir.actions.report" && !slices.ContainsFunc(field.Parent.Children, func(other *markup.Node) bool {
+			return other.Get("name") == "report_type" && !strings.HasPrefix(strings.TrimSpace(other.Text), "qweb-")
+		}) {
+			m = Mention{Kind: XMLID, Use: Template}
+		}
 		r.add(m, written)
 	}
 	switch {

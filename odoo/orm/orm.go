@@ -4,6 +4,7 @@
 package orm
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -17,11 +18,12 @@ type Schema struct {
 	snapshot *index.Snapshot
 	models   map[string]*Model
 	parts    map[*python.Class]*Part
+	dynamic  map[*index.Class]bool
 }
 
 // New builds nothing yet.
 func New(snapshot *index.Snapshot, registry *index.Registry) *Schema {
-	return &Schema{registry, snapshot, map[string]*Model{}, map[*python.Class]*Part{}}
+	return &Schema{registry, snapshot, map[string]*Model{}, map[*python.Class]*Part{}, map[*index.Class]bool{}}
 }
 
 // Part is one class in a model's order.
@@ -72,15 +74,45 @@ type Method struct {
 
 // Chain lists the methods of a name, in the order in which super() reaches them.
 func (m *Model) Chain(name string) (chain []Method) {
+	defined := false
 	for _, part := range m.Parts {
-		for i := range slices.Backward(part.Methods) {
-			if part.Methods[i].Name == name {
-				chain = append(chain, Method{&part.Methods[i], part})
+		if method := part.method(name); method != nil {
+			chain, defined = append(chain, Method{method, part}), true
+			continue
+		}
+		// A function may also be given the name by an assignment.
+		for _, given := range part.Assignments {
+			if given.Name == name && given.Value.Kind == python.Name {
+				chain = append(chain, Method{&python.Function{Name: name, NameSpan: given.NameSpan, Lines: given.Lines}, part})
+				defined = defined || part.method(given.Value.Text) != nil
 				break
 			}
 		}
 	}
+	if !defined {
+		return nil
+	}
 	return chain
+}
+
+func (p *Part) method(name string) *python.Function {
+	for i := range slices.Backward(p.Methods) {
+		if p.Methods[i].Name == name {
+			return &p.Methods[i]
+		}
+	}
+	return nil
+}
+
+// addsByCode reports whether a class's file gives it members under computed names.
+func (s *Schema) addsByCode(class *index.Class) bool {
+	if _, known := s.dynamic[class]; !known {
+		src, _ := s.snapshot.Text(class.Path)
+		s.dynamic[class] = slices.ContainsFunc([]string{"locals()[", "vars()[", "locals().update", "setattr(" + class.Name + ","}, func(sign string) bool {
+			return bytes.Contains(src, []byte(sign))
+		})
+	}
+	return s.dynamic[class]
 }
 
 // MethodNames is sorted.
@@ -114,7 +146,7 @@ func (m *Model) Unsure(name string) bool {
 	}
 	for _, model := range append(m.delegates(), m) {
 		for _, part := range model.Parts {
-			if class := part.Declared; class != nil && class.Obscure {
+			if class := part.Declared; class != nil && (class.Obscure || name != "" && m.schema.addsByCode(class)) {
 				return true
 			} else if class != nil && slices.ContainsFunc(slices.Concat(class.Inherit, class.Delegates), func(parent string) bool { return m.schema.Model(parent) == nil }) {
 				return true

@@ -28,6 +28,9 @@ type File struct {
 // Lines is a range of lines, from 1, with both ends included.
 type Lines struct{ First, Last int }
 
+// Hold reports whether a line is among them.
+func (l Lines) Hold(line int) bool { return l.First <= line && line <= l.Last }
+
 // Import binds one name.
 type Import struct {
 	Level  int    // the leading dots of a relative import

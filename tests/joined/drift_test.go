@@ -40,7 +40,8 @@ func (s *site) driftNamesEachEdit() {
 		{bookViews, "</odoo>", `<menuitem id="more" name="More"/></odoo>`, "library record ahead library.more"},
 		{bookViews, "</odoo>", `<template id="more"><p/></template></odoo>`, "library view ahead library.more"},
 		{bookViews, "</odoo>", `<data noupdate="1"><template id="more"><p/></template></data></odoo>`, ""},
-		{bookViews, "</form>", `</fomr>`, ""},
+		{bookFile, `"ISBN"`, `"ISBN", translate=True`, "library field differs library.book:isbn"},
+		{bookViews, `<menuitem id="library_book_menu"`, `<menuitem_ id="library_book_menu"`, "library record behind library.library_book_menu"},
 		{loanManifest, `"views/library_loan_views.xml",`, "", "library_loan view behind library_loan.library_book_view_form"},
 		{loanManifest, `1.0.0"`, `1.1.0"`, "library_loan version ahead library_loan"},
 		{loanManifest, `["library"]`, `["library", "mail"]`, "library_loan dependency ahead mail"},
@@ -59,6 +60,9 @@ func (s *site) driftNamesEachEdit() {
 		}
 		undo()
 	}
+	undo := edit(s.Project, bookViews, "</form>", "</fomr>")
+	s.Agent("db-drift").Want("data.in_sync = false", "data.modules_to_update = []", "data.reasons.0.kind = source")
+	undo()
 	edit(s.Project, bookFile, "    isbn =", "    pages = fields.Integer(index=True)\n    isbn =")
 	s.cluster.Query(s.T, s.database, "ALTER TABLE library_loan DROP COLUMN due_date")
 	s.Agent("db-drift").Want("data.drifted_modules = [library library_loan]", "data.modules_to_update = [library]", "data.reasons.*.kind = [field column]")

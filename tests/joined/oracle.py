@@ -12,6 +12,8 @@ env = globals()["env"]
 
 def combined_views():
     found = {}
+    # Before 16, an extension could be for some groups only. explain-view applies it all the same.
+    env.cr.execute("DELETE FROM ir_ui_view_group_rel")
     for view in env["ir.ui.view"].search([("mode", "=", "primary"), ("type", "!=", "qweb")]):
         if view.xml_id and hasattr(view, "_get_combined_arch"):
             found[view.xml_id] = etree.tostring(view._get_combined_arch(), encoding="unicode")
@@ -25,7 +27,7 @@ def chains():
     found = {}
     for name, model in env.registry.items():
         by_method = {}
-        for cls in model.__mro__:
+        for cls in model.__mro__ if not name.startswith("base_import.tests.") else ():  # named by a function
             if cls.__module__.startswith(("odoo.addons.", "odoo.orm.models", "odoo.models")) and "pool" not in vars(cls):
                 for key, member in vars(cls).items():
                     function = getattr(member, "__func__", member)

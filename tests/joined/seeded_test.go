@@ -43,6 +43,8 @@ var slips = []slip{
 	{"unclosed tag", ".xml", `<field name="name">[^<]*(</field>)`, "</feld>"},
 	{"access model", ".csv", `[,."](model_\w+)`, "${1}_x"},
 	{"access group", ".csv", `[,.](group_(?:user|system|erp_manager))`, "${1}_x"},
+	{"blank in a cell", ".csv", `(,)"?(?:\w+\.)?model_\w+`, ", "},
+	{"field type", ".py", `fields\.(Many2one)\(`, "Many2One"},
 	{"comodel", ".py", `fields\.Many2one\(\s*(?:comodel_name=)?"([\w.]+)"`, "${1}x"},
 	{"related", ".py", `related="([\w.]+)"`, "${1}_x"},
 	{"depends", ".py", `api\.depends\("([\w.]+)"`, "${1}_x"},
@@ -54,7 +56,10 @@ var slips = []slip{
 }
 
 // harmless are the seeds with which Odoo installs all the same. The thorough run checks this list.
-var harmless = []string{}
+var harmless = []string{
+	"agreement: tree", "auditlog: tree", "base_user_role: tree", "mail_activity_team: tree", "base_territory: tree", "operating_unit: tree",
+	"mail_activity_team: attrs", "brand: depends",
+}
 
 type seed struct {
 	addon, name, file, text string

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
 	"oduit-ls/proxy/link"
+	"oduit-ls/runtime/paint"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -50,6 +52,9 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 	for _, param := range operation.Params() {
 		if !param.Positional {
 			addFlag(command, &flagValue{param: param, given: given})
+			if param.Enum != nil || kindOfParam[param.Key] != "" {
+				_ = command.RegisterFlagCompletionFunc(param.Flag(), g.completeParam(param))
+			}
 			continue
 		}
 		if len(positional) == 0 {
@@ -58,6 +63,12 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 		positional = append(positional, param)
 		command.Use += " " + param.Placeholder()
 		command.Long += fmt.Sprintf("\n  %-10s %s", strings.ToUpper(param.Key), param.Help)
+	}
+	command.ValidArgsFunction = func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(args) >= len(positional) {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return g.completeParam(positional[len(args)])(command, args, typed)
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		// The value of a flag that needs none comes as one argument more.
@@ -80,9 +91,32 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 		if operation.Long || operation.Relays {
 			return printOutcome(follow(command, agent, operation, rpc.Encode(given)))
 		}
-		return printOutcome(agent.Operate(command.Context(), operation, rpc.Encode(given), link.Terms{}))
+		outcome := agent.Operate(command.Context(), operation, rpc.Encode(given), link.Terms{})
+		if operation.Prints != "" && printText(outcome, operation.Prints) {
+			return nil
+		}
+		return printOutcome(outcome)
 	}
 	return command
+}
+
+// printText prints one text of a successful answer, if it has that.
+func printText(outcome backend.Outcome, key string) bool {
+	var data map[string]jsontext.Value
+	var text string
+	envelope, err := unpack(outcome, &data)
+	if err != nil || json.Unmarshal(data[key], &text) != nil {
+		return false
+	}
+	printNotes(envelope)
+	fmt.Print(text)
+	return true
+}
+
+func printNotes(envelope op.Envelope) {
+	for _, warning := range envelope.Warnings {
+		fmt.Fprintln(os.Stderr, "note:", paint.Plain(warning))
+	}
 }
 
 // flagValue puts what a flag was given into the call's arguments, unchecked:

@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/link"
+	"oduit-ls/runtime/paint"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -29,22 +28,19 @@ func checkCommand(g *globals) *cobra.Command {
 			}
 			return nil
 		},
+		ValidArgsFunction: g.completeParam(op.Param{Key: "module"}),
 		RunE: func(command *cobra.Command, args []string) error {
 			agent := g.agent()
 			defer agent.Close()
 			outcome := agent.Operate(command.Context(), checks.CheckAddon, rpc.Encode(checks.Input{Module: strings.Join(args, ",")}), link.Terms{})
-			var envelope op.Envelope
 			var report checks.Report
-			if err := errors.Join(json.Unmarshal(outcome.Payload, &envelope), json.Unmarshal(envelope.Data, &report)); outcome.Failed {
-				return fmt.Errorf("%s\n%s", envelope.Error, strings.Join(envelope.Remediation, "\n"))
-			} else if err != nil {
+			envelope, err := unpack(outcome, &report)
+			if err != nil {
 				return err
 			}
-			for _, warning := range envelope.Warnings {
-				fmt.Fprintln(os.Stderr, "note:", warning)
-			}
+			printNotes(envelope)
 			if dir := agent.Dialer.Request.Dir; format == "text" {
-				report.Print(os.Stdout, dir)
+				report.Print(os.Stdout, dir, paint.For(os.Stdout))
 			} else if err := report.PrintSARIF(os.Stdout, dir); err != nil {
 				return err
 			}

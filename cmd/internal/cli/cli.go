@@ -56,7 +56,13 @@ func Main(args []string) int {
 		}
 	}
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
+		if directory, _ := root.PersistentFlags().GetString("directory"); directory != "" {
+			err = os.Chdir(directory)
+		}
+		started = err == nil
+		return err
+	}
 	command, err := root.ExecuteC()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
@@ -85,6 +91,7 @@ func newRoot() *cobra.Command {
 	g := &globals{}
 	flags := root.PersistentFlags()
 	flags.StringVarP(&g.env, "env", "e", "", "a config `file`, or the name of one in ~/.config/oduit")
+	flags.StringP("directory", "C", "", "start in this `folder`")
 	flags.StringVar(&g.series, "odoo-series", "", "the Odoo `series`, such as 19.0, where it cannot be detected")
 	flags.StringVar(&g.odools, "odools", os.Getenv("ODUIT_LS_ODOOLS"), "the `path` of an OdooLS binary (or ODUIT_LS_ODOOLS)")
 	noDaemon, _ := strconv.ParseBool(os.Getenv("ODUIT_LS_NO_DAEMON"))
@@ -96,6 +103,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), checkCommand(g), initCommand(g))
 	root.AddCommand(serveCommand(g), installCommand(), verifyCommand())
+	exampleOfCompletion(root)
 	return root
 }
 

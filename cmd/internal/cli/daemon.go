@@ -43,8 +43,9 @@ func daemonCommand(g *globals) *cobra.Command {
 
 	command := &cobra.Command{
 		Use: "daemon", Short: "Look at or stop the backend that this project's clients share",
-		Long: "The daemon starts by itself and exits after 15 minutes without a client (" + daemon.IdleVariable + ").",
-		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+		Long:    "The daemon starts by itself and exits after 15 minutes without a client (" + daemon.IdleVariable + ").",
+		Example: "  oduit-ls daemon status",
+		Args:    cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.PersistentFlags().BoolVar(&all, "all", false, "mean the daemons of all your projects")
 	command.AddCommand(&cobra.Command{

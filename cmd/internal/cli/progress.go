@@ -12,6 +12,7 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
 	"oduit-ls/proxy/link"
+	"oduit-ls/runtime/paint"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -21,7 +22,7 @@ func follow(command *cobra.Command, agent *link.Agent, operation *op.Operation, 
 	interrupted, stop := untilSignal(command)
 	defer stop()
 	show := func(string) {}
-	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+	if paint.IsTerminal(os.Stderr) {
 		show = func(line string) { fmt.Fprintf(os.Stderr, "\r\x1b[K%.78s", line) }
 	}
 	defer show("")

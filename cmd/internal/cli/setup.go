@@ -4,15 +4,29 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"oduit-ls/extensions/clients"
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/op"
+	"oduit-ls/proxy/backend"
 	"oduit-ls/proxy/link"
+	"oduit-ls/runtime/buildinfo"
+	"oduit-ls/runtime/paint"
 )
+
+// unpack reads an outcome for a command that words it for people. A failure may have data too.
+func unpack(outcome backend.Outcome, data any) (envelope op.Envelope, failed error) {
+	err := errors.Join(json.Unmarshal(outcome.Payload, &envelope), json.Unmarshal(envelope.Data, data))
+	if outcome.Failed {
+		return envelope, errors.New(strings.Join(append([]string{envelope.Error}, envelope.Remediation...), "\n"))
+	}
+	return envelope, err
+}
 
 func doctorCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
@@ -26,14 +40,11 @@ func doctorCommand(g *globals) *cobra.Command {
 			if asJSON, _ := command.Flags().GetBool("json"); asJSON {
 				return printOutcome(outcome)
 			}
-			var envelope op.Envelope
 			var report environment.Report
-			if err := errors.Join(json.Unmarshal(outcome.Payload, &envelope), json.Unmarshal(envelope.Data, &report)); err != nil {
+			if _, err := unpack(outcome, &report); report.Checks == nil {
 				return err
-			} else if report.Checks == nil {
-				return fmt.Errorf("%s\n%s", envelope.Error, strings.Join(envelope.Remediation, "\n"))
 			}
-			if report.Print(os.Stdout); outcome.Failed {
+			if report.Print(os.Stdout, paint.For(os.Stdout)); outcome.Failed {
 				return exitFailed
 			}
 			return nil
@@ -42,18 +53,64 @@ func doctorCommand(g *globals) *cobra.Command {
 }
 
 func initCommand(g *globals) *cobra.Command {
-	var dryRun bool
+	var dryRun, write bool
+	var agent string
+	var client clients.Client
 	command := &cobra.Command{
-		Use: "init", Short: "Write a .oduit.toml that states what was discovered", Args: cobra.NoArgs,
-		Example: "  oduit-ls init --dry-run",
+		Use: "init", Short: "Write a .oduit.toml that states what was discovered, or set up a coding agent",
+		Example: "  oduit-ls init --dry-run\n  oduit-ls init --agent claude --write",
+		Args: cobra.MatchAll(cobra.NoArgs, func(command *cobra.Command, _ []string) (err error) {
+			if command.Flags().Changed("agent") {
+				client, err = clients.Named(agent)
+			} else if write {
+				err = errors.New("--write goes with --agent")
+			}
+			return err
+		}),
 		RunE: func(*cobra.Command, []string) error {
-			loaded, err := g.dialer().Resolve().Project()
-			if err != nil {
-				return fmt.Errorf("%w\n%s", err, strings.Join(op.AsFailure(err).Remediation, "\n"))
+			dialer := g.dialer()
+			loaded, err := dialer.Resolve().Project()
+			switch {
+			case agent != "" && err != nil:
+				return g.setUp(client, dialer.Request.Dir, write && !dryRun)
+			case agent != "":
+				return g.setUp(client, loaded.Root, write && !dryRun)
+			case err != nil:
+				return errors.New(op.AsFailure(err).WithRemedies())
 			}
 			return environment.Init(loaded, dryRun, os.Stdout)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the file and write nothing")
+	command.Flags().StringVar(&agent, "agent", "", "print the MCP entry for this `client`: "+strings.Join(clients.Names(), ", "))
+	command.Flags().BoolVar(&write, "write", false, "add that entry to the project's file, keeping what is there")
+	_ = command.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(clients.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return command
+}
+
+func (g *globals) setUp(client clients.Client, root string, write bool) error {
+	// The bare name suits a file that a team shares.
+	command := []string{buildinfo.Name}
+	if _, err := exec.LookPath(buildinfo.Name); err != nil {
+		if command[0], err = os.Executable(); err != nil {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "%s is not on your PATH, so the entry has its full path.\n", buildinfo.Name)
+	}
+	if g.env != "" {
+		command = append(command, "--env", g.env)
+	}
+	if command = append(command, "mcp"); !write {
+		fmt.Print(client.Alone(command))
+		fmt.Fprintf(os.Stderr, "This goes into %s; --write adds it there.\n", client.File(root))
+		return nil
+	}
+	err := client.Write(root, command)
+	if errors.Is(err, clients.ErrPresent) {
+		fmt.Printf("%v.\n", err)
+		return nil
+	} else if err == nil {
+		fmt.Printf("Added oduit to %s.\n%s\n", client.File(root), client.Next)
+	}
+	return err
 }

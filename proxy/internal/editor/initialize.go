@@ -21,6 +21,11 @@ type clientCapabilities struct {
 			DynamicRegistration bool `json:"dynamicRegistration"`
 		} `json:"semanticTokens"`
 	} `json:"textDocument"`
+	Experimental struct {
+		Oduit struct {
+			Status bool `json:"status"`
+		} `json:"oduit"`
+	} `json:"experimental"`
 }
 
 // featureCapabilities is what each feature advertises. Semantic tokens are

@@ -20,6 +20,7 @@ type reporter struct {
 	mu         sync.Mutex
 	progress   *progress // nil unless OdooLS is starting
 	told       []string  // each message is shown once
+	status     statusParams
 	registered bool
 }
 
@@ -55,13 +56,35 @@ func (r *reporter) StatusChanged(status odools.Status) {
 	for _, note := range slices.Concat(status.ConfigNotes, status.JavaScriptNotes) {
 		r.tellOnce(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, note)
 	}
-	if failure := status.Failure; failure != nil && failure.Absent() {
+	if failure := status.Failure; r.session.client.Experimental.Oduit.Status {
+		r.tellStatus(status)
+	} else if failure != nil && failure.Absent() {
 		r.tellOnce(protocol.MethodWindowShowMessage, protocol.MessageTypeWarning, failure.Detail)
 	} else if failure != nil {
 		r.tellOnce(protocol.MethodWindowShowMessage, protocol.MessageTypeError, failure.Error())
 	}
 	if status.Answering() && status.Capabilities.Serves(odools.SemanticTokens) {
 		r.registerSemanticTokens(status.Capabilities.SemanticTokens.Legend)
+	}
+}
+
+// statusParams is oduit/status, for an editor that shows the state of OdooLS by itself.
+type statusParams struct {
+	State   odools.State `json:"state"`
+	Code    string       `json:"code,omitzero"`
+	Message string       `json:"message,omitzero"`
+}
+
+func (r *reporter) tellStatus(status odools.Status) {
+	const method = "oduit/status"
+	params := statusParams{State: status.State}
+	if status.Failure != nil {
+		params.Code, params.Message = status.Failure.Code, status.Failure.Detail
+	}
+	// Each request looks again for an OdooLS that is missing, which is no news.
+	if params != r.status && (r.status.Code == "" || status.PID != 0 || status.State == odools.Failed) {
+		r.status = params
+		r.session.peer.NotifyLatest(method, method, rpc.Encode(params))
 	}
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from typing import Any
 
 from ols_config import module
@@ -36,6 +37,8 @@ class Inquiry:
         user = self.env.user.sudo()
         self.memberships = user.all_group_ids if "all_group_ids" in user._fields else user.groups_id
         self.named = self.memberships.browse()
+        # In older series, the rules of a model behind _inherits narrow only searches.
+        self.checks_parents = "_inherits" in inspect.getsource(module("addons.base.models.ir_rule"))
 
     def lines(self, model: str) -> list[dict[str, Any]]:
         found = []
@@ -59,7 +62,8 @@ class Inquiry:
             found.append({**declared(rule), **facts, "groups": [label(group) for group in rule.groups]})
         for link in record._inherits.values():
             if record._fields[link].store:
-                found += self.rules(record.sudo()[link])
+                parent = record.sudo()[link]
+                found += self.rules(parent if self.checks_parents else parent.browse())
         return sorted(found, key=lambda rule: not rule["applies"])
 
     def matches(self, record: Any, written: str) -> bool:

@@ -1,0 +1,19 @@
+import * as vscode from "vscode";
+
+/** Keeps a name from becoming a link in a notification, or an icon in a label. */
+export function plain(text: string): string {
+  return text.replaceAll("](", "]\u200b(").replaceAll("$(", "$\u200b(");
+}
+
+export function complain(message: string, ...buttons: string[]): Thenable<string | undefined> {
+  return vscode.window.showErrorMessage(plain(`oduit-ls: ${message}`), ...buttons);
+}
+
+export function locationOf(path: string, line: number): vscode.Location {
+  return new vscode.Location(vscode.Uri.file(path), new vscode.Position(Math.max(line - 1, 0), 0));
+}
+
+export async function reveal(path: string, line: number, preview = false): Promise<void> {
+  const { uri, range } = locationOf(path, line);
+  await vscode.window.showTextDocument(uri, { selection: range, preview, preserveFocus: preview });
+}
