@@ -63,7 +63,11 @@ func Search(snapshot *index.Snapshot, addons []*index.Addon, query string, isOwn
 	if query == "" {
 		return nil
 	}
-	snapshot.Registry() // reads the code on all processors
+	// After a model's whole name, what it inherits is meant too.
+	heir, inherited := query[:max(0, strings.LastIndexAny(query, ". "))], map[*index.Class]bool{}
+	for _, part := range snapshot.Registry().Parts(heir) {
+		inherited[part.Class] = true
+	}
 	qualified := strings.ContainsAny(query, ". ")
 	for _, addon := range addons {
 		own := isOwn(addon)
@@ -87,11 +91,15 @@ func Search(snapshot *index.Snapshot, addons []*index.Addon, query string, isOwn
 			if !class.Extends {
 				consider(Target{Kind: mention.Model, Name: class.Model}, Place{Path: class.Path, Span: class.NameSpan}, class.Lines.First, class.Name)
 			}
+			model := class.Model
+			if inherited[class] {
+				model = heir
+			}
 			for _, field := range class.Fields {
-				consider(Target{mention.Field, class.Model, field.Name}, Place{Path: field.Path, Span: field.NameSpan}, field.Lines.First, field.Type)
+				consider(Target{mention.Field, model, field.Name}, Place{Path: field.Path, Span: field.NameSpan}, field.Lines.First, field.Type)
 			}
 			for _, method := range class.Methods {
-				consider(Target{mention.Method, class.Model, method.Name}, Place{Path: class.Path, Span: method.NameSpan}, method.Lines.First, "")
+				consider(Target{mention.Method, model, method.Name}, Place{Path: class.Path, Span: method.NameSpan}, method.Lines.First, "")
 			}
 		}
 		for _, file := range addon.Data().Files {

@@ -19,6 +19,8 @@ const (
 	python14Package    = "python=3.9.23"
 	postgresPackage    = "postgresql=16.14"
 	neovimPackage      = "nvim=0.12.2"
+	codeServerPackage  = "code-server=4.114.0"
+	luaPackage         = "lua-language-server=3.17.1"
 	staticcheckPackage = "honnef.co/go/tools/cmd/staticcheck@v0.8.2"
 )
 
@@ -68,6 +70,8 @@ func recipes() []recipe {
 		list = append(list, condaForge(bed.NeovimPart, neovimPackage))
 	}
 	return append(list,
+		condaForge(bed.CodeServerPart, codeServerPackage),
+		condaForge(bed.LuaPart, luaPackage),
 		recipe{bed.NodePart, nodePackages + nodeLock, installNodePackages},
 		virtualenv(bed.OduitPart, oduitRequirements),
 		virtualenv(bed.LintersPart, linterRequirements),

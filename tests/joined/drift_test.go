@@ -47,7 +47,7 @@ func (s *site) driftNamesEachEdit() {
 		{loanManifest, `["library"]`, `["library", "mail"]`, "library_loan dependency ahead mail"},
 		{loanFile, "\n\nclass", "\n\nclass Fine(models.Model):\n    _name = 'library.fine'\n\n\nclass", "library_loan model ahead library.fine"},
 	} {
-		undo := edit(s.Project, change.file, change.old, change.replacement)
+		undo := s.Edit(change.file, change.old, change.replacement)
 		drift, got := s.Agent("db-drift").Want("success = true"), ""
 		for _, reason := range drift.Get("data.reasons").Items() {
 			for _, key := range []string{"module", "kind", "direction", "subject"} {
@@ -60,10 +60,10 @@ func (s *site) driftNamesEachEdit() {
 		}
 		undo()
 	}
-	undo := edit(s.Project, bookViews, "</form>", "</fomr>")
+	undo := s.Edit(bookViews, "</form>", "</fomr>")
 	s.Agent("db-drift").Want("data.in_sync = false", "data.modules_to_update = []", "data.reasons.0.kind = source")
 	undo()
-	edit(s.Project, bookFile, "    isbn =", "    pages = fields.Integer(index=True)\n    isbn =")
+	s.Edit(bookFile, "    isbn =", "    pages = fields.Integer(index=True)\n    isbn =")
 	s.cluster.Query(s.T, s.database, "ALTER TABLE library_loan DROP COLUMN due_date")
 	s.Agent("db-drift").Want("data.drifted_modules = [library library_loan]", "data.modules_to_update = [library]", "data.reasons.*.kind = [field column]")
 	s.Agent("db-drift --module library_loan").Want("data.modules_to_update = [library_loan]")
@@ -109,7 +109,7 @@ func (s *site) viewsComeFromTheDatabase() {
 		FROM ir_model_data WHERE module = 'library' AND name = 'library_book_view_form'`)
 	s.Agent(form+"--field isbn").Want(`data.arch has <field name="isbn" invisible="1"/>`, `data.nodes.0.changes = [{"attribute":"invisible","view":"9000"}]`)
 	s.Agent("explain-view 9000").Want("data.views.# = 3")
-	undo := edit(s.Project, bookViews, `<field name="isbn"/>`, `<field name="pages"/><field name="isbn"/>`)
+	undo := s.Edit(bookViews, `<field name="isbn"/>`, `<field name="pages"/><field name="isbn"/>`)
 	s.Agent(form).Want("data.arch lacks pages", "warnings has another arch", "data.nodes.0.path = null")
 	undo()
 	s.Agent("explain-view library_rating.library_book_view_form").Want("error_type = NotFoundError", "remediation has library_rating has it")

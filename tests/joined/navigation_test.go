@@ -264,7 +264,7 @@ func TestDiagnosticsFollowTheTyping(t *testing.T) {
 	// So is one on disk.
 	editor.Close(zooModels)
 	editor.Hear(published, "views.xml", "rooom")
-	edit(p, zooModels, "    room = ", "    rooom = ")
+	p.Edit(zooModels, "    room = ", "    rooom = ")
 	editor.Notify("workspace/didChangeWatchedFiles", object{})
 	editor.Hear(published, "views.xml", `"diagnostics":[]`)
 
@@ -279,8 +279,8 @@ func TestDiagnosticsDoNotDoubleThoseOfOdooLS(t *testing.T) {
 	t.Parallel()
 	p := zooProject(t).WithOdooLS(bed.OdooLS(t).Path)
 	p.Write(".oduit.toml", "[odoo_params]\naddons_path = 'custom'\npython_bin = '"+bed.Odoo(t).Python+"'")
-	edit(p, zooModels, `self.room = 1`, `self.room = 1)`)
-	edit(p, zooAccess, "model_zoo_pen", "model_zoo_animal")
+	p.Edit(zooModels, `self.room = 1`, `self.room = 1)`)
+	p.Edit(zooAccess, "model_zoo_pen", "model_zoo_animal")
 	p.Agent("check-addon zoo").Want("data.problems.0.code = syntax")
 	editor := p.Editor()
 	editor.Open(zooModels)

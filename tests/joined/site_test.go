@@ -2,8 +2,6 @@
 package joined_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	"oduit-ls/tests/internal/bed"
@@ -22,19 +20,8 @@ type site struct {
 func newSite(t *testing.T, odoo bed.OdooTree, database func(*bed.Cluster) string) *site {
 	s := &site{Project: drive.New(t, "").WithOdoo(odoo).WithExamples().Setenv(drive.ByteCode), odoo: odoo, cluster: bed.Postgres(t)}
 	s.database = database(s.cluster)
-	s.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = 'custom'\ndb_name = %q\ndb_host = %q\ndb_user = %q\ndata_dir = %q\n",
-		odoo.Python, s.database, s.cluster.Host, s.cluster.User, s.cluster.DataDir))
+	s.Connect(odoo, s.cluster, s.database)
 	return s
-}
-
-func edit(p *drive.Project, name, old, replacement string) (undo func()) {
-	p.T.Helper()
-	before := p.Read(name)
-	if !strings.Contains(before, old) {
-		p.T.Fatalf("%s does not hold %q", name, old)
-	}
-	p.Write(name, strings.Replace(before, old, replacement, 1))
-	return func() { p.Write(name, before) }
 }
 
 func needShare(t *testing.T, what string, agreeing, all, least int, share float64) {

@@ -87,7 +87,7 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 		{zooAccess, "all_animals,", "pens,", "warning duplicate-xmlid 3", ""},
 		{zooModels, `self.env.ref("zoo.animal_form")`, `self.env.ref("zoo.maybe", False); self.env[name]; other.nothing`, "", ""},
 	} {
-		undo := edit(p, fault.file, fault.old, fault.replacement)
+		undo := p.Edit(fault.file, fault.old, fault.replacement)
 		var got []string
 		for _, problem := range p.Agent("check-addon zoo").Want("data.problems.*.remedy has " + fault.remedy).Get("data.problems").Items() {
 			got = append(got, fmt.Sprint(problem.Get("severity"), problem.Get("code"), problem.Get("line")))
@@ -96,9 +96,9 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", fault.replacement, got, fault.want)
 		}
 	}
-	edit(p, "custom/vet/__manifest__.py", "'zoo'", "'base'")
+	p.Edit("custom/vet/__manifest__.py", "'zoo'", "'base'")
 	p.Agent("check-addon vet").Want("data.problems.0.code = missing-dependency", `data.problems.0.remedy = Add "zoo" to depends in the manifest.`)
-	edit(p, "custom/vet/__manifest__.py", "'base'", "'elsewhere'")
+	p.Edit("custom/vet/__manifest__.py", "'base'", "'elsewhere'")
 	p.Agent("check-addon vet").Want("data.problems.*.code = [manifest-dependency]", "warnings has were not checked")
 }
 
@@ -108,7 +108,7 @@ func TestCheckForPeopleAndCI(t *testing.T) {
 	if clean := p.Run("check"); clean.Status != 0 || clean.Stdout != "0 errors, 0 warnings in 1 addon\n" {
 		t.Errorf("%+v", clean)
 	}
-	edit(p, zooModels, `{"age": 2}`, `{"aeg": 2}`)
+	p.Edit(zooModels, `{"age": 2}`, `{"aeg": 2}`)
 	if p.Run("check").Status != 0 || p.Run("check", "--strict").Status != 1 || p.Run("check", "--format", "xml").Status != 2 || p.Run("check", "zo").Status != 1 {
 		t.Error("a wrong exit status")
 	}

@@ -3,6 +3,7 @@
 package bed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -82,6 +83,8 @@ const (
 	NodePart        Part = "node"
 	LintersPart     Part = "linters"
 	StaticcheckPart Part = "staticcheck"
+	LuaPart         Part = "lua"
+	CodeServerPart  Part = "code-server"
 )
 
 // Path joins elements to the part's folder.
@@ -152,6 +155,22 @@ func Neovim(t testing.TB) string {
 		return path
 	}
 	return NeovimPart.require(t, "bin", "nvim")
+}
+
+// CodeServer is the folder with VS Code for the browser and its own Node.js.
+func CodeServer(t testing.TB) string {
+	t.Helper()
+	return CodeServerPart.require(t, "bin")
+}
+
+// Chromium is the machine's own.
+func Chromium(t testing.TB) string {
+	t.Helper()
+	path := cmp.Or(onPath("chromium"), onPath("chromium-browser"), onPath("google-chrome"))
+	if path == "" {
+		Missing(t, "Chromium is not on PATH: install your system's package")
+	}
+	return path
 }
 
 // Oduit is the path of the original oduit command.

@@ -141,6 +141,23 @@ func (p *Project) Read(name string) string {
 	return string(content)
 }
 
+// Edit replaces the first of a text in a file.
+func (p *Project) Edit(name, old, replacement string) (undo func()) {
+	p.T.Helper()
+	before := p.Read(name)
+	if !strings.Contains(before, old) {
+		p.T.Fatalf("%s does not hold %q", name, old)
+	}
+	p.Write(name, strings.Replace(before, old, replacement, 1))
+	return func() { p.Write(name, before) }
+}
+
+// Connect configures a project with the folder custom for a database.
+func (p *Project) Connect(odoo bed.OdooTree, cluster *bed.Cluster, database string) {
+	p.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = 'custom'\ndb_name = %q\ndb_host = %q\ndb_user = %q\ndata_dir = %q\n",
+		odoo.Python, database, cluster.Host, cluster.User, cluster.DataDir))
+}
+
 // Link makes a symbolic link.
 func (p *Project) Link(name, target string) *Project {
 	p.T.Helper()

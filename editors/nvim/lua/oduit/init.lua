@@ -1,0 +1,23 @@
+local M = {}
+
+---@class oduit.Options
+---@field path? string The program; by default oduit-ls on the PATH.
+---@field environment? string A config file, or the name of one in ~/.config/oduit.
+---@field code_lenses? boolean True by default.
+
+---@type oduit.Options
+M.options = { path = "oduit-ls", code_lenses = true }
+
+--- Is needed only to change the options.
+---@param options? oduit.Options
+function M.setup(options)
+  M.options = vim.tbl_extend("force", M.options, options or {})
+end
+
+--- Is for 'statusline'. It asks the server nothing, and is empty outside an Odoo project.
+---@return string
+function M.statusline()
+  return require("oduit.status").line()
+end
+
+return M

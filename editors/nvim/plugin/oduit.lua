@@ -1,0 +1,21 @@
+if vim.g.loaded_oduit then
+  return
+end
+vim.g.loaded_oduit = true
+
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("oduit-ls needs Neovim 0.11 or newer", vim.log.levels.WARN)
+  return
+end
+
+vim.api.nvim_create_user_command("Oduit", function(call)
+  require("oduit.commands").run(call.fargs)
+end, {
+  nargs = "*",
+  desc = "Odoo: navigate, check, test and update",
+  complete = function(typed, line)
+    return require("oduit.commands").complete(typed, line)
+  end,
+})
+
+vim.lsp.enable("oduit")

@@ -1,0 +1,119 @@
+// node vscode.mjs INPUT CHROMIUM CODE_SERVER VSIX uses the extension as a user would.
+import assert from "node:assert";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { configure, inWorkbench } from "./workbench.mjs";
+
+const [input, browser, programs, vsix] = process.argv.slice(2);
+const { psql, shots } = JSON.parse(input);
+const database = () => execFileSync(psql[0], psql.slice(1), { encoding: "utf8" });
+
+async function story(page) {
+  const shoot = async (name) => shots && page.waitForTimeout(800).then(() => page.screenshot({ path: join(shots, `${name}.png`) }));
+  const find = (selector, hasText) => page.locator(selector, { hasText }).first();
+  const see = (selector, text) => find(selector, text).waitFor().then(() => console.log("ok:", String(text)));
+  const choose = async (typed, row) => {
+    await page.locator(".quick-input-box input").fill(typed);
+    await find(".quick-input-list .monaco-list-row", row).click();
+  };
+  const command = (title) => page.keyboard.press("F1").then(() => choose(`>${title}`, title));
+  const open = async (file, line, column) => {
+    await page.keyboard.press("F1");
+    await choose(`custom/${file}:${line}:${column}`, file.split("/").at(-1));
+    await see(".statusbar-item", `Ln ${line}, Col ${column}`);
+  };
+  const row = (text) => find(".sidebar .monaco-list-row", text);
+  const unfold = (text) => row(text).locator(".monaco-tl-twistie").click();
+
+  try {
+    await see(".monaco-dialog-box", "Do you trust");
+    assert.equal(await page.locator(".statusbar-item", { hasText: "Odoo" }).count(), 0, "it has started in a folder that is not trusted");
+    await find(".monaco-dialog-box .monaco-button", "Yes").click();
+    await see(".statusbar-item", /Odoo 19.0 · local · odoo_1 .*needs update: library/);
+
+    await open("library_loan/views/library_loan_views.xml", 9, 32);
+    if (!process.env.ODUIT_LS_ODOOLS) {
+      await see(".notification-toast", "Install OdooLS");
+      await shoot("first");
+      await find(".notification-toast .monaco-button", "Don't Ask Again").click();
+    }
+    await page.keyboard.press("F1");
+    await page.keyboard.press("Escape");
+    await command("Go to Definition");
+    await see(".tab.active", "library_book.py");
+    await see(".statusbar-item", "Ln 8, Col 5");
+
+    await page.locator('.activitybar a[aria-label^="Odoo"]').click();
+    await see(".sidebar .monaco-list-row", /^libraryneeds update/);
+    await see(".sidebar .monaco-list-row", /^library_ratingnot installed/);
+    await unfold(/^library_loaninstalled/);
+    await unfold(/^library\.loan/);
+    await row(/^due_dateDate/).click();
+    await see(".tab.active", "library_loan.py");
+
+    await open("library_rating/views/library_book_views.xml", 9, 32);
+    await page.locator(".editor-instance .squiggly-error").waitFor();
+    await command("Odoo: Show Combined View");
+    await see(".view-line", /ratting.*library_rating/);
+    await command("View: Focus First Editor Group");
+    await command("Show or Focus Hover");
+    await see(".monaco-hover", "Did you mean `rating`?");
+    await shoot("vscode");
+    await command("View: Close All Editors");
+
+    await command("Odoo: Go to Model");
+    await choose("res.partner", /^res\.partnerResPartner/);
+    await see(".tab.active", "res_partner.py");
+    await see(".codelens-decoration", "overrid");
+    await command("Odoo: Show Override Chain");
+    await choose("res.users:write", /^writeres\.users/);
+    await see(".quick-input-list .monaco-list-row", /odoo.*BaseModel/);
+    await shoot("chain");
+    await page.keyboard.press("Escape");
+    await row(/^library_loan_rating/).hover();
+    await row(/^library_loan_rating/).getByLabel("Draw Dependency Graph").click();
+    await see(".tab.active", "Dependencies of library_loan_rating");
+    await page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("svg text", { hasText: /^library_rating$/ }).waitFor();
+    await shoot("graph");
+
+    await open("library/tests/test_book.py", 1, 1);
+    await find(".codelens-decoration a", "Run tests").click();
+    await see(".test-error-content-widget, .view-line", /AssertionError:.2.!=.3/);
+    await command("Testing: Focus on Test Explorer View");
+    await see(".sidebar .result-summary", "1/2");
+    await page.locator('.sidebar .monaco-list-row[aria-label^="test_wrong (Failed)"]').waitFor();
+    await shoot("tests");
+    await command("Test: Go to Next Test Failure");
+    await see(".statusbar-item", "Ln 11,");
+
+    const before = database();
+    await command("Odoo: Install or Update Addon");
+    await see(".monaco-dialog-box", /Update library in the database.*Also updated: library_loan.*library.book:pages is not in the database/s);
+    await shoot("plan");
+    await find(".monaco-dialog-box .monaco-button", "Cancel").click();
+    // Runs queue, so a declined update that ran all the same would be over after this test.
+    await command("Test: Run All Tests");
+    await see(".sidebar .result-summary", "2/3");
+    assert.match(before, /^0\|/);
+    assert.equal(database(), before);
+    await command("Odoo: Install or Update Addon");
+    await find(".monaco-dialog-box .monaco-button", "Update").click();
+    await see(".notification-toast", "library is updated");
+    assert.match(database(), /^1\|/);
+    await find(".statusbar-item", "needs update").waitFor({ state: "detached" });
+
+    configure({ "oduit.path": "no-such-program" });
+    await see(".notification-toast", /no-such-program.* cannot be run/);
+    await open("library/models/res_partner.py", 2, 1);
+    assert.equal(await page.locator(".notification-toast", { hasText: "oduit-ls:" }).count(), 1);
+    await shoot("missing");
+  } catch (error) {
+    await shoot("failure");
+    console.log(await page.locator("body").innerText());
+    throw error;
+  }
+}
+
+configure({ "oduit.path": "~/bin/oduit-ls" });
+await inWorkbench({ browser, programs, vsix }, story);
+console.log("all done");
