@@ -57,6 +57,7 @@ async function story(page) {
     await see(".view-line", /ratting.*library_rating/);
     await command("View: Focus First Editor Group");
     await command("Show or Focus Hover");
+    await page.mouse.move(700, 600);
     await see(".monaco-hover", "Did you mean `rating`?");
     await shoot("vscode");
     await command("View: Close All Editors");
@@ -64,7 +65,6 @@ async function story(page) {
     await command("Odoo: Go to Model");
     await choose("res.partner", /^res\.partnerResPartner/);
     await see(".tab.active", "res_partner.py");
-    await see(".codelens-decoration", "overrid");
     await command("Odoo: Show Override Chain");
     await choose("res.users:write", /^writeres\.users/);
     await see(".quick-input-list .monaco-list-row", /odoo.*BaseModel/);

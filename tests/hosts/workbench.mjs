@@ -8,12 +8,16 @@ import { chromium } from "playwright-core";
 const data = join(process.env.HOME, "code-server");
 
 export function configure(settings) {
-  mkdirSync(join(data, "User"), { recursive: true });
-  writeFileSync(join(data, "User", "settings.json"), JSON.stringify({
+  const text = JSON.stringify({
     "workbench.startupEditor": "none", "workbench.colorTheme": "Default Dark Modern", "workbench.secondarySideBar.defaultVisibility": "hidden",
     "chat.disableAIFeatures": true, "telemetry.telemetryLevel": "off", "extensions.autoCheckUpdates": false, "editor.minimap.enabled": false,
     "git.enabled": false, "files.autoSave": "off", "security.workspace.trust.startupPrompt": "always", ...settings,
-  }));
+  });
+  // A setting that names a program is read from the machine's file.
+  for (const owner of ["Machine", "User"]) {
+    mkdirSync(join(data, owner), { recursive: true });
+    writeFileSync(join(data, owner, "settings.json"), text);
+  }
 }
 
 // Runs a story in a window on the working folder.
