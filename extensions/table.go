@@ -9,6 +9,7 @@ import (
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/database"
+	"oduit-ls/extensions/documents"
 	"oduit-ls/extensions/drift"
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/explain"
@@ -46,6 +47,7 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		testrun.Operations(),
 		scaffold.Operations(),
 		translations.Operations(),
+		documents.Operations(),
 		jobs.Operations(),
 	)
 })

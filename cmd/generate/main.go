@@ -5,7 +5,6 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log"
 	"os"
@@ -53,11 +52,13 @@ func schemasIn(root string) []string {
 func generated() (map[string][]byte, error) {
 	all := map[string]*jsonschema.Schema{schemas.Envelope: op.EnvelopeSchema()}
 	for _, operation := range slices.Concat(extensions.Operations(), []*op.Operation{extensions.Help}) {
-		name := schemas.OfType(operation.Type)
-		if all[name] != nil {
-			return nil, fmt.Errorf("two operations have the type %s", operation.Type)
+		name, schema := schemas.OfType(operation.Type), operation.ResultSchema("../"+schemas.Envelope)
+		// oduit gives several of its documentation commands one type.
+		if other := all[name]; other != nil {
+			schema.Title, schema.Description = other.Title+", "+schema.Title, other.Description+" "+schema.Description
+			schema.Then.Properties["data"] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{other.Then.Properties["data"], schema.Then.Properties["data"]}}
 		}
-		all[name] = operation.ResultSchema("../" + schemas.Envelope)
+		all[name] = schema
 	}
 	for _, tool := range semantic.Tools {
 		all[schemas.OfTool(tool.Name)] = op.DocumentSchema(tool.Name, tool.Output)

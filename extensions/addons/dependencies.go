@@ -133,31 +133,37 @@ func dependencyGraph(_ context.Context, call *op.Call, input graphInput) (*Graph
 	if err != nil {
 		return nil, err
 	}
+	answer := GraphOf(s, input.Modules)
+	if draw := drawings[input.Format]; draw != nil {
+		answer.Diagram = draw(drawing.Graph{Asked: firstOfEach(input.Modules), Nodes: answer.Nodes, Missing: s.Graph().Missing(s.Graph().Closure(input.Modules...)), Requires: func(name string) []string {
+			return firstOfEach(s.Graph().Requires(name))
+		}})
+	}
+	return answer, nil
+}
+
+// GraphOf answers dependency-graph.
+func GraphOf(s *lookup.Source, modules []string) *Graph {
 	g := s.Graph()
-	closure := g.Closure(input.Modules...)
-	answer := &Graph{Modules: input.Modules, Nodes: closure.Sorted(), Missing: map[string][]string{}}
+	closure := g.Closure(modules...)
+	answer := &Graph{Modules: modules, Nodes: closure.Sorted(), Missing: map[string][]string{}}
 	for _, source := range answer.Nodes {
 		for _, target := range slices.Compact(slices.Sorted(slices.Values(g.Requires(source)))) {
 			answer.Edges = append(answer.Edges, Edge{source, target})
 		}
 	}
-	for _, name := range firstOfEach(input.Modules) {
+	for _, name := range firstOfEach(modules) {
 		answer.Missing[name] = g.Missing(g.Closure(name))
 	}
-	if draw := drawings[input.Format]; draw != nil {
-		answer.Diagram = draw(drawing.Graph{Asked: firstOfEach(input.Modules), Nodes: answer.Nodes, Missing: g.Missing(closure), Requires: func(name string) []string {
-			return firstOfEach(g.Requires(name))
-		}})
-	}
 	noteMissing(s, g.Missing(closure))
-	if cycle := g.Cycle(input.Modules...); cycle != nil {
+	if cycle := g.Cycle(modules...); cycle != nil {
 		answer.Cycles = [][]string{cycle}
 		s.Warn("%s", describeCycle(cycle))
 		s.Remedy(cycleRemedy)
 	} else {
 		answer.Order = orderOf(s, closure)
 	}
-	return answer, nil
+	return answer
 }
 
 // ExplainOrder is explain-install-order.

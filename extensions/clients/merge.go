@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
+
+	filetext "oduit-ls/odoo/text"
 )
 
 // quote gives a string that is both JSON and TOML.
@@ -22,14 +24,6 @@ func list(items []string) string {
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
-// inStyleOf gives new text the line ends of a file.
-func inStyleOf(file []byte, text string) []byte {
-	if bytes.Contains(file, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	return []byte(text)
-}
-
 func addTable(text []byte, key, entry string) ([]byte, error) {
 	var before, after map[string]any
 	if err := toml.Unmarshal(text, &before); err != nil {
@@ -41,7 +35,7 @@ func addTable(text []byte, key, entry string) ([]byte, error) {
 	if len(text) > 0 {
 		table = "\n" + table
 	}
-	merged := slices.Concat(text, inStyleOf(text, table))
+	merged := slices.Concat(text, filetext.InStyleOf(text, table))
 	if err := toml.Unmarshal(merged, &after); err != nil {
 		return nil, fmt.Errorf("its %s is not a table that can be added to", key)
 	}
@@ -80,7 +74,7 @@ func addMember(text []byte, key, entry string) ([]byte, error) {
 		member += "\n" + strings.Repeat(step, depth-1)
 	}
 	at := holder.StartOffset + 1
-	return slices.Concat(text[:at], inStyleOf(text, member), text[at:]), nil
+	return slices.Concat(text[:at], filetext.InStyleOf(text, member), text[at:]), nil
 }
 
 func indentOf(text []byte) string {

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -41,7 +42,7 @@ func (m Mutation) To(safety Safety) Intent {
 func WithDryRun[In, Out any](operation *Operation, envelopeType string, handler func(context.Context, *Call, In) (*Out, error)) *Operation {
 	dry := *operation
 	dry.Type, dry.Safety, dry.Long, dry.Output, dry.handle = envelopeType, ReadOnly, false, reflect.TypeFor[Out](), erased(handler)
-	operation.dry = &dry
+	dry.Operation, operation.dry = cmp.Or(dry.DryOperation, dry.Operation), &dry
 	return operation
 }
 

@@ -52,17 +52,18 @@ const (
 
 // Spec is what users see of an operation.
 type Spec struct {
-	Name      string // the command, in kebab case
-	Summary   string // one sentence, for people and agents alike
-	Details   string // optional paragraphs for --help and the reference
-	Example   string // arguments after the command name; they work in examples/
-	Type      string // the envelope's type, which also names the schema
-	Operation string // the envelope's operation, if not Name in snake case
-	Safety    Safety // the most that a call can change; see Intender
-	Long      bool   // a call is a Job
-	Relays    bool   // its answer can be another operation's; see Relay
-	Tier      Tier
-	Featured  bool // has an MCP tool of its own by default
+	Name         string // the command, in kebab case
+	Summary      string // one sentence, for people and agents alike
+	Details      string // optional paragraphs for --help and the reference
+	Example      string // arguments after the command name; they work in examples/
+	Type         string // the envelope's type, which also names the schema
+	Operation    string // the envelope's operation, if not Name in snake case
+	DryOperation string // the same for a dry run, if it differs
+	Safety       Safety // the most that a call can change; see Intender
+	Long         bool   // a call is a Job
+	Relays       bool   // its answer can be another operation's; see Relay
+	Tier         Tier
+	Featured     bool // has an MCP tool of its own by default
 	// Prints is a key of data whose text, if it is there, the command line prints in place of the envelope.
 	Prints string
 	// RepeatsValue gives data once more as data.value, as oduit does. MCP is spared that.

@@ -2,6 +2,7 @@ package planning
 
 import (
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -59,11 +60,20 @@ type Info struct {
 }
 
 func addonInfo(ctx context.Context, call *op.Call, input infoInput) (*Info, error) {
+	info, err := InfoOf(ctx, call, input.ModuleInput)
+	if err == nil {
+		info.Consult(ctx, call, input.Flags)
+	}
+	return info, err
+}
+
+// InfoOf is what the source says.
+func InfoOf(ctx context.Context, call *op.Call, input lookup.ModuleInput) (*Info, error) {
 	s, addon, err := lookup.OpenAddon(call, input.Module)
 	if err != nil {
 		return nil, err
 	}
-	tests, err := suites.InventoryOf(ctx, call, suites.Query{ModuleInput: input.ModuleInput})
+	tests, err := suites.InventoryOf(ctx, call, suites.Query{ModuleInput: input})
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +100,17 @@ func addonInfo(ctx context.Context, call *op.Call, input infoInput) (*Info, erro
 		}
 	}
 	slices.Sort(info.Languages)
-	if err := live.Consult(ctx, call, input.Flags, func(db *live.DB) error {
-		states, err := db.States(addon.Name)
+	info.State = live.UnknownState(addon.Name, errors.New("the database was not asked"))
+	return info, nil
+}
+
+// Consult adds the addon's state.
+func (info *Info) Consult(ctx context.Context, call *op.Call, flags live.Flags) {
+	if err := live.Consult(ctx, call, flags, func(db *live.DB) error {
+		states, err := db.States(info.Module)
 		info.State = states[0]
 		return err
 	}); err != nil {
-		info.State = live.UnknownState(addon.Name, err)
+		info.State = live.UnknownState(info.Module, err)
 	}
-	return info, nil
 }

@@ -161,6 +161,9 @@ func (c *Checker) rows() {
 	datafile.Rows(src, func(cells []text.Span) {
 		if header == nil {
 			header = slices.Clone(cells)
+			for _, cell := range header {
+				c.padded(cell)
+			}
 			return
 		}
 		for i, cell := range cells[:min(len(cells), len(header))] {
@@ -170,12 +173,19 @@ func (c *Checker) rows() {
 				return
 			case name == "model_id" && bytes.HasPrefix(src[cell.Start:cell.End], []byte("model_")):
 				c.report(header[i], true, "syntax", "Name the column model_id:id.", "without :id, Odoo seeks these by their label")
-			case len(name) > 2 && strings.HasSuffix(name, "id") && strings.ContainsAny(name, ":/") && cell.Start < cell.End && (src[cell.Start-1] == ' ' || int(cell.End) < len(src) && src[cell.End] == ' '):
-				c.report(cell, true, "syntax", "Remove it.", "Odoo takes the blank beside this id for a part of it")
+			case len(name) > 2 && strings.HasSuffix(name, "id") && strings.ContainsAny(name, ":/"):
+				c.padded(cell)
 			}
 		}
 		if len(cells) < len(header) {
 			c.report(cells[len(cells)-1], false, "syntax", "Give it a cell for each column.", "the row has %d cells, and the header %d", len(cells), len(header))
 		}
 	})
+}
+
+func (c *Checker) padded(cell text.Span) {
+	src := c.file.Source
+	if cell.Start < cell.End && !c.full() && (bytes.HasSuffix(src[:cell.Start], []byte(" ")) || bytes.HasPrefix(src[cell.End:], []byte(" "))) {
+		c.report(cell, true, "syntax", "Remove it.", "Odoo takes the blank beside this name for a part of it")
+	}
 }

@@ -108,9 +108,9 @@ func (p *Part) method(name string) *python.Function {
 func (s *Schema) addsByCode(class *index.Class) bool {
 	if _, known := s.dynamic[class]; !known {
 		src, _ := s.snapshot.Text(class.Path)
-		s.dynamic[class] = slices.ContainsFunc([]string{"locals()[", "vars()[", "locals().update", "setattr(" + class.Name + ","}, func(sign string) bool {
-			return bytes.Contains(src, []byte(sign))
-		})
+		_, set, _ := bytes.Cut(src, []byte("setattr("+class.Name+", "))
+		s.dynamic[class] = len(set) > 0 && !bytes.HasPrefix(set, []byte("'global'")) ||
+			slices.ContainsFunc([]string{"locals()[", "vars()[", "locals().update"}, func(sign string) bool { return bytes.Contains(src, []byte(sign)) })
 	}
 	return s.dynamic[class]
 }

@@ -121,3 +121,11 @@ func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
 	}
 	return declared, nil
 }
+
+// InStyleOf gives a text the line ends of another.
+func InStyleOf(other []byte, text string) []byte {
+	if bytes.Contains(other, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return []byte(text)
+}

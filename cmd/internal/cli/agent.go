@@ -91,7 +91,13 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 		if operation.Long || operation.Relays {
 			return printOutcome(follow(command, agent, operation, rpc.Encode(given)))
 		}
-		outcome := agent.Operate(command.Context(), operation, rpc.Encode(given), link.Terms{})
+		var terms link.Terms
+		if command.Flags().Lookup("progress") != nil {
+			terms.Progress = func(progress op.Progress) {
+				fmt.Fprintf(os.Stderr, "[%s] %s\n", operation.Name, paint.Plain(progress.Message))
+			}
+		}
+		outcome := agent.Operate(command.Context(), operation, rpc.Encode(given), terms)
 		if operation.Prints != "" && printText(outcome, operation.Prints) {
 			return nil
 		}

@@ -3,8 +3,6 @@ package editor
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"oduit-ls/extensions/workspace"
+	"oduit-ls/odoo/markdown"
 	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/navigate"
 	"oduit-ls/odoo/text"
@@ -128,14 +127,6 @@ func completions(completion navigate.Completion, mapper *text.Mapper) []byte {
 	return rpc.Encode(list)
 }
 
-// An underscore inside a word, a dot and a colon mean nothing to Markdown.
-var markdownSign = regexp.MustCompile("[\\\\`*\\[\\]<>&!#|~$]|\\b_|_\\b|://|^[-+=]")
-
-// plain keeps an addon's text from being read as Markdown.
-func plain(text string) string {
-	return markdownSign.ReplaceAllStringFunc(strings.Join(strings.Fields(text), " "), func(sign string) string { return `\` + sign })
-}
-
 type hoverResult struct {
 	Contents struct {
 		Kind  string `json:"kind"`
@@ -149,8 +140,7 @@ func hover(answer *workspace.Answer, mapper *text.Mapper) []byte {
 	found := answer.Hover
 	if answer.Raw == nil {
 		result.Contents.Kind, result.Range = "markdown", new(rangeOf(mapper, found.Span))
-		paragraphs := []string{"**" + plain(found.Name) + "**", plain(strings.Join(found.Traits, " · ")), plain(found.Help)}
-		result.Contents.Value = strings.Join(slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" }), "\n\n")
+		result.Contents.Value = markdown.Paragraphs("**"+markdown.Text(found.Name)+"**", markdown.Text(strings.Join(found.Traits, " · ")), markdown.Text(found.Help))
 	} else if len(found.Facts) == 0 || json.Unmarshal(answer.Raw, &result) != nil || result.Contents.Kind != "markdown" {
 		return answer.Raw
 	}
@@ -159,7 +149,7 @@ func hover(answer *workspace.Answer, mapper *text.Mapper) []byte {
 		if found.Age > time.Minute {
 			heading += fmt.Sprintf(", %d min ago", int(found.Age.Minutes()))
 		}
-		result.Contents.Value += "\n\n---\n\n" + plain(heading+": "+strings.Join(found.Facts, " · "))
+		result.Contents.Value += "\n\n---\n\n" + markdown.Text(heading+": "+strings.Join(found.Facts, " · "))
 	}
 	return rpc.Encode(result)
 }
