@@ -20,7 +20,7 @@ import (
 var AddonDoc = op.Define(op.Spec{
 	Name: "addon-doc", Type: "addon_documentation", Safety: op.ReadOnly, Tier: op.Beta,
 	Summary: "Describe an addon in Markdown with Mermaid diagrams: models, fields, overrides, views, security, routes, dependencies and tests.",
-	Details: "Where a database has the addon installed, each model also gets its fields and views from there. Paths are relative to the project.",
+	Details: "Where a database has the addon installed, each model also gets its fields and views from there. Paths are relative to the project, and the Markdown's links to the addon.",
 	Example: "library --source-only",
 }, addonDoc)
 
@@ -92,7 +92,6 @@ func addonDoc(ctx context.Context, call *op.Call, input docInput) (*Documentatio
 		return nil, err
 	}
 	d := dossier.New(s.Snapshot, addon, dossier.Limits{Models: input.MaxModels, Fields: input.MaxFields})
-	d.LinkBase = s.relative(addon.Real) + "/"
 	s.Report(d.Problems())
 	var stored map[string]Stored
 	if !input.SourceOnly {

@@ -23,7 +23,7 @@ func Operations() []*op.Operation {
 
 // Target names an addon.
 type Target struct {
-	Target string `json:"target" arg:"required" jsonschema:"An addon's name, or a path in it, which may start with @."`
+	Named string `json:"target" arg:"required" jsonschema:"An addon's name, or a path in it, which may start with @."`
 }
 
 // Base is the flag --path.
@@ -137,9 +137,9 @@ func (t Target) open(call *op.Call, base Base, unambiguous bool) (*subject, erro
 	if err != nil {
 		return nil, err
 	}
-	name := strings.TrimPrefix(t.Target, "@")
+	name := strings.TrimPrefix(t.Named, "@")
 	addon := s.Addon(name)
-	if at := s.addonAt(s.find(name)); at != nil && (addon == nil || at.Real != addon.Real || strings.ContainsAny(t.Target, `@/\`) || len(addon.Shadowed) == 0) {
+	if at := s.addonAt(s.find(name)); at != nil && (addon == nil || at.Real != addon.Real || strings.ContainsAny(t.Named, `@/\`) || len(addon.Shadowed) == 0) {
 		addon = at
 	} else if addon == nil {
 		failure := s.NoSuchAddon(name).WithData(&t)
@@ -155,7 +155,7 @@ func (t Target) open(call *op.Call, base Base, unambiguous bool) (*subject, erro
 		s.Warn("%s is in several folders; to write, name it by its path", name)
 	}
 	if !s.allows(addon.Real) {
-		return nil, s.notAllowed(t.Target, addon.Real)
+		return nil, s.notAllowed(t.Named, addon.Real)
 	}
 	return &subject{s, addon, addon.Real}, nil
 }

@@ -1,7 +1,6 @@
 package techdoc
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
@@ -145,6 +144,8 @@ func sameText(content []byte, hash string) bool {
 	if hashOf(content) == hash {
 		return true
 	}
-	plain := bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(byteOrderMark)), []byte("\r\n"), []byte("\n"))
-	return hashOf(plain) == hash || hashOf(bytes.ReplaceAll(plain, []byte("\n"), []byte("\r\n"))) == hash
+	plain := strings.ReplaceAll(strings.TrimPrefix(string(content), byteOrderMark), "\r\n", "\n")
+	return slices.ContainsFunc([]string{plain, strings.ReplaceAll(plain, "\n", "\r\n")}, func(text string) bool {
+		return hashOf(text) == hash || hashOf(byteOrderMark+text) == hash
+	})
 }

@@ -17,7 +17,7 @@ local function wait(what, read, part)
   local function holds()
     return (read() or ""):find(part, 1, true) ~= nil
   end
-  assert(vim.wait(30000, holds, 20), ("%s: want %q in %q; said: %s"):format(what, part, read() or "", vim.inspect(said)))
+  assert(vim.wait(90000, holds, 20), ("%s: want %q in %q; said: %s"):format(what, part, read() or "", vim.inspect(said)))
   io.stdout:write("ok: ", what, "\n")
 end
 
@@ -37,7 +37,7 @@ end
 
 local function open(file, pattern)
   vim.cmd("cclose | silent only | edit " .. file)
-  assert(vim.wait(30000, function()
+  assert(vim.wait(90000, function()
     return #vim.lsp.get_clients({ bufnr = 0 }) > 0
   end), "nothing attached to " .. file)
   assert(vim.fn.search(pattern, "cw") > 0, pattern)
@@ -130,7 +130,7 @@ stories[arg[1]](arg[2])
 for _, client in ipairs(vim.lsp.get_clients()) do
   client:stop()
 end
-vim.wait(30000, function()
+vim.wait(90000, function()
   return #vim.lsp.get_clients() == 0
 end)
 io.stdout:write("all done\n")

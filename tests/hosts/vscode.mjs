@@ -65,6 +65,7 @@ async function story(page) {
     await command("Odoo: Go to Model");
     await choose("res.partner", /^res\.partnerResPartner/);
     await see(".tab.active", "res_partner.py");
+    await see(".codelens-decoration", /overrides.1/);
     await command("Odoo: Show Override Chain");
     await choose("res.users:write", /^writeres\.users/);
     await see(".quick-input-list .monaco-list-row", /odoo.*BaseModel/);
@@ -81,7 +82,10 @@ async function story(page) {
     await see(".test-error-content-widget, .view-line", /AssertionError:.2.!=.3/);
     await command("Testing: Focus on Test Explorer View");
     await see(".sidebar .result-summary", "1/2");
+    await unfold(/^library\d/);
+    await unfold(/^TestBook/);
     await page.locator('.sidebar .monaco-list-row[aria-label^="test_wrong (Failed)"]').waitFor();
+    await page.locator('.sidebar .monaco-list-row[aria-label^="test_withdrawn_book_leaves_its_shelf (Passed)"]').waitFor();
     await shoot("tests");
     await command("Test: Go to Next Test Failure");
     await see(".statusbar-item", "Ln 11,");

@@ -245,6 +245,9 @@ func TestCompletionHoverSymbolsAndLenses(t *testing.T) {
 	}
 	chain := lenses(zooModels).Want("*.command.title = [overridden by 1 overrides 1]").Get("0.command.arguments.0")
 	editor.Operate("methodChain", chain.Value).Want("data.chain.*.class_name = [Tamed Animal]", "data.chain.*.calls_super = [true false]")
+	const partner = "odoo/odoo/addons/base/models/res_partner.py"
+	editor.Open(partner)
+	lenses(partner).Want("*.command.title has overrides 1")
 	lenses("custom/zoo/tests/test_zoo.py").Want("*.command.arguments.0.test_tags = [/zoo:TestZoo /zoo:TestZoo.test_nothing]", "1.range.start.line = 4")
 }
 
