@@ -65,7 +65,7 @@ async function story(page) {
     await command("Odoo: Go to Model");
     await choose("res.partner", /^res\.partnerResPartner/);
     await see(".tab.active", "res_partner.py");
-    await see(".codelens-decoration", /overrides.1/);
+    await see(".codelens-decoration:visible", /overrides.1/);
     await command("Odoo: Show Override Chain");
     await choose("res.users:write", /^writeres\.users/);
     await see(".quick-input-list .monaco-list-row", /odoo.*BaseModel/);

@@ -28,7 +28,7 @@ def chains():
     for name, model in env.registry.items():
         by_method = {}
         for cls in model.__mro__ if not name.startswith("base_import.tests.") else ():  # named by a function
-            if cls.__module__.startswith(("odoo.addons.", "odoo.orm.models", "odoo.models")) and "pool" not in vars(cls):
+            if cls.__module__.startswith(("odoo.addons.", "odoo.orm.", "odoo.models")) and "pool" not in vars(cls):
                 for key, member in vars(cls).items():
                     function = getattr(member, "__func__", member)
                     if inspect.isfunction(function):
@@ -55,7 +55,8 @@ def access():
     """Takes the models with the most record rules, and of each its first and last record."""
     rules = env["ir.rule"].search([])
     ruled = [rule.model_id.model for rule in rules]
-    names = [name for name, model in env.registry.items() if model._auto and not model._abstract and env[name].search([], limit=1)]
+    tables = [name for name, model in env.registry.items() if model._auto and not model._abstract]
+    names = [name for name in tables if env[name].search([], limit=1)]
     users = env["res.users"].search([]) | env.ref("base.public_user")
     found = []
     for name in sorted(names, key=lambda name: (-ruled.count(name), name))[:50]:
@@ -64,7 +65,7 @@ def access():
             for operation in ["read", "write", "create", "unlink"]:
                 for one in {0, ids[0], ids[-1]} if os.environ["THOROUGH"] else {ids[-1]}:
                     allowed = may(env[name].with_user(user).browse(one or ()), operation)
-                    found.append({"model": name, "user": user.login, "operation": operation, "id": one, "allowed": allowed})
+                    found.append(dict(model=name, user=user.login, operation=operation, id=one, allowed=allowed))
     return found
 
 
@@ -72,4 +73,4 @@ env.cr.execute("SELECT module || '.' || name, res_id FROM ir_model_data")
 numbers = dict(env.cr.fetchall())
 modules = env["ir.module.module"].search([("state", "=", "installed")]).mapped("name")
 with open(os.environ["OUTPUT"], "w") as output:
-    json.dump({"modules": modules, "numbers": numbers, "views": combined_views(), "chains": chains(), "access": access()}, output)
+    json.dump(dict(modules=modules, numbers=numbers, views=combined_views(), chains=chains(), access=access()), output)

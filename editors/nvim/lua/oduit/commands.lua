@@ -59,21 +59,28 @@ function M.run(words)
   end)
 end
 
+--- Completion cannot wait in a coroutine.
+---@param kind? string
+---@param typed string
+---@return table[]
+local function candidates(kind, typed)
+  local attached, method, params = client.current(), "searchSymbols", { query = typed == "" and "." or typed, kind = { kind }, limit = 500 }
+  if kind == "addon" then
+    method, params = "listAddons", vim.empty_dict()
+  end
+  local reply = kind and attached and attached:request_sync("oduit/" .. method --[[@as any]], params, 3000)
+  local data = vim.tbl_get(reply or {}, "result", "data") or {}
+  return data.symbols or data.addons or {}
+end
+
 ---@param typed string
 ---@param line string
 ---@return string[]
 function M.complete(typed, line)
+  ---@type string?, table[]
   local name, offered = line:match("^%s*%S+%s+(%S+)%s"), commands
   if name then
-    local kind, attached = (named(name) or {}).takes, client.current()
-    local reply
-    if kind == "addon" and attached then
-      reply = attached:request_sync("oduit/listAddons", vim.empty_dict(), 3000)
-    elseif kind and attached then
-      reply = attached:request_sync("oduit/searchSymbols", { query = typed == "" and "." or typed, kind = { kind }, limit = 500 }, 3000)
-    end
-    local data = vim.tbl_get(reply or {}, "result", "data") or {}
-    offered = data.symbols or data.addons or {}
+    offered = candidates((named(name) or {}).takes, typed)
   end
   local names = {}
   for _, item in ipairs(offered) do

@@ -5,7 +5,8 @@ function M.check()
   vim.health.start("oduit-ls")
   local program = client.command()[1]
   if vim.fn.executable(program) == 0 then
-    return vim.health.error(program .. " cannot be run", { client.missing })
+    vim.health.error(program .. " cannot be run", { client.missing })
+    return
   end
   vim.health.ok(vim.trim(vim.system(client.command("--version"), { text = true }):wait().stdout or ""))
   local attached = client.current()
@@ -16,7 +17,8 @@ function M.check()
   local ended = vim.system(client.command("doctor", "--json"), { cwd = root, text = true }):wait()
   local ok, envelope = pcall(vim.json.decode, ended.stdout or "")
   if not ok or not envelope.data.checks then
-    return vim.health.error(ok and client.words_of(envelope) or ended.stderr or "")
+    vim.health.error(ok and client.words_of(envelope) or ended.stderr or "")
+    return
   end
   for _, check in ipairs(envelope.data.checks) do
     if check.status == "ok" then

@@ -77,7 +77,8 @@ end
 ---@param target? string
 function M.usages(target)
   if not target then
-    return vim.lsp.buf.references()
+    vim.lsp.buf.references()
+    return
   end
   show.list("Usages of " .. target, vim.tbl_map(function(usage)
     return { filename = usage.path, lnum = usage.line, col = usage.column, text = usage.kind .. ": " .. usage.text }

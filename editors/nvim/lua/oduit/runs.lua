@@ -40,7 +40,8 @@ function M.load(given)
     vim.notify(table.concat(plan.effects, "\n"))
   end
   if show.pick({ "Cancel", yes }, plan.question, tostring) ~= yes then
-    return client.say("nothing was changed.")
+    client.say("nothing was changed.")
+    return
   end
   client.say(("running the %s of %s…"):format(plan.action, module))
   local outcome = client.send(plan.action .. "Module", { module = module, allow_mutation = true })

@@ -38,7 +38,7 @@ function M.odools_changed(id, odools)
   if odools.code and not known.told[odools.code] then
     known.told[odools.code] = true
     local missing = odools.code == "RUNTIME_MISSING"
-    client.say(missing and ":Oduit install-runtime adds OdooLS, for Python types." or odools.message or odools.code, missing and vim.log.levels.INFO or vim.log.levels.WARN)
+    client.say(missing and ":Oduit install-runtime adds OdooLS, for Python types." or odools.message or "OdooLS has failed.", missing and vim.log.levels.INFO or vim.log.levels.WARN)
   end
   changed()
 end
