@@ -1,8 +1,9 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 BENCH ?= .
+FUZZTIME ?= 30s
 
-.PHONY: build vsix generate bed lint test demo bench
+.PHONY: build vsix generate bed lint test demo bench fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X oduit-ls/runtime/buildinfo.Version=$(VERSION)" -o bin/oduit-ls ./cmd/oduit-ls
@@ -12,8 +13,8 @@ vsix: bin/oduit-ls.vsix
 editors/vscode/node_modules: editors/vscode/package-lock.json
 	cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund && touch node_modules
 
-bin/oduit-ls.vsix: editors/vscode/node_modules $(wildcard editors/vscode/src/* editors/vscode/media/* editors/vscode/*.json editors/vscode/*.md)
-	mkdir -p bin editors/vscode/dist && cp LICENSE editors/vscode/dist/
+bin/oduit-ls.vsix: editors/vscode/node_modules $(wildcard editors/vscode/src/* editors/vscode/media/* editors/vscode/*.json editors/vscode/*.m*)
+	mkdir -p bin
 	cd editors/vscode && npm run --silent bundle && npm run --silent package -- --skip-license --out ../../$@
 
 generate:
@@ -33,4 +34,14 @@ demo: build
 	@go run ./examples/demo bin/oduit-ls examples
 
 bench: bed build
-	go test ./tests/bench -run "^$$" -bench "$(BENCH)" -benchtime 1x -timeout 60m
+	go test ./tests/bench -run "^$$" -bench "$(BENCH)" -benchtime 1x -timeout 90m | tee bin/bench.txt
+	grep -q '^PASS' bin/bench.txt
+	go run ./tests/bench/plot < bin/bench.txt > bin/bench.svg
+
+fuzz:
+	git grep --only-matching '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file func target; do \
+		go test ./$$(dirname $$file) -run "^$$" -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+	done
+
+dist: vsix
+	go run ./cmd/dist -version $(VERSION) -vsix bin/oduit-ls.vsix -out dist

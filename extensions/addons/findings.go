@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/spelling"
@@ -74,7 +74,7 @@ func Unloadable(s *lookup.Source, addon *index.Addon) []Finding {
 	return a.findings
 }
 
-var addonName = regexp.MustCompile(`^[\pL\pN_]+$`)
+var addonName = lazy.Compile(`^[\pL\pN_]+$`)
 
 // Obstacle says why Odoo will not install an addon whatever depends on it, or "".
 func Obstacle(s *lookup.Source, addon *index.Addon) string {

@@ -3,12 +3,12 @@ package database
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
 )
 
@@ -43,7 +43,7 @@ type Statement struct {
 }
 
 // literal finds the texts of statements such as ALTER ROLE, which PostgreSQL keeps as they were written.
-var literal = regexp.MustCompile(`(?i)(password\s+E?)'(?:[^']|'')*'`)
+var literal = lazy.Compile(`(?i)(password\s+E?)'(?:[^']|'')*'`)
 
 func slowQueries(db *live.DB, input slowInput) (*Statements, error) {
 	s := &Statements{Limit: input.Limit}

@@ -48,22 +48,13 @@ type job struct {
 	counts map[string]int
 }
 
-// start returns what ends the job.
-func (g Generation) start(ctx context.Context, call *op.Call, progress bool) (*job, func(), error) {
+func (g Generation) start(ctx context.Context, call *op.Call, progress bool) (*job, error) {
 	writes := call.Safety != op.ReadOnly
 	if g.Runtime && g.SourceOnly {
-		return nil, nil, op.Usage("give runtime or source_only, not both")
+		return nil, op.Usage("give runtime or source_only, not both")
 	}
 	s, err := g.open(call, g.Base, writes)
-	if err != nil {
-		return nil, nil, err
-	}
-	j := &job{subject: s, ctx: ctx, flags: g.Flags, options: g.options(!g.Runtime), progress: progress, writes: writes}
-	if !writes {
-		return j, func() {}, nil
-	}
-	writing.Lock()
-	return j, writing.Unlock, nil
+	return &job{subject: s, ctx: ctx, flags: g.Flags, options: g.options(!g.Runtime), progress: progress, writes: writes}, err
 }
 
 func (j *job) tell(format string, args ...any) {

@@ -26,6 +26,8 @@ type refreshInput struct {
 	Progress    bool `json:"progress" default:"true" jsonschema:"Tell each step; on the command line, on stderr."`
 }
 
+func (in refreshInput) wantsProgress() bool { return in.Progress }
+
 // Refreshed is the answer of technical-doc-refresh.
 type Refreshed struct {
 	Located
@@ -61,12 +63,7 @@ func (s *subject) tracked() (document []byte, sidecar *techdoc.Sidecar, blocks [
 	return document, sidecar, snapshots, nil
 }
 
-func refresh(ctx context.Context, call *op.Call, input refreshInput) (*Refreshed, error) {
-	j, end, err := input.start(ctx, call, input.Progress)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+func refresh(j *job, input refreshInput) (*Refreshed, error) {
 	old, sidecar, present, err := j.tracked()
 	if err != nil {
 		return nil, err

@@ -15,8 +15,23 @@ import (
 
 const previewDetails = "Without --allow-mutation it is a preview. A document that exists is replaced only with --force."
 
+type generator interface {
+	start(ctx context.Context, call *op.Call, progress bool) (*job, error)
+	wantsProgress() bool
+}
+
 // previewed declares an operation whose preview has another name in the envelope.
-func previewed[In, Out any](spec op.Spec, preview string, handler func(context.Context, *op.Call, In) (*Out, error)) *op.Operation {
+func previewed[In generator, Out any](spec op.Spec, preview string, work func(*job, In) (*Out, error)) *op.Operation {
+	handler := func(ctx context.Context, call *op.Call, input In) (*Out, error) {
+		j, err := input.start(ctx, call, input.wantsProgress())
+		if err != nil {
+			return nil, err
+		} else if j.writes {
+			writing.Lock()
+			defer writing.Unlock()
+		}
+		return work(j, input)
+	}
 	spec.Safety, spec.Tier, spec.DryOperation = op.SourceMutation, op.Beta, preview
 	return op.WithDryRun(op.Define(spec, handler), spec.Type, handler)
 }
@@ -45,6 +60,8 @@ type writeInput struct {
 	IncludeMarkdown bool `json:"include_markdown" jsonschema:"Give the whole text."`
 	Progress        bool `json:"progress" jsonschema:"Tell each step; on the command line, on stderr."`
 }
+
+func (in writeInput) wantsProgress() bool { return in.Progress }
 
 // Draft is what the three answers share.
 type Draft struct {
@@ -88,12 +105,7 @@ type EvidenceDraft struct {
 	Reused  bool   `json:"used_existing_evidence" jsonschema:"Always false."`
 }
 
-func writeEvidence(ctx context.Context, call *op.Call, input writeInput) (*EvidenceDraft, error) {
-	j, end, err := input.start(ctx, call, input.Progress)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+func writeEvidence(j *job, input writeInput) (*EvidenceDraft, error) {
 	answer, _, err := j.evidence(input)
 	return answer, err
 }
@@ -128,12 +140,7 @@ type ReportDraft struct {
 	Reused bool   `json:"used_existing_evidence"`
 }
 
-func writeReport(ctx context.Context, call *op.Call, input reportInput) (*ReportDraft, error) {
-	j, end, err := input.start(ctx, call, input.Progress)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+func writeReport(j *job, input reportInput) (*ReportDraft, error) {
 	old, before, err := j.replaceable(techdoc.Report, input.Force)
 	if err != nil {
 		return nil, err
@@ -204,12 +211,7 @@ type Written struct {
 	Summary        Summary `json:"metadata_summary"`
 }
 
-func writeLegacy(ctx context.Context, call *op.Call, input legacyInput) (*LegacyDraft, error) {
-	j, end, err := input.start(ctx, call, input.Progress)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+func writeLegacy(j *job, input legacyInput) (*LegacyDraft, error) {
 	old, before, err := j.replaceable(techdoc.Report, input.Force)
 	if err != nil {
 		return nil, err

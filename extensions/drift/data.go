@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +8,7 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/views"
 )
 
@@ -63,7 +63,7 @@ func (c *comparison) newRecords(ids []string) {
 	}
 }
 
-var deletion = regexp.MustCompile(`<delete\s[^>]*?\bid\s*=\s*["']([^"']+)`)
+var deletion = lazy.Compile(`<delete\s[^>]*?\bid\s*=\s*["']([^"']+)`)
 
 func (c *comparison) deletions() map[string]bool {
 	deleted := map[string]bool{}

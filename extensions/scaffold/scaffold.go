@@ -7,11 +7,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/skeleton"
 	"oduit-ls/runtime/whole"
@@ -51,7 +51,7 @@ type Creation struct {
 }
 
 // addonName leaves room in PostgreSQL's 63 letters for the names derived from it.
-var addonName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+var addonName = lazy.Compile(`^[a-z][a-z0-9_]{0,39}$`)
 
 func plan(_ context.Context, call *op.Call, in input) (*Creation, error) {
 	if !addonName.MatchString(in.Name) {

@@ -2,12 +2,12 @@ package suites
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/text"
 )
@@ -44,9 +44,9 @@ func (p *picker) subjectsOf(c change) []subject {
 }
 
 var (
-	tourName     = regexp.MustCompile(`(?:tours['"]\)\s*\.add|tour\.register|register\w*Tour)\(\s*['"](\w+)`)
-	removedName  = regexp.MustCompile(`^\s+(?:def\s+(\w+)|(\w+)\s*=\s*fields\.)`)
-	routeLiteral = regexp.MustCompile(`^/[\w./]*`)
+	tourName     = lazy.Compile(`(?:tours['"]\)\s*\.add|tour\.register|register\w*Tour)\(\s*['"](\w+)`)
+	removedName  = lazy.Compile(`^\s+(?:def\s+(\w+)|(\w+)\s*=\s*fields\.)`)
+	routeLiteral = lazy.Compile(`^/[\w./]*`)
 )
 
 func (p *picker) inPython(c change) (subjects []subject) {

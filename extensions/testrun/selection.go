@@ -4,13 +4,13 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/suites"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/runlog"
 	"oduit-ls/odoo/spelling"
@@ -18,10 +18,10 @@ import (
 )
 
 // tagForm is Odoo's: sign, tag, file, addon, class, method and parameters.
-var tagForm = regexp.MustCompile(`^([+-]?)(\*|\w*)(/[\w/.-]+\.py)?(?:/(\w+))?(?::(\w*))?(?:\.(\w*))?(\[.*\])?$`)
+var tagForm = lazy.Compile(`^([+-]?)(\*|\w*)(/[\w/.-]+\.py)?(?:/(\w+))?(?::(\w*))?(?:\.(\w*))?(\[.*\])?$`)
 
 // oneTag ends at a comma outside brackets.
-var oneTag = regexp.MustCompile(`(?:\[[^\]]*\]|[^,])+`)
+var oneTag = lazy.Compile(`(?:\[[^\]]*\]|[^,])+`)
 
 func splitTags(tags string) (split []string) {
 	for _, tag := range oneTag.FindAllString(tags, -1) {

@@ -70,11 +70,7 @@ func searchSymbols(_ context.Context, call *op.Call, input Query) (*Symbols, err
 	if len(input.Text) > maxQuery {
 		return nil, op.Usage("the query is longer than the limit of %d bytes", maxQuery)
 	}
-	s, err := lookup.Open(call)
-	if err != nil {
-		return nil, err
-	}
-	addons, err := searched(s, input.Modules)
+	s, addons, err := searched(call, input.Modules)
 	if err != nil {
 		return nil, err
 	}

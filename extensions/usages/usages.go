@@ -70,16 +70,19 @@ type Recomputed struct {
 var kindNames = map[mention.Kind]string{mention.Model: "model", mention.Field: "field", mention.Method: "method", mention.XMLID: "xmlid", mention.Addon: "addon"}
 
 // searched lists the addons to look in, the project's own first.
-func searched(s *lookup.Source, names string) (addons []*index.Addon, err error) {
+func searched(call *op.Call, names string) (s *lookup.Source, addons []*index.Addon, err error) {
+	if s, err = lookup.Open(call); err != nil {
+		return nil, nil, err
+	}
 	for _, name := range lookup.Names(names) {
 		if s.Addon(name) == nil {
-			return nil, s.NoSuchAddon(name)
+			return nil, nil, s.NoSuchAddon(name)
 		} else if !slices.Contains(addons, s.Addon(name)) {
 			addons = append(addons, s.Addon(name))
 		}
 	}
 	if addons != nil {
-		return addons, nil
+		return s, addons, nil
 	}
 	var others []*index.Addon
 	for _, addon := range s.InLoadOrder(nil) {
@@ -89,15 +92,11 @@ func searched(s *lookup.Source, names string) (addons []*index.Addon, err error)
 			others = append(others, addon)
 		}
 	}
-	return append(addons, others...), nil
+	return s, append(addons, others...), nil
 }
 
 func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages, error) {
-	s, err := lookup.Open(call)
-	if err != nil {
-		return nil, err
-	}
-	addons, err := searched(s, input.Modules)
+	s, addons, err := searched(call, input.Modules)
 	if err != nil {
 		return nil, err
 	}

@@ -3,13 +3,13 @@ package datafile
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/xml"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/text"
 )
 
@@ -269,7 +269,7 @@ func (p *parser) instruction(s text.Span) {
 	p.seek(int(s.End) + len(body) + len("?>"))
 }
 
-var characterReference = regexp.MustCompile(`^#(?:[0-9]+|x[0-9a-fA-F]+);`)
+var characterReference = lazy.Compile(`^#(?:[0-9]+|x[0-9a-fA-F]+);`)
 
 func (p *parser) checkEntities(s text.Span) {
 	for {

@@ -2,17 +2,17 @@ package datafile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/text"
 )
 
 const viewModel = "ir.ui.view"
 
-var refCall = regexp.MustCompile(`\bref\(\s*(?:['"]|&quot;|&apos;)([\w.-]+)`)
+var refCall = lazy.Compile(`\bref\(\s*(?:['"]|&quot;|&apos;)([\w.-]+)`)
 
 // forms maps a tag to its kind and to the model that it is a shortcut for.
 var forms = map[string]struct {

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markdown"
 	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/text"
@@ -33,7 +33,7 @@ const (
 	rawSQL     = "raw SQL"
 )
 
-var noteOfWork = regexp.MustCompile(`#.*?\b((?:TODO|FIXME|HACK|XXX)\b.*)`)
+var noteOfWork = lazy.Compile(`#.*?\b((?:TODO|FIXME|HACK|XXX)\b.*)`)
 
 func (d *Dossier) readCode() {
 	for _, path := range d.Code(d.addon).Files {
@@ -82,7 +82,7 @@ func stringsIn(value python.Value) (all []string) {
 	return all
 }
 
-var endOfSummary = regexp.MustCompile(`\.\s|\n\s*\n|\n\s*:\w`)
+var endOfSummary = lazy.Compile(`\.\s|\n\s*\n|\n\s*:\w`)
 
 // purpose is the first sentence of a docstring.
 func purpose(src []byte, method *python.Function) string {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markdown"
 	"oduit-ls/odoo/text"
 )
@@ -79,7 +79,7 @@ func (d *Dossier) modelOf(r record) string {
 	return markdown.Code(cmp.Or(d.ModelOfID(index.Qualify(r.Addon, r.values["model_id"])), r.values["model_id"], r.values["res_model"], r.values["src_model"]))
 }
 
-var refCall = regexp.MustCompile(`ref\(\s*['"]([\w.-]+)`)
+var refCall = lazy.Compile(`ref\(\s*['"]([\w.-]+)`)
 
 func refsIn(expression string) (ids []string) {
 	for _, match := range refCall.FindAllStringSubmatch(expression, -1) {

@@ -9,14 +9,9 @@
 package index
 
 import (
-	"fmt"
-	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"oduit-ls/odoo/roots"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Layout says where the addons are.
@@ -74,29 +69,4 @@ func (x *Index) list() []*Addon {
 		addons = append(addons, newAddon(x, *location, nil))
 	}
 	return addons
-}
-
-// gather applies read to each addon on all processors. A panic goes to the
-// caller, who may turn it into an answer.
-func gather[T any](addons []*Addon, read func(*Addon) T) []T {
-	results := make([]T, len(addons))
-	var workers errgroup.Group
-	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), len(addons)) {
-		workers.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("%v", cause)
-				}
-			}()
-			for i := next.Add(1) - 1; int(i) < len(addons); i = next.Add(1) - 1 {
-				results[i] = read(addons[i])
-			}
-			return nil
-		})
-	}
-	if err := workers.Wait(); err != nil {
-		panic(err)
-	}
-	return results
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"oduit-ls/odoo/crowd"
 	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/paths"
@@ -126,7 +127,7 @@ func (s *Snapshot) Graph() *graph.Graph { return s.graph() }
 
 func (s *Snapshot) buildGraph() *graph.Graph {
 	manifests := make(map[string]*manifest.Manifest, len(s.addons))
-	for i, read := range gather(s.addons, (*Addon).Manifest) {
+	for i, read := range crowd.Each(s.addons, (*Addon).Manifest) {
 		manifests[s.addons[i].Name] = read
 	}
 	return graph.New(manifests, s.Series())
@@ -138,7 +139,7 @@ func (s *Snapshot) InLoadOrder(set graph.Set) []*Addon {
 	if set != nil {
 		addons = s.among(set)
 	}
-	gather(addons, (*Addon).Data)
+	crowd.Each(addons, (*Addon).Data)
 	return s.inLoadOrder(addons)
 }
 

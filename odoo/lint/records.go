@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/text"
@@ -61,7 +61,7 @@ func (c *Checker) expressions(record *markup.Node) {
 // byLabel are the attributes that get translated, in every series.
 var (
 	byLabel      = []string{"string", "help", "sum", "avg", "confirm", "placeholder", "alt", "title", "aria-label"}
-	labelInXPath = regexp.MustCompile(`@(` + strings.Join(byLabel, "|") + `)\b`)
+	labelInXPath = lazy.Compile(`@(` + strings.Join(byLabel, "|") + `)\b`)
 )
 
 func (c *Checker) viewRecord(element *markup.Node, record datafile.Record, view *views.View) {
@@ -127,7 +127,7 @@ func (c *Checker) selector(spec *markup.Node) {
 	}
 }
 
-var bareAction = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+var bareAction = lazy.Compile(`^[a-zA-Z_]\w*$`)
 
 func (c *Checker) archElement(node *markup.Node, viewType string, locates bool) {
 	switch {

@@ -2,10 +2,10 @@ package lint
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/text"
@@ -36,7 +36,7 @@ func spanOf(spec *markup.Node) text.Span {
 	return cmp.Or(spec.Attr("expr"), spec.Attr("name"), &markup.Attr{Span: spec.TagSpan}).Span
 }
 
-var soughtName = regexp.MustCompile(`@name\s*=\s*['"]([^'"]+)['"][^@]*$`)
+var soughtName = lazy.Compile(`@name\s*=\s*['"]([^'"]+)['"][^@]*$`)
 
 func (c *Checker) locator(loading mention.Loading, fault views.Fault) {
 	if !fault.Unmatched {

@@ -3,18 +3,18 @@ package lint
 import (
 	"bytes"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/scope"
 )
 
 // madeByOdoo matches the ids that Odoo makes up by rules that the index does not follow.
-var madeByOdoo = regexp.MustCompile(`^base\.module_|^__|^\w+\.(selection__|constraint_|model_inherit__|\d+_)`)
+var madeByOdoo = lazy.Compile(`^base\.module_|^__|^\w+\.(selection__|constraint_|model_inherit__|\d+_)`)
 
 func (c *Checker) xmlID(m mention.Mention) {
 	owner := c.Owner(m.Name)
@@ -104,8 +104,8 @@ func (c *Checker) madeElsewhere(m mention.Mention, owner *index.Addon, local str
 }
 
 var (
-	quoted   = regexp.MustCompile(`['">][\w.-]+['"<]`)
-	lookups  = regexp.MustCompile(`(?:ref\(\s*|ref=)['"][\w.-]+['"]`)
+	quoted   = lazy.Compile(`['">][\w.-]+['"<]`)
+	lookups  = lazy.Compile(`(?:ref\(\s*|ref=)['"][\w.-]+['"]`)
 	makesIDs = []string{"_update_xmlids", "_load_records", "ir.model.data", "ir_model_data", "convert_file"}
 )
 

@@ -3,13 +3,13 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"oduit-ls/odoo/lazy"
 	"strings"
 )
 
 var (
-	wellFormedVersion = regexp.MustCompile(`^(saas~)?\d+(\.\d+){1,4}$`)
-	statedSeries      = regexp.MustCompile(`^(?:saas~)?\d+\.\d+`)
+	wellFormedVersion = lazy.Compile(`^(saas~)?\d+(\.\d+){1,4}$`)
+	statedSeries      = lazy.Compile(`^(?:saas~)?\d+\.\d+`)
 )
 
 // VersionFault says what is wrong with the version for an Odoo release such as

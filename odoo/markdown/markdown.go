@@ -4,14 +4,14 @@ package markdown
 import (
 	"fmt"
 	"net/url"
-	"regexp"
+	"oduit-ls/odoo/lazy"
 	"strings"
 )
 
 // An underscore inside a word, a dot and a colon mean nothing to Markdown.
-var sign = regexp.MustCompile("[\\\\`*\\[\\]<>&!#|~$]|\\b_+|_+\\b|://|^[-+=]")
+var sign = lazy.Compile("[\\\\`*\\[\\]<>&!#|~$]|\\b_+|_+\\b|://|^[-+=]")
 
-var listNumber = regexp.MustCompile(`^(\d+)([.)] )`)
+var listNumber = lazy.Compile(`^(\d+)([.)] )`)
 
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "?")), " ")

@@ -2,7 +2,7 @@ package markup
 
 import (
 	"errors"
-	"regexp"
+	"oduit-ls/odoo/lazy"
 	"strings"
 
 	"github.com/antchfx/xpath"
@@ -21,8 +21,8 @@ const (
 )
 
 var (
-	hasClass = regexp.MustCompile(`hasclass\s*\(((?:\s*(?:'[^']*'|"[^"]*")\s*,?)+)\)`)
-	literal  = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+	hasClass = lazy.Compile(`hasclass\s*\(((?:\s*(?:'[^']*'|"[^"]*")\s*,?)+)\)`)
+	literal  = lazy.Compile(`'[^']*'|"[^"]*"`)
 )
 
 // Select returns the elements that an XPath finds from root, in document order.

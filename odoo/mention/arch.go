@@ -2,18 +2,18 @@ package mention
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 	"oduit-ls/odoo/views"
 )
 
 var (
-	substitution = regexp.MustCompile(`[^%]%\(([\w.-]*)\)[ds]`)
-	inKanban     = regexp.MustCompile(`\brecord\.(\w+)\.(?:raw_)?value\b`)
-	nameInXPath  = regexp.MustCompile(`@name\s*=\s*(?:['"]|&quot;|&apos;)(\w+)[^@]*$`)
+	substitution = lazy.Compile(`[^%]%\(([\w.-]*)\)[ds]`)
+	inKanban     = lazy.Compile(`\brecord\.(\w+)\.(?:raw_)?value\b`)
+	nameInXPath  = lazy.Compile(`@name\s*=\s*(?:['"]|&quot;|&apos;)(\w+)[^@]*$`)
 )
 
 // markup notes the XML ids in an arch or in HTML, which mean the same wherever they end up.

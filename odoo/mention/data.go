@@ -2,12 +2,12 @@ package mention
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 	"oduit-ls/odoo/text"
 )
@@ -121,7 +121,7 @@ func (r *reader) value(field *markup.Node, model string) {
 	}
 }
 
-var callOnRecords = regexp.MustCompile(`(?:^|[^\w.])(?:model|records?)\.(\w+)\(`)
+var callOnRecords = lazy.Compile(`(?:^|[^\w.])(?:model|records?)\.(\w+)\(`)
 
 // subjectOf is the model that an action or a rule is about.
 func (r *reader) subjectOf(record *markup.Node) Owner {
@@ -135,7 +135,7 @@ func (r *reader) subjectOf(record *markup.Node) Owner {
 	return Owner{}
 }
 
-var idSuffix = regexp.MustCompile(`[:/]id$`)
+var idSuffix = lazy.Compile(`[:/]id$`)
 
 func (r *reader) csv() {
 	model := datafile.ModelOfCSV(r.path)

@@ -2,15 +2,15 @@ package mention
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/text"
 )
 
-var entity = regexp.MustCompile(`&#?\w+;|%\([\w.-]*\)[ds]`)
+var entity = lazy.Compile(`&#?\w+;|%\([\w.-]*\)[ds]`)
 
 // words reads Python that is written in XML. Entities and %(id)d become signs of the same width, so the spans hold.
 func (r *reader) words(s text.Span) []python.Word {

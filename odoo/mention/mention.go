@@ -5,11 +5,11 @@ package mention
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 	"oduit-ls/odoo/orm"
 	"oduit-ls/odoo/scope"
@@ -163,7 +163,7 @@ func (r *reader) written(s text.Span) string {
 }
 
 // plainName tells a name from an expression that computes one.
-var plainName = regexp.MustCompile(`^[\pL\pN_.-]*$`)
+var plainName = lazy.Compile(`^[\pL\pN_.-]*$`)
 
 // add takes the whole of a span for one name.
 func (r *reader) add(m Mention, s text.Span) {
@@ -212,7 +212,7 @@ func (r *reader) addIDs(m Mention, list text.Span) {
 }
 
 // addMatches takes the first group of each match in a span for a name.
-func (r *reader) addMatches(m Mention, s text.Span, pattern *regexp.Regexp) {
+func (r *reader) addMatches(m Mention, s text.Span, pattern *lazy.Regexp) {
 	for _, match := range pattern.FindAllStringSubmatchIndex(r.written(s), -1) {
 		r.add(m, text.Span{Start: s.Start + int32(match[2]), End: s.Start + int32(match[3])})
 	}

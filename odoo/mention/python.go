@@ -1,11 +1,11 @@
 package mention
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/text"
 )
@@ -190,7 +190,7 @@ var (
 	relations  = []string{"Many2one", "One2many", "Many2many"}
 	takeXMLID  = strings.Fields("ref has_group _has_group has_groups user_has_groups _for_xml_id _xmlid_to_res_id _xmlid_lookup browse_ref")
 	takeValues = strings.Fields("write create update new copy")
-	dottedName = regexp.MustCompile(`^\w+(\.[\w-]+)+$`)
+	dottedName = lazy.Compile(`^\w+(\.[\w-]+)+$`)
 )
 
 func (w *walker) literal(i int) {
@@ -256,7 +256,7 @@ func (w *walker) literal(i int) {
 	}
 }
 
-var orderedBy = regexp.MustCompile(`(?:^|,)\s*(\w+)`)
+var orderedBy = lazy.Compile(`(?:^|,)\s*(\w+)`)
 
 // parameter notes a string among the arguments of a field, if it is a name.
 func (w *walker) parameter(call bracket, word python.Word) bool {

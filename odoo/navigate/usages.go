@@ -4,14 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"oduit-ls/odoo/crowd"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/scope"
@@ -26,26 +22,16 @@ type Usage struct {
 
 // Usages searches the code, data and tests of some addons, and keeps their order.
 func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons []*index.Addon) ([]Usage, error) {
-	found := make([][]Usage, len(addons))
-	var workers errgroup.Group
-	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), len(addons)) {
-		workers.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("%v", cause)
-				}
-			}()
-			s := &seeker{scope.Of(snapshot, nil), target, map[string]bool{}}
-			for i := next.Add(1) - 1; int(i) < len(addons) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				found[i] = s.inAddon(addons[i])
-				s.Forget()
+	found := crowd.Map(addons, func() func(*index.Addon) []Usage {
+		s := &seeker{scope.Of(snapshot, nil), target, map[string]bool{}}
+		return func(addon *index.Addon) []Usage {
+			if s.Forget(); ctx.Err() != nil {
+				return nil
 			}
-			return ctx.Err()
-		})
-	}
-	err := workers.Wait()
-	return slices.Concat(found...), err
+			return s.inAddon(addon)
+		}
+	})
+	return slices.Concat(found...), ctx.Err()
 }
 
 type seeker struct {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/paths"
 )
 
@@ -94,7 +94,7 @@ func (l *loader) readDataDir() {
 	}
 }
 
-var absolutePath = regexp.MustCompile(`/[^\s"':,()]+`)
+var absolutePath = lazy.Compile(`/[^\s"':,()]+`)
 
 // HostPaths rewrites the container's paths in a message from Odoo.
 func (p *Project) HostPaths(message string) string {

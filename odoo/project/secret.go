@@ -3,7 +3,7 @@ package project
 import (
 	"fmt"
 	"io"
-	"regexp"
+	"oduit-ls/odoo/lazy"
 )
 
 // Redacted stands in for a secret wherever one is shown.
@@ -50,6 +50,6 @@ func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // What marks a secret: a word in the key, or a password in a URL.
 var (
-	secretKey   = regexp.MustCompile(`(?i)passw|pwd|secret|token|key|dsn`)
-	secretValue = regexp.MustCompile(`://[^/\s]*:[^\s]*@`)
+	secretKey   = lazy.Compile(`(?i)passw|pwd|secret|token|key|dsn`)
+	secretValue = lazy.Compile(`://[^/\s]*:[^\s]*@`)
 )

@@ -1,13 +1,13 @@
 package project
 
 import (
+	"oduit-ls/odoo/lazy"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
-var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*"?([^"\r\n]+?)"?\s*$`)
+var submodulePath = lazy.Compile(`(?m)^\s*path\s*=\s*"?([^"\r\n]+?)"?\s*$`)
 
 // submoduleFolders finds the addons of submodules however deep they lie, as
 // odoo.sh does. One in a hidden folder counts only through links to its addons.

@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/text"
 )
 
 var (
-	versionInfo = regexp.MustCompile(`(?m)^version_info\s*=\s*\(\s*['"]?((?:saas~)?(\d+))['"]?\s*,\s*(\d+)`)
-	seriesFlag  = regexp.MustCompile(`^(?:saas[~-])?([1-9]\d?)(?:\.\d)?$`)
+	versionInfo = lazy.Compile(`(?m)^version_info\s*=\s*\(\s*['"]?((?:saas~)?(\d+))['"]?\s*,\s*(\d+)`)
+	seriesFlag  = lazy.Compile(`^(?:saas[~-])?([1-9]\d?)(?:\.\d)?$`)
 	// A shorter version, such as 1.0.1, is the addon's own and names no series.
-	manifestVersion = regexp.MustCompile(`^([1-9]\d|[89])\.0\.\d+\.\d+`)
+	manifestVersion = lazy.Compile(`^([1-9]\d|[89])\.0\.\d+\.\d+`)
 )
 
 func releaseFile(odooRoot string) string { return filepath.Join(odooRoot, "odoo", "release.py") }

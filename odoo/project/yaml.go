@@ -1,16 +1,16 @@
 package project
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/text"
 )
 
-var yamlError = regexp.MustCompile(`^yaml: line (\d+): (.*)`)
+var yamlError = lazy.Compile(`^yaml: line (\d+): (.*)`)
 
 func yamlProblem(err error) *text.Problem {
 	if match := yamlError.FindStringSubmatch(err.Error()); match != nil {

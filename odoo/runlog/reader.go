@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/text"
 )
@@ -23,14 +23,14 @@ type Reader struct {
 const errorLevel = 40 // Python's
 
 var (
-	whileParsing = regexp.MustCompile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
-	notLocated   = regexp.MustCompile(`Element ['‘"](<.*>)['’"] cannot be located`)
-	expression   = regexp.MustCompile(`^<xpath .*?expr="([^"]*)"`)
-	viewContext  = regexp.MustCompile(`(?s)\n+(View error context:|Error context:|View name:).*`)
-	viewExcerpt  = regexp.MustCompile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
-	failedCSV    = regexp.MustCompile(`Module loading (\w+) failed: file (\S+) could not be processed`)
-	missingFile  = regexp.MustCompile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
-	dottedName   = regexp.MustCompile(`\b[a-z]\w*(?:\.\w+)+`)
+	whileParsing = lazy.Compile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
+	notLocated   = lazy.Compile(`Element ['‘"](<.*>)['’"] cannot be located`)
+	expression   = lazy.Compile(`^<xpath .*?expr="([^"]*)"`)
+	viewContext  = lazy.Compile(`(?s)\n+(View error context:|Error context:|View name:).*`)
+	viewExcerpt  = lazy.Compile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
+	failedCSV    = lazy.Compile(`Module loading (\w+) failed: file (\S+) could not be processed`)
+	missingFile  = lazy.Compile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
+	dottedName   = lazy.Compile(`\b[a-z]\w*(?:\.\w+)+`)
 )
 
 func (r Reader) problem(event Event) Problem {
@@ -141,7 +141,7 @@ func (r Reader) placeInRecord(p *Problem) {
 	}
 }
 
-var quotedValue = regexp.MustCompile(`'([^']+)'`)
+var quotedValue = lazy.Compile(`'([^']+)'`)
 
 // placeInCSV goes by the first value that Odoo quotes, since it names no row.
 func (r Reader) placeInCSV(p *Problem, addon *index.Addon, relative string) {

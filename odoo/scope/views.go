@@ -1,11 +1,11 @@
 package scope
 
 import (
-	"regexp"
 	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 	"oduit-ls/odoo/views"
 )
@@ -70,7 +70,7 @@ func (s *Scope) update(view *views.View, record index.Record) {
 	}
 }
 
-var substitution = regexp.MustCompile(`%%|%\(([^()]*)\)[ds]`)
+var substitution = lazy.Compile(`%%|%\(([^()]*)\)[ds]`)
 
 // arch is what Odoo's loader makes of a record, except that %(id)d stays, with the id in full.
 func (s *Scope) arch(record index.Record, origin *markup.Origin) *markup.Node {

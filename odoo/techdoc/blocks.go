@@ -7,12 +7,12 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/text"
 )
 
@@ -92,7 +92,7 @@ func (b Block) String() string {
 	return fmt.Sprintf("<!-- oduit:%s:start %s -->\n%s<!-- oduit:%[1]s:end -->", b.Kind.word, marker, b.Body)
 }
 
-var markerLine = regexp.MustCompile(`^<!--\s*oduit:([\w-]+):(start|end)\b\s*(.*?)\s*(-->)?\s*$`)
+var markerLine = lazy.Compile(`^<!--\s*oduit:([\w-]+):(start|end)\b\s*(.*?)\s*(-->)?\s*$`)
 
 const byteOrderMark = "\ufeff"
 

@@ -3,7 +3,7 @@ package techdoc
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"oduit-ls/odoo/lazy"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -113,7 +113,7 @@ func (c *Comparison) add(snapshot, current Block) {
 	c.Entries = append(c.Entries, entry)
 }
 
-var padding = regexp.MustCompile(` ?\| ?(?::?-{3,}:?)?`)
+var padding = lazy.Compile(` ?\| ?(?::?-{3,}:?)?`)
 
 // substance is a body less its spacing.
 func substance(body string) string {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"oduit-ls/odoo/lazy"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -31,10 +31,10 @@ var ErrTooLarge = fmt.Errorf("file is larger than the limit of %d MiB", MaxFileS
 
 // Where XML and Python (PEP 263) let a file name its encoding.
 var (
-	xmlDeclaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
-	pythonCookie   = regexp.MustCompile(`^(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t]*#[^\r\n]*?coding[:=][ \t]*([\w.-]+)`)
+	xmlDeclaration = lazy.Compile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
+	pythonCookie   = lazy.Compile(`^(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t]*#[^\r\n]*?coding[:=][ \t]*([\w.-]+)`)
 	// Python ignores what follows these names, as in utf-8-sig or latin-1-unix.
-	suffixed = regexp.MustCompile(`^(?:iso-)?(utf-8|latin-1)(?:-.*)?$`)
+	suffixed = lazy.Compile(`^(?:iso-)?(utf-8|latin-1)(?:-.*)?$`)
 )
 
 // ReadFile returns the file's content as UTF-8.

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/python"
 )
@@ -75,7 +75,7 @@ func run(ctx context.Context, dir string, environ []string, argv ...string) (str
 	return string(output), err
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = lazy.Compile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
 func parsePatch(dir, patch string) (changes []Change) {
 	whole := false

@@ -5,11 +5,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func TestUnpackingTakesOnlyPlainFilesInsideItsFolder(t *testing.T) {
@@ -53,4 +55,28 @@ func TestAZipMayHoldNoLink(t *testing.T) {
 	if err := (&unpacker{into: t.TempDir()}).zip(out.Bytes()); err == nil || !strings.Contains(err.Error(), "neither") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func FuzzUnpack(f *testing.F) {
+	var tarred, zipped bytes.Buffer
+	files := fstest.MapFS{"a/b": {Data: []byte("c")}}
+	asTar, asZip := tar.NewWriter(&tarred), zip.NewWriter(&zipped)
+	if err := errors.Join(asTar.AddFS(files), asTar.Close(), asZip.AddFS(files), asZip.Close()); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(tarred.Bytes(), "a")
+	f.Add(zipped.Bytes(), "../a")
+	f.Fuzz(func(t *testing.T, archive []byte, name string) {
+		var compressed bytes.Buffer
+		compressor := gzip.NewWriter(&compressed)
+		_, _ = compressor.Write(archive)
+		_ = compressor.Close()
+		dir := t.TempDir()
+		into := func() *unpacker { return &unpacker{into: filepath.Join(dir, "in")} }
+		// A checksum keeps most changes to an archive from reaching its names.
+		_, _, _ = into().tarGz(compressed.Bytes()), into().zip(archive), into().add(name, 0o644, 0, strings.NewReader(""))
+		if beside, _ := os.ReadDir(dir); len(beside) > 1 || len(beside) == 1 && beside[0].Name() != "in" {
+			t.Fatalf("%v was written outside the folder", beside)
+		}
+	})
 }

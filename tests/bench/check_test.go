@@ -51,6 +51,6 @@ func BenchmarkDiagnostics(b *testing.B) {
 	}, typing("odoo/odoo/addons/sale/models/sale_order.py", "@api.depends('partner_id')"), typing("odoo/odoo/addons/sale/views/sale_order_views.xml", `<field name="partner_id"`))
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(milliseconds(times[0]), "index-ms")
-	b.ReportMetric(float64(times[1])/float64(times[0]), "python/index")
-	b.ReportMetric(float64(times[2])/float64(times[0]), "xml/index")
+	b.ReportMetric(float64(times[0])/float64(times[1]), "x-faster-python")
+	b.ReportMetric(float64(times[0])/float64(times[2]), "x-faster-xml")
 }

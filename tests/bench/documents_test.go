@@ -1,7 +1,6 @@
 package bench_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -50,16 +49,7 @@ func BenchmarkDocStatus(b *testing.B) {
 	}
 	p.Agent("technical-doc-status --only-stale").Want("data.statuses = []")
 	size := 0
-	times := medians(7, func() time.Duration {
-		started := time.Now()
-		size = 0
-		for _, file := range files {
-			content, err := os.ReadFile(file)
-			drive.Must(b, err)
-			size += len(content)
-		}
-		return time.Since(started)
-	}, func() time.Duration {
+	times := medians(7, reading(b, files, &size), func() time.Duration {
 		took, _ := timeCommand(b, p.Command(p.Binary, strings.Fields("--no-daemon agent technical-doc-status")...))
 		return took
 	})

@@ -1,13 +1,14 @@
 package bench_test
 
 import (
-	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/tests/internal/bed"
-	"oduit-ls/tests/internal/drive"
 )
 
 // BenchmarkColdIndex sets a cold process that indexes all of Odoo beside a loop that only reads those files.
@@ -22,16 +23,7 @@ func BenchmarkColdIndex(b *testing.B) {
 		}
 	}
 	addons, size, peak := len(snapshot.Addons()), 0, int64(0)
-	times := medians(15, func() time.Duration {
-		started := time.Now()
-		size = 0
-		for _, file := range files {
-			content, err := os.ReadFile(file)
-			drive.Must(b, err)
-			size += len(content)
-		}
-		return time.Since(started)
-	}, func() time.Duration {
+	times := medians(15, reading(b, files, &size), func() time.Duration {
 		took, held := timeCommand(b, p.Command(p.Binary, "agent", "find-model-extensions", "res.partner"))
 		peak = max(peak, held)
 		return took
@@ -42,4 +34,65 @@ func BenchmarkColdIndex(b *testing.B) {
 	b.ReportMetric(milliseconds(times[1]), "index-ms")
 	b.ReportMetric(float64(times[1])/float64(times[0]), "x-read")
 	b.ReportMetric(float64(peak>>20), "peak-MB")
+}
+
+func indexAll(snapshot *index.Snapshot) {
+	snapshot.Registry()
+	snapshot.Views()
+}
+
+// BenchmarkReindex sets one edit of sale's largest file, until all models and views are joined again, beside a full build.
+func BenchmarkReindex(b *testing.B) {
+	layout := index.Layout{Roots: []string{bed.Odoo(b).Addons}, Series: 19}
+	warm := index.New(layout)
+	indexAll(warm.Snapshot())
+	edited := filepath.Join(warm.Snapshot().Addon("sale").Real, "models", "sale_order.py")
+	timed := func(work func()) func() time.Duration {
+		return func() time.Duration {
+			runtime.GC()
+			started := time.Now()
+			work()
+			return time.Since(started)
+		}
+	}
+	times := medians(15, timed(func() { indexAll(index.New(layout).Snapshot()) }), timed(func() {
+		warm.Invalidate(edited)
+		warm.Snapshot().Code(warm.Snapshot().Addon("sale"))
+	}), timed(func() {
+		warm.Invalidate(edited)
+		indexAll(warm.Snapshot())
+	}))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(times[0])/float64(times[1]), "x-faster-addon")
+	b.ReportMetric(float64(times[0])/float64(times[2]), "x-faster-joined")
+}
+
+// BenchmarkTenTimes indexes ten copies of Odoo's addons under other names, beside one.
+func BenchmarkTenTimes(b *testing.B) {
+	snapshot := index.New(index.Layout{Roots: []string{bed.Odoo(b).Addons}, Series: 19}).Snapshot()
+	var peaks [2]int64
+	copies := func(count int, peak *int64) func() time.Duration {
+		p := released(b).WithoutDaemon()
+		p.Write(".oduit.toml", "[odoo_params]\naddons_path = 'addons'\n")
+		for _, addon := range snapshot.Addons() {
+			files := append([]string{addon.ManifestPath}, snapshot.Code(addon).Files...)
+			for _, file := range addon.Data().Files {
+				files = append(files, file.Path)
+			}
+			for _, file := range files {
+				relative, _ := addon.Relative(file)
+				for number := range count {
+					p.Write(filepath.Join("addons", addon.Name+strings.Repeat("_", number), relative), p.Read(file))
+				}
+			}
+		}
+		return func() (took time.Duration) {
+			took, *peak = timeCommand(b, p.Command(p.Binary, "--odoo-series", "19.0", "agent", "find-model-extensions", "res.partner"))
+			return took
+		}
+	}
+	times := medians(5, copies(1, &peaks[0]), copies(10, &peaks[1]))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(times[1])/float64(times[0]), "x-time")
+	b.ReportMetric(float64(peaks[1])/float64(peaks[0]), "x-memory")
 }

@@ -3,6 +3,7 @@ package bench_test
 
 import (
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -41,6 +42,20 @@ func timeCommand(b *testing.B, command *exec.Cmd) (time.Duration, int64) {
 		peak <<= 10
 	}
 	return took, peak
+}
+
+// reading is the floor of what must read some files. It notes their size.
+func reading(b *testing.B, files []string, size *int) func() time.Duration {
+	return func() time.Duration {
+		started := time.Now()
+		*size = 0
+		for _, file := range files {
+			content, err := os.ReadFile(file)
+			drive.Must(b, err)
+			*size += len(content)
+		}
+		return time.Since(started)
+	}
 }
 
 // medians takes turns among the contenders, so that a busy moment costs each alike.

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,7 +18,8 @@ import (
 	"oduit-ls/runtime/rpc"
 )
 
-func agentCommand(g *globals) *cobra.Command {
+// agentCommand spares a call the making of every other command.
+func agentCommand(g *globals, args []string) *cobra.Command {
 	agent := &cobra.Command{
 		Use:   "agent COMMAND",
 		Short: "Run an operation and print its JSON envelope",
@@ -35,7 +37,13 @@ func agentCommand(g *globals) *cobra.Command {
 		},
 	}
 	agent.PersistentFlags().BoolVar(&g.showCommand, "show-command", false, "add data.command where an operation runs a program")
-	for _, operation := range extensions.Operations() {
+	named := slices.DeleteFunc(slices.Clone(extensions.Operations()), func(operation *op.Operation) bool {
+		return len(args) < 2 || args[0] != "agent" || args[1] != operation.Name
+	})
+	if len(named) == 0 {
+		named = extensions.Operations()
+	}
+	for _, operation := range named {
 		agent.AddCommand(operationCommand(g, operation))
 	}
 	return agent

@@ -45,7 +45,7 @@ type globals struct {
 func Main(args []string) int {
 	// Only the daemon keeps a log: stderr belongs to whoever started us.
 	slog.SetDefault(slog.New(slog.DiscardHandler))
-	root := newRoot()
+	root := newRoot(args[1:])
 	root.SetArgs(args[1:])
 	name, badUsage := buildinfo.Name, exitBadUsage
 	if filepath.Base(args[0]) == odoolsMCP {
@@ -78,7 +78,7 @@ func Main(args []string) int {
 	return int(exitFailed)
 }
 
-func newRoot() *cobra.Command {
+func newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   buildinfo.Name,
 		Short: "Answers about Odoo projects for editors, agents and scripts",
@@ -101,7 +101,7 @@ func newRoot() *cobra.Command {
 		flags.BoolP(name, short, false, "")
 		_ = flags.MarkHidden(name)
 	}
-	root.AddCommand(agentCommand(g), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), checkCommand(g), initCommand(g))
+	root.AddCommand(agentCommand(g, args), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), checkCommand(g), initCommand(g))
 	root.AddCommand(serveCommand(g), installCommand(), verifyCommand())
 	exampleOfCompletion(root)
 	return root
