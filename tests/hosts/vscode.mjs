@@ -87,8 +87,9 @@ async function story(page) {
     await page.locator('.sidebar .monaco-list-row[aria-label^="test_wrong (Failed)"]').waitFor();
     await page.locator('.sidebar .monaco-list-row[aria-label^="test_withdrawn_book_leaves_its_shelf (Passed)"]').waitFor();
     await shoot("tests");
-    await command("Test: Go to Next Test Failure");
-    await see(".statusbar-item", "Ln 11,");
+    const line = await find(".editor-instance .view-line", /assertEqual\(1/).boundingBox();
+    const failure = await find(".test-error-content-widget", "AssertionError").boundingBox();
+    assert(Math.abs(failure.y - line.y) < line.height / 2, "the failure is not at its line");
 
     const before = database();
     await command("Odoo: Install or Update Addon");
