@@ -97,7 +97,7 @@ func listFiles(_ context.Context, call *op.Call, input filesInput) (*Files, erro
 		return nil, lookup.Duplicated(addon)
 	}
 	files := addon.Files(".")
-	if input.Globs != nil {
+	if len(input.Globs) > 0 {
 		matcher, err := compileGlobs(input.Globs)
 		if err != nil {
 			return nil, op.Usage("globs cannot be understood: a range such as [a-z] must ascend")

@@ -70,7 +70,7 @@ func modelViews(db *live.DB, query ViewQuery) (*Views, error) {
 	}
 	for _, view := range all {
 		asked := slices.DeleteFunc(slices.Clone(query.Types), func(wanted string) bool { return !datafile.SameViewType(view.Type, wanted) })
-		if !view.Active && !query.Archived || query.Types != nil && len(asked) == 0 {
+		if !view.Active && !query.Archived || len(query.Types) > 0 && len(asked) == 0 {
 			continue
 		}
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(append(asked, "total", view.Mode, view.Type)))) {

@@ -157,7 +157,7 @@ func inspectModules(db *live.DB, input modulesInput) (*Modules, error) {
 		Search: Search{Model: "ir.module.module", Fields: []string{"name", "state", "shortdesc", "application", "auto_install"}, Limit: oduitsLimit, Count: len(found)},
 		State:  strings.Join(input.State, ","), NamesOnly: input.NamesOnly,
 	}
-	if input.State != nil {
+	if len(input.State) > 0 {
 		m.Domain = [][]any{{"state", "in", input.State}}
 	}
 	for _, module := range found {

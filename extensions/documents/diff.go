@@ -2,9 +2,10 @@ package documents
 
 import (
 	"context"
+	"slices"
+
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/techdoc"
-	"slices"
 )
 
 // DiffReport is technical-doc-diff.

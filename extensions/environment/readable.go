@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"oduit-ls/runtime/paint"
 	"slices"
 	"strings"
+
+	"oduit-ls/runtime/paint"
 )
 
 // Print writes the report for people.

@@ -101,7 +101,7 @@ func ViewsInSource(_ context.Context, call *op.Call, query Declared) (*DeclaredV
 			view.Type = typeOf[view.InheritRef]
 		}
 		typeOf[view.XMLID] = view.Type
-		if query.ViewTypes != nil && !slices.ContainsFunc(query.ViewTypes, func(wanted string) bool { return datafile.SameViewType(wanted, view.Type) }) {
+		if len(query.ViewTypes) > 0 && !slices.ContainsFunc(query.ViewTypes, func(wanted string) bool { return datafile.SameViewType(wanted, view.Type) }) {
 			continue
 		}
 		if views.Counts["total"]++; view.Type != "" {

@@ -59,7 +59,7 @@ func ForDiff(ctx context.Context, call *op.Call, module string) (*Plan, error) {
 }
 
 func recommend(ctx context.Context, call *op.Call, input recommendInput) (*Plan, error) {
-	if input.Paths == nil && input.GitDiff == "" {
+	if len(input.Paths) == 0 && input.GitDiff == "" {
 		return nil, op.Usage("give the changed files as paths, or ask for git_diff")
 	}
 	s, scope, err := lookup.OpenScope(call, input.Module)

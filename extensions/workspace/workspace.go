@@ -6,13 +6,12 @@ import (
 	"cmp"
 	"sync"
 
-	"oduit-ls/runtime/postgres"
-	"oduit-ls/runtime/registry"
-
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project"
 	"oduit-ls/runtime/odools"
+	"oduit-ls/runtime/postgres"
+	"oduit-ls/runtime/registry"
 )
 
 // Options is what, beside the project, makes one backend differ from another.

@@ -3,8 +3,9 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"oduit-ls/odoo/lazy"
 	"strings"
+
+	"oduit-ls/odoo/lazy"
 )
 
 var (

@@ -4,8 +4,9 @@ package markdown
 import (
 	"fmt"
 	"net/url"
-	"oduit-ls/odoo/lazy"
 	"strings"
+
+	"oduit-ls/odoo/lazy"
 )
 
 // An underscore inside a word, a dot and a colon mean nothing to Markdown.

@@ -2,10 +2,11 @@ package markup
 
 import (
 	"errors"
-	"oduit-ls/odoo/lazy"
 	"strings"
 
 	"github.com/antchfx/xpath"
+
+	"oduit-ls/odoo/lazy"
 )
 
 // The ways in which an expression gets no answer. Only the first is surely its author's fault.

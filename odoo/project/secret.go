@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"io"
+
 	"oduit-ls/odoo/lazy"
 )
 

@@ -1,10 +1,11 @@
 package project
 
 import (
-	"oduit-ls/odoo/lazy"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"oduit-ls/odoo/lazy"
 )
 
 var submodulePath = lazy.Compile(`(?m)^\s*path\s*=\s*"?([^"\r\n]+?)"?\s*$`)

@@ -3,10 +3,11 @@ package techdoc
 import (
 	"errors"
 	"fmt"
-	"oduit-ls/odoo/lazy"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"oduit-ls/odoo/lazy"
 )
 
 // Comparison sets a report's snapshots beside the evidence file.

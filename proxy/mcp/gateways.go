@@ -6,7 +6,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
-
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"oduit-ls/extensions"

@@ -1,11 +1,11 @@
 package odools
 
 import (
-	"oduit-ls/runtime/rpc"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
+
+	"oduit-ls/runtime/rpc"
 )
 
 // The only requests that are ever sent to OdooLS, which dies on any other.

@@ -55,7 +55,7 @@ func TestInitSetsUpEachAgent(t *testing.T) {
 		}
 	}
 	// The entry for an editor works from any folder.
-	p.In(os.TempDir()).MCPServer(p.Binary, "--directory", p.Root, "mcp").Use("oduit_list_addons", nil).Want("data.total = 4")
+	p.In(os.TempDir()).MCPServer(p.Binary, "--directory", p.Root, "mcp").Use("oduit_list_addons", nil).Want("data.total = 5")
 }
 
 func TestEveryHelpHasAnExample(t *testing.T) {
@@ -119,8 +119,8 @@ func TestDrawingsKeepNamesAsText(t *testing.T) {
 		Labels []string `xml:"text"`
 	}
 	drive.Must(t, xml.Unmarshal([]byte(draw("svg")), &picture))
-	if got := strings.Join(picture.Labels, ","); got != `"><b>\ (missing),base (missing),library,odd` {
+	if got := strings.Join(picture.Labels, ","); got != `"><b>\ (missing),base,library,odd` {
 		t.Error(got)
 	}
-	p.Editor().Operate("dependencyGraph", object{"modules": "library", "format": "tree"}).Want("data.diagram = library\n└─ base (missing)\n")
+	p.Editor().Operate("dependencyGraph", object{"modules": "library", "format": "tree"}).Want("data.diagram = library\n└─ base\n")
 }

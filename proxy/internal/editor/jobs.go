@@ -4,12 +4,12 @@ import (
 	"crypto/rand"
 	"sync"
 
-	"oduit-ls/extensions/op"
-	"oduit-ls/runtime/rpc"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/runtime/rpc"
 )
 
 // jobProgress shows one request's job, under the editor's token or one of ours.

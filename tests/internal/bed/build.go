@@ -1,6 +1,8 @@
 package bed
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -92,12 +94,22 @@ func build(pkg, name string, race bool) (string, error) {
 	}
 	defer lock.Close()
 
-	command := exec.Command(onPath("go"), "build", "-buildvcs=false", fmt.Sprintf("-race=%t", race), "-o", path, pkg)
+	command := exec.Command(onPath("go"), "build", "-buildvcs=false", fmt.Sprintf("-race=%t", race), "-o", path+".built", pkg)
 	command.Dir, command.Env = Checkout(), startEnviron
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
 	}
-	return path, dependOnSources()
+	return path, errors.Join(replaceIfChanged(path, path+".built"), dependOnSources())
+}
+
+// replaceIfChanged leaves an equal program alone. The go command touches its output even when that
+// is up to date, and to oduit-ls a new time is a new build, with which no daemon is shared.
+func replaceIfChanged(path, built string) error {
+	program, err := os.ReadFile(built)
+	if old, _ := os.ReadFile(path); err != nil || bytes.Equal(old, program) {
+		return err
+	}
+	return errors.Join(os.WriteFile(path+".new", program, 0o755), os.Rename(path+".new", path))
 }
 
 // dependOnSources lists the source folders, which is how `go test` learns that a cached
