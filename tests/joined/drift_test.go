@@ -42,7 +42,7 @@ func (s *site) driftNamesEachEdit() {
 		{bookViews, "</odoo>", `<data noupdate="1"><template id="more"><p/></template></data></odoo>`, ""},
 		{bookFile, `"ISBN"`, `"ISBN", translate=True`, "library field differs library.book:isbn"},
 		{bookViews, `<menuitem id="library_book_menu"`, `<menuitem_ id="library_book_menu"`, "library record behind library.library_book_menu"},
-		{loanManifest, `"views/library_loan_views.xml",`, "", "library_loan view behind library_loan.library_book_view_form"},
+		{loanManifest, `"views/library_loan_views.xml",`, "", "library_loan record behind library_loan.library_loan_action library_loan record behind library_loan.library_loan_menu library_loan view behind library_loan.library_book_view_form"},
 		{loanManifest, `1.0.0"`, `1.1.0"`, "library_loan version ahead library_loan"},
 		{loanManifest, `["library"]`, `["library", "mail"]`, "library_loan dependency ahead mail"},
 		{loanFile, "\n\nclass", "\n\nclass Fine(models.Model):\n    _name = 'library.fine'\n\n\nclass", "library_loan model ahead library.fine"},
