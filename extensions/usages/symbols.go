@@ -81,6 +81,7 @@ func searchSymbols(_ context.Context, call *op.Call, input Query) (*Symbols, err
 		}
 	}
 	if answer.Symbols == nil {
+		s.Report(s.Registry().Problems)
 		s.NoteMissingCore()
 	}
 	return answer, nil

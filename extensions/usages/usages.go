@@ -88,6 +88,7 @@ func searched(call *op.Call, names string) (s *lookup.Source, addons []*index.Ad
 	for _, addon := range s.InLoadOrder(nil) {
 		if s.TypeOf(addon) == lookup.Custom {
 			addons = append(addons, addon)
+			s.Report(addon.Data().Problems)
 		} else {
 			others = append(others, addon)
 		}

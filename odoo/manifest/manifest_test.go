@@ -94,7 +94,11 @@ func TestProblems(t *testing.T) {
 }
 
 func TestPositionsAfterByteOrderMark(t *testing.T) {
-	src, err := text.Decode(FileName, []byte("\ufeff{'name': 'é',\r\n'depends': [\r\n'web']}"))
+	path := filepath.Join(t.TempDir(), FileName)
+	if err := os.WriteFile(path, []byte("\ufeff{'name': 'é',\r\n'depends': [\r\n'web']}"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	src, err := text.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

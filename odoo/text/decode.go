@@ -81,10 +81,8 @@ func Borrow(path string, info fs.FileInfo, use func(src []byte)) error {
 	return err
 }
 
-// Decode returns raw as UTF-8 without a byte order mark, honouring the
+// appendDecoded appends raw as UTF-8 without a byte order mark, honouring the
 // encoding that the file declares. Line endings stay as they are.
-func Decode(path string, raw []byte) ([]byte, error) { return appendDecoded(nil, path, raw) }
-
 func appendDecoded(out []byte, path string, raw []byte) ([]byte, error) {
 	declared, err := declaredEncoding(path, raw)
 	if err != nil {

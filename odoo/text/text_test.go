@@ -33,12 +33,12 @@ func TestDecode(t *testing.T) {
 		"after code":        {"a.py", "x = 1\n# coding: latin-1\n", "é", "é"},
 		"not Python":        {"a.csv", "# coding: latin-1\n", "é", "é"},
 	} {
-		if got, err := Decode(c.path, []byte(c.head+c.raw)); err != nil || string(got) != c.head+c.want {
+		if got, err := appendDecoded(nil, c.path, []byte(c.head+c.raw)); err != nil || string(got) != c.head+c.want {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
 	for _, name := range []string{"klingon", "iso-2022-kr"} {
-		if got, err := Decode("a.py", []byte("# coding: "+name)); err == nil {
+		if got, err := appendDecoded(nil, "a.py", []byte("# coding: "+name)); err == nil {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

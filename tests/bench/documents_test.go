@@ -13,7 +13,7 @@ import (
 
 // BenchmarkAddonDoc gives oduit a hundred times our time, since it needs far longer.
 func BenchmarkAddonDoc(b *testing.B) {
-	p, args := released(b).BesideOduit(), []string{"agent", "addon-doc", "sale", "--source-only"}
+	p, args := released(b).BesideOduit(bed.Odoo(b)), []string{"agent", "addon-doc", "sale", "--source-only"}
 	ours := medians(5, func() time.Duration {
 		took, _ := timeCommand(b, p.Command(p.Binary, append([]string{"--no-daemon"}, args...)...))
 		return took

@@ -7,12 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
 )
 
 // BenchmarkBesideOduit times each source command as a whole process.
 func BenchmarkBesideOduit(b *testing.B) {
-	cold, warm, _ := ratios(b, released(b).BesideOduit(), drive.SourceCommands)
+	cold, warm, _ := ratios(b, released(b).BesideOduit(bed.Odoo(b)), drive.SourceCommands)
 	b.ReportMetric(geometricMean(cold), "x-cold-mean")
 	b.ReportMetric(slices.Min(cold), "x-cold-least")
 	b.ReportMetric(geometricMean(warm), "x-warm-mean")
@@ -20,7 +21,7 @@ func BenchmarkBesideOduit(b *testing.B) {
 
 // BenchmarkDatabase does the same for the commands that read the database.
 func BenchmarkDatabase(b *testing.B) {
-	cold, paused, warm := ratios(b, released(b).BesideOduit().OnDatabase(), slices.Concat(drive.SQLCommands, drive.RegistryCommands))
+	cold, paused, warm := ratios(b, released(b).BesideOduit(bed.Odoo(b)).OnDatabase(bed.Odoo(b)), slices.Concat(drive.SQLCommands, drive.RegistryCommands))
 	b.ReportMetric(slices.Min(cold[:len(drive.SQLCommands)]), "x-cold-sql-least")
 	b.ReportMetric(geometricMean(paused), "x-after-a-pause-mean")
 	b.ReportMetric(geometricMean(warm), "x-warm-mean")

@@ -10,7 +10,7 @@ import (
 
 // BenchmarkRuns times our runs beside bare odoo-bin with the arguments that they show.
 func BenchmarkRuns(b *testing.B) {
-	p, odoo := released(b).BesideOduit().OnDatabase(), bed.Odoo(b)
+	p, odoo := released(b).BesideOduit(bed.Odoo(b)).OnDatabase(bed.Odoo(b)), bed.Odoo(b)
 	settings := p.Agent("resolve-config").Get("data.effective_config")
 	common := []string{odoo.Bin, "--addons-path=" + p.Path("custom"), "--http-port=0"}
 	for _, flag := range []string{"db_host", "db_user", "data-dir"} {

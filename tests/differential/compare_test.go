@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
 )
 
@@ -101,15 +102,23 @@ func (r reason) excuses(command string, d difference) bool {
 	return slices.Contains(strings.Fields(r.kinds), d.kind) && regexp.MustCompile(`(?:`+r.where+`)$`).MatchString(command+" "+d.path)
 }
 
+// odoo is only a part unless the run is thorough, since oduit takes a minute to read all of it.
+func odoo(t *testing.T) bed.OdooTree {
+	if bed.Thorough() {
+		return bed.Odoo(t)
+	}
+	return bed.SmallOdoo(t, "sale", "crm")
+}
+
 func TestSourceOperationsGiveWhatOduitGives(t *testing.T) {
 	t.Parallel()
-	p := drive.New(t, faultyAddons).BesideOduit().WithoutDaemon()
+	p := drive.New(t, faultyAddons).BesideOduit(odoo(t)).WithoutDaemon()
 	compareAll(t, p, slices.Concat(drive.SourceCommands, moreCommands), slices.Concat(sharedReasons, withoutDatabase), nil)
 }
 
 func TestDatabaseOperationsGiveWhatOduitGives(t *testing.T) {
 	t.Parallel()
-	p := drive.New(t, "").BesideOduit().OnDatabase()
+	p := drive.New(t, "").BesideOduit(odoo(t)).OnDatabase(odoo(t))
 	compareAll(t, p, slices.Concat(drive.SQLCommands, drive.RegistryCommands, moreDatabaseCommands), databaseReasons, sharedReasons)
 }
 

@@ -106,7 +106,7 @@ func TestTheFactsAreTrueAndStayText(t *testing.T) {
 func TestWhatTheDatabaseAdds(t *testing.T) {
 	t.Parallel()
 	odoo, cluster := bed.Odoo(t), bed.Postgres(t)
-	p := drive.New(t, "").WithOdoo(odoo).WithExamples().Setenv(drive.ByteCode)
+	p := drive.New(t, "").WithOdoo(odoo).WithExamples()
 	database := cluster.OdooDatabase(t, odoo)
 	cluster.RunOdoo(t, odoo, database, "--addons-path", p.Path("custom"), "--init", "library")
 	p.Connect(odoo, cluster, database)

@@ -11,7 +11,7 @@ import (
 
 // besideOduit has a file of each kind that decides a fingerprint.
 func besideOduit(t *testing.T) *drive.Project {
-	p := examples(t).Setenv(drive.ByteCode)
+	p := examples(t)
 	p.Write(".oduit.toml", "[binaries]\npython_bin = '/bin/true'\nodoo_bin = '/bin/true'\n"+p.Read(".oduit.toml"))
 	for _, name := range strings.Fields("static/tests/a.js static/src/é&.JS static/dist/b.js i18n/fr.po i18n/x.pot wizard/a.py wizards/b.py docs/more.md .hidden/c.py .py logo.png a-b.md a/b.md") {
 		p.Write("custom/library/"+name, "x = 1\n")
@@ -83,7 +83,7 @@ func TestOduitAcceptsOurs(t *testing.T) {
 
 func TestEveryCommandAndFlagOfOduitIsHere(t *testing.T) {
 	t.Parallel()
-	p := examples(t).Setenv(drive.ByteCode)
+	p := examples(t)
 	p.Binary = bed.QuickBinary(t)
 	listed := p.Exec("", filepath.Join(filepath.Dir(bed.Oduit(t)), "python"), filepath.Join(bed.Checkout(), "tests", "documents", "commands.py"))
 	commands := p.Parse([]byte(listed.Stdout)).Want("# = 66")

@@ -38,7 +38,7 @@ func (s *site) askOdoo() (found truth) {
 	defer script.Close()
 	shell := s.cluster.Odoo(s.T, s.odoo, s.database)
 	shell.Args, shell.Stdin = slices.Insert(shell.Args, 2, "shell"), script
-	shell.Env = append(shell.Env, drive.ByteCode, "OUTPUT="+s.Flag("truth"), "THOROUGH="+os.Getenv(bed.ThoroughVariable))
+	shell.Env = append(shell.Env, "OUTPUT="+s.Flag("truth"), "THOROUGH="+os.Getenv(bed.ThoroughVariable))
 	if log, err := shell.CombinedOutput(); err != nil {
 		s.T.Fatalf("%v\n%s", err, log)
 	}
@@ -59,9 +59,9 @@ func TestAgainstOdoo14(t *testing.T) {
 }
 
 func againstOdoo(t *testing.T, odoo bed.OdooTree, series int) {
-	addons := []string{"crm"}
+	addons := []string{"mail"}
 	if bed.Thorough() {
-		addons = append(addons, "sale_management", "stock", "account", "hr", "project")
+		addons = append(addons, "crm", "sale_management", "stock", "account", "hr", "project")
 	}
 	s := newSite(t, odoo, func(c *bed.Cluster) string { return c.DemoDatabase(t, odoo, addons...) })
 	s.Binary = bed.QuickBinary(t)

@@ -98,7 +98,6 @@ func (s *site) installs(addon string) bool {
 	s.cluster.Query(s.T, "postgres", "CREATE DATABASE trial TEMPLATE "+s.database)
 	install := s.cluster.Odoo(s.T, s.odoo, "trial", "--addons-path", s.Path("custom"), "--init", addon)
 	// Byte code is known by size and second, and would outlive a seed.
-	install.Env = append(install.Env, "PYTHONDONTWRITEBYTECODE=1", drive.ByteCode)
 	return install.Run() == nil && s.cluster.Query(s.T, "trial", fmt.Sprintf("SELECT state FROM ir_module_module WHERE name = '%s'", addon)) == "installed"
 }
 

@@ -122,12 +122,12 @@ func newSite(t *testing.T, odoo bed.OdooTree, contained bool) *site {
 
 // emptySite has none of the archive's addons installed.
 func emptySite(t *testing.T, odoo bed.OdooTree, contained bool, archive string, addons ...string) *site {
-	s := &site{Project: drive.New(t, archive).WithOdoo(odoo).Setenv(drive.ByteCode), odoo: odoo, cluster: bed.Postgres(t), contained: contained}
+	s := &site{Project: drive.New(t, archive).WithOdoo(odoo), odoo: odoo, cluster: bed.Postgres(t), contained: contained}
 	s.database = s.cluster.OdooDatabase(t, odoo, addons...)
 	s.Setenv("PATH=" + s.cluster.BinDir + ":" + os.Getenv("PATH"))
 	if contained {
 		s.Link("../box/socket", s.cluster.Host).Link("../box/mnt", s.Root)
-		s.Write("../box/enter", fmt.Sprintf("#!/bin/sh\ncd %s && exec env -i PATH=%s HOME=%s %s \"$@\"\n", s.Flag("box"), s.cluster.BinDir, s.Home, drive.ByteCode))
+		s.Write("../box/enter", fmt.Sprintf("#!/bin/sh\ncd %s && exec env -i PATH=%s HOME=%s \"$@\"\n", s.Flag("box"), s.cluster.BinDir, s.Home))
 	}
 	s.configure("", "")
 	return s

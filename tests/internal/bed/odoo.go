@@ -7,13 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gofrs/flock"
 )
 
-// OdooTree is a real Odoo in the shape of a checkout. It is shared: tests never write to it.
+// OdooTree is a real Odoo in the shape of a checkout. It is shared: only Python writes to it, its byte code.
 type OdooTree struct {
 	Root   string // holds odoo-bin and odoo/
 	Addons string // Root/odoo/addons; a git checkout has more in Root/addons
@@ -77,16 +78,18 @@ func treeAt(root string) OdooTree {
 	return OdooTree{Root: root, Addons: filepath.Join(root, "odoo", "addons"), Bin: filepath.Join(root, "odoo-bin")}
 }
 
-// SmallOdoo is Odoo with no addon but base, which a real OdooLS indexes in seconds. It is a
-// copy, because OdooLS skips an addon that is a symbolic link.
-func SmallOdoo(t testing.TB) OdooTree {
+// SmallOdoo is Odoo with no addon but base, those named and what installs with them. A real OdooLS
+// indexes that in seconds. It is a copy, because OdooLS skips an addon that is a symbolic link.
+func SmallOdoo(t testing.TB, addons ...string) OdooTree {
 	t.Helper()
 	full := Odoo(t)
-	root := derive(t, "small-odoo", full.identity, func(folder string) {
+	root := derive(t, "small-odoo", full.identity+strings.Join(addons, ","), func(folder string) {
+		kept := installedWith(full, addons)
 		must(t, copyTree(filepath.Join(full.Root, "odoo"), filepath.Join(folder, "odoo"), func(relative string) bool {
 			addon, inAddons := strings.CutPrefix(filepath.ToSlash(relative), "addons/")
+			addon, _, _ = strings.Cut(addon, "/")
 			name := filepath.Base(relative)
-			return name == "__pycache__" || name == "i18n" || inAddons && addon != "base" && !strings.HasPrefix(addon, "base/")
+			return name == "__pycache__" || name == "i18n" || inAddons && !slices.Contains(kept, addon)
 		}))
 		must(t, copyTree(full.Bin, treeAt(folder).Bin, nil))
 		must(t, os.Mkdir(filepath.Join(folder, "addons"), 0o755))
@@ -94,6 +97,35 @@ func SmallOdoo(t testing.TB) OdooTree {
 	small := treeAt(root)
 	small.Python, small.Series, small.identity = full.Python, full.Series, root
 	return small
+}
+
+var (
+	dependsList = regexp.MustCompile(`(?s)['"]depends['"]\s*:\s*\[(.*?)\]`)
+	quotedName  = regexp.MustCompile(`['"](\w+)['"]`)
+	autoInstall = regexp.MustCompile(`['"]auto_install['"]\s*:\s*True`)
+)
+
+func installedWith(odoo OdooTree, addons []string) []string {
+	kept := append([]string{"base"}, addons...)
+	manifests, _ := filepath.Glob(filepath.Join(odoo.Addons, "*", "__manifest__.py"))
+	for known := 1; known < len(kept); {
+		known = len(kept)
+		for _, path := range manifests {
+			manifest, _ := os.ReadFile(path)
+			var missing []string
+			for _, quoted := range quotedName.FindAllSubmatch(dependsList.Find(manifest), -1) {
+				if name := string(quoted[1]); name != "depends" && !slices.Contains(kept, name) {
+					missing = append(missing, name)
+				}
+			}
+			if name := filepath.Base(filepath.Dir(path)); slices.Contains(kept, name) {
+				kept = append(kept, missing...)
+			} else if missing == nil && autoInstall.Match(manifest) {
+				kept = append(kept, name)
+			}
+		}
+	}
+	return kept
 }
 
 // copyTree copies folders and regular files, less those whose relative path skip accepts.

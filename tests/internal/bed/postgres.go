@@ -118,7 +118,10 @@ func (c *Cluster) Stop(t testing.TB) {
 
 // Environ is the starting environment with every PG* variable pointing at this cluster alone.
 func (c *Cluster) Environ() []string {
-	environ := slices.DeleteFunc(slices.Clone(startEnviron), func(entry string) bool { return strings.HasPrefix(entry, "PG") })
+	environ := slices.DeleteFunc(slices.Clone(startEnviron), func(entry string) bool {
+		// Without its byte code, Odoo takes seconds longer to start.
+		return strings.HasPrefix(entry, "PG") || strings.HasPrefix(entry, "PYTHONDONTWRITEBYTECODE=")
+	})
 	return append(environ, "PGHOST="+c.Host, "PGPORT="+strconv.Itoa(c.Port), "PGUSER="+c.User)
 }
 

@@ -69,9 +69,9 @@ var RegistryCommands = []string{
 
 // OnDatabase gives a project made by BesideOduit a database with mail and library_loan,
 // and lets oduit's own interpreter import Odoo, as its reads need.
-func (p *Project) OnDatabase() *Project {
-	odoo, cluster := bed.Odoo(p.T), bed.Postgres(p.T)
-	name := cluster.OdooDatabase(p.T, odoo, "mail")
+func (p *Project) OnDatabase(odoo bed.OdooTree) *Project {
+	cluster := bed.Postgres(p.T)
+	name := cluster.OdooDatabase(p.T, bed.Odoo(p.T), "mail")
 	cluster.RunOdoo(p.T, odoo, name, "--addons-path", p.Path("custom"), "--init", "library_loan")
 	cluster.Query(p.T, name, "CREATE EXTENSION pg_stat_statements")
 	config, _, _ := strings.Cut(p.Read(".oduit.toml"), "db_port")
@@ -83,16 +83,12 @@ func (p *Project) OnDatabase() *Project {
 // BesideOduit makes the project a checkout of real Odoo with the examples in it, configured
 // for both tools. It names no database, so neither seeks one. The launcher is not named
 // odoo-bin, beside which oduit would count Odoo's addons twice.
-func (p *Project) BesideOduit() *Project {
-	odoo := bed.Odoo(p.T)
+func (p *Project) BesideOduit(odoo bed.OdooTree) *Project {
 	p.Link("odoo", filepath.Join(odoo.Root, "odoo")).WithExamples().Write("launch", p.Read(odoo.Bin))
 	p.Write(".oduit.toml", fmt.Sprintf("[binaries]\npython_bin = %q\nodoo_bin = %q\n[odoo_params]\naddons_path = %q\ndb_port = 5433\ndb_password = 'hunter2'\nproxy_mode = true\n",
 		odoo.Python, p.Path("launch"), p.Path("odoo/addons")+","+p.Path("custom")))
-	return p.Setenv(ByteCode)
+	return p
 }
-
-// ByteCode lets Python find its byte code again and leave the shared trees as they are.
-var ByteCode = "PYTHONPYCACHEPREFIX=" + filepath.Join(bed.Dir(), "derived", "pycache")
 
 // Oduit runs the original `oduit agent`, which may print log records before its envelope.
 func (p *Project) Oduit(words string) Doc {
