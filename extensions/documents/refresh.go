@@ -13,7 +13,7 @@ import (
 
 // Refresh is technical-doc-refresh.
 var Refresh = previewed(op.Spec{
-	Name: "technical-doc-refresh", Type: "technical_documentation_refresh", Operation: "refresh_technical_doc", Example: "library --include-diff",
+	Name: "technical-doc-refresh", Type: "technical_documentation_refresh", Operation: "refresh_technical_doc", Example: "library_rating --include-diff",
 	Summary: "Bring the marked blocks of docs/architecture.md up to date, and change nothing outside them.",
 	Details: "Without --allow-mutation it is a preview. A report's snapshots are taken from the evidence file. The options of the last generation hold unless others are given.",
 }, "technical_doc_refresh_preview", refresh)
@@ -140,7 +140,7 @@ var Accept = op.Define(op.Spec{
 	Name: "technical-doc-accept", Type: "technical_documentation", Safety: op.SourceMutation, Tier: op.Beta,
 	Summary: "Record docs/architecture.md, as people have edited it, as reviewed.",
 	Details: "Only the sidecar is written. It refuses if the source has changed, unless --force says that the document covers that too.",
-	Example: "library --allow-mutation",
+	Example: "library_rating --allow-mutation",
 }, accept)
 
 type acceptInput struct {

@@ -50,8 +50,12 @@ func (f filter) parse() (jsontext.Value, error) {
 		return nil, op.Usage("the domain is over the limit of %d MiB", maxDomainSize>>20)
 	case !domain.IsValid():
 		literal, problem := python.ParseLiteral(domain)
+		if problem != nil {
+			failure.Message += ": " + problem.Message
+			return nil, failure
+		}
 		var known bool
-		if domain, known = manifest.LiteralJSON(literal); problem != nil || !known {
+		if domain, known = manifest.LiteralJSON(literal); !known {
 			return nil, failure
 		}
 	}

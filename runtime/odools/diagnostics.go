@@ -39,8 +39,8 @@ type fileReports struct {
 	reports []Report // oldest first
 	disk    textID
 	sent    textID // the last text that we sent,
-	version int    // its version,
-	heard   bool   // and whether OdooLS has reported on that version
+	version int    // the version from which on reports are about it,
+	heard   bool   // and whether one has come
 }
 
 func (p *process) reportsOf(path string) *fileReports {
@@ -62,7 +62,11 @@ func (p *process) expectReport(path string, open *document, version int) {
 	if unread := file.find(0); unread != nil && file.disk == 0 {
 		unread.text = idOf(open.disk)
 	}
-	file.disk, file.sent, file.version, file.heard = idOf(open.disk), idOf(open.text), version, false
+	// The same text sent again gets no reports of its own, so those that are on their way still count.
+	if known := file.find(file.sent); idOf(open.text) != file.sent || known != nil && known.Complete {
+		file.sent, file.version, file.heard = idOf(open.text), version, false
+	}
+	file.disk = idOf(open.disk)
 	for _, editor := range p.editors {
 		if editor.editedAt[path] > 0 && !editor.troubled[path] {
 			p.tell(editor, path) // it may have waited for the disk's text to be known
@@ -95,7 +99,7 @@ func (p *process) published(params []byte) {
 	file := p.reportsOf(path)
 	report := Report{Diagnostics: published.Diagnostics, text: file.disk, Complete: true}
 	switch {
-	case published.Version > 0 && published.Version != file.version:
+	case published.Version > 0 && published.Version < file.version:
 		return // about a text that has been replaced
 	case published.Version > 0:
 		report.text, report.Version, report.Complete = file.sent, published.Version, file.heard

@@ -96,7 +96,7 @@ var limits = []struct {
 		return strings.Repeat("a.", n-1) + "own = 1"
 	})},
 	{"size of a domain", mebibyte, `"success":true`, "1 MiB", withDomain(func(n int) string { return filled("[('id', 'in', [", "1,", "])]", n) })},
-	{"depth of a domain", 64, "input.invalid_domain", "limit of 64", withDomain(func(n int) string { return nested("[", "", "]", n) })},
+	{"depth of a domain", 64, "input.invalid_domain", "nested", withDomain(func(n int) string { return nested("[", "", "]", n) })},
 	{"length of a query", 200, `"success":true`, "200", func(p *drive.Project, n int) string {
 		return capped(p, "", "agent", "search-symbols", strings.Repeat("a", n))
 	}},

@@ -24,6 +24,9 @@ var (
 	command    = regexp.MustCompile(`(?m)^(?:oduit-ls .*<<'END'\n(?s:.*?)^END|oduit-ls .*)$`)
 	// These two need a download from the internet. tests/compat runs them beside a server of its own.
 	downloading = regexp.MustCompile(`^oduit-ls (install|verify)-runtime`)
+	// These follow a job or a failed test, which tests/live has. Here they must say that there is none.
+	following   = regexp.MustCompile(`agent job-|--failed`)
+	nothing     = regexp.MustCompile(`there is no job|none is known to have failed`)
 	makeTarget  = regexp.MustCompile("(?m)(?:^|`)make ([a-z]+)(?:`|  |$)")
 	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
@@ -83,6 +86,7 @@ func guardedLibrary(t *testing.T) *drive.Project {
 	p.Git("add", ".")
 	p.Git("commit", "--message", "Begin")
 	p.Edit("addons/library/models/library_book.py", "    isbn =", "    pages = fields.Integer()\n    isbn =")
+	p.Agent("technical-doc library_rating --allow-mutation").Want("success = true")
 	return p.Link("../bin/oduit-ls", p.Binary).Setenv("PATH=" + strings.Join([]string{p.Flag("bin"), cluster.BinDir, os.Getenv("PATH")}, ":"))
 }
 
@@ -119,7 +123,8 @@ func TestTheManualsCommandsWorkAndShowNoPassword(t *testing.T) {
 				}
 				ran[line] = true
 				output := p.Exec("", "sh", "-c", line)
-				if output.Status != 0 || strings.Contains(output.Stdout+output.Stderr, password) {
+				worked := output.Status == 0 || following.MatchString(line) && nothing.MatchString(output.Stdout)
+				if !worked || strings.Contains(output.Stdout+output.Stderr, password) {
 					t.Errorf("%s: %s\nexit status %d, %.700s%.700s", filepath.Base(page), line, output.Status, output.Stdout, output.Stderr)
 				}
 			}
