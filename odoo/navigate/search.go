@@ -64,9 +64,11 @@ func Search(snapshot *index.Snapshot, addons []*index.Addon, query string, isOwn
 		return nil
 	}
 	// After a model's whole name, what it inherits is meant too.
-	heir, inherited := query[:max(0, strings.LastIndexAny(query, ". "))], map[*index.Class]bool{}
+	heir := query[:max(0, strings.LastIndexAny(query, ". "))]
+	givesFields, givesMethods := map[*index.Class]bool{}, map[*index.Class]bool{}
 	for _, part := range snapshot.Registry().Parts(heir) {
-		inherited[part.Class] = true
+		givesFields[part.Class] = true
+		givesMethods[part.Class] = givesMethods[part.Class] || !part.Delegated()
 	}
 	qualified := strings.ContainsAny(query, ". ")
 	for _, addon := range addons {
@@ -91,15 +93,17 @@ func Search(snapshot *index.Snapshot, addons []*index.Addon, query string, isOwn
 			if !class.Extends {
 				consider(Target{Kind: mention.Model, Name: class.Model}, Place{Path: class.Path, Span: class.NameSpan}, class.Lines.First, class.Name)
 			}
-			model := class.Model
-			if inherited[class] {
-				model = heir
+			owner := func(gives map[*index.Class]bool) string {
+				if gives[class] {
+					return heir
+				}
+				return class.Model
 			}
 			for _, field := range class.Fields {
-				consider(Target{mention.Field, model, field.Name}, Place{Path: field.Path, Span: field.NameSpan}, field.Lines.First, field.Type)
+				consider(Target{mention.Field, owner(givesFields), field.Name}, Place{Path: field.Path, Span: field.NameSpan}, field.Lines.First, field.Type)
 			}
 			for _, method := range class.Methods {
-				consider(Target{mention.Method, model, method.Name}, Place{Path: class.Path, Span: method.NameSpan}, method.Lines.First, "")
+				consider(Target{mention.Method, owner(givesMethods), method.Name}, Place{Path: class.Path, Span: method.NameSpan}, method.Lines.First, "")
 			}
 		}
 		for _, file := range addon.Data().Files {

@@ -146,6 +146,9 @@ func TestExplanationsFromSource(t *testing.T) {
 	p.Agent("find-usages zoo.pen.size").Want("remediation has `zoo.pen:size`")
 	p.Agent("search-symbols ANIMAL --limit 2").Want("data.symbols.0.name = zoo.animal", "data.truncated = true", "data.next_offset = 2")
 	p.Agent("search-symbols pen:size --kind field").Want("data.symbols.*.line = [8]")
+	p.Write("custom/vet/__init__.py", "from odoo import models\nclass Pet(models.Model):\n    _name = 'pet'\n    _inherits = {'zoo.animal': 'animal_id'}\n")
+	p.Agent("search-symbols pet:age").Want("data.symbols.0.model = pet")
+	p.Agent("search-symbols pet:feed").Want("data.total = 0")
 }
 
 func TestUsagesTakeInThoseOfOdooLS(t *testing.T) {

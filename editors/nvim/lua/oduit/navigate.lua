@@ -2,6 +2,12 @@
 local client, show, status = require("oduit.client"), require("oduit.show"), require("oduit.status")
 local M = {}
 
+---@param symbol { model?: string, name: string }
+---@return string
+local function full_name(symbol)
+  return (symbol.model and symbol.model .. ":" or "") .. symbol.name
+end
+
 ---@param kind string
 ---@param query? string
 ---@return table?
@@ -15,11 +21,13 @@ function M.choose(kind, query)
   local found = client.ask("searchSymbols", { query = query, kind = { kind }, limit = 30 }).symbols
   if #found == 0 then
     error(("no %s matches %s"):format(kind, query), 0)
-  elseif #found == 1 or found[1].name == query and found[2].name ~= query then
+  end
+  -- All overrides of a method have one chain, so any of them will do.
+  if #found == 1 or full_name(found[1]) == query and (kind == "method" or full_name(found[2]) ~= query) then
     return found[1]
   end
   return show.pick(found, "Which " .. kind .. "?", function(symbol)
-    return ("%s%s  (%s)"):format(symbol.model and symbol.model .. ":" or "", symbol.name, symbol.module)
+    return ("%s  (%s)"):format(full_name(symbol), symbol.module)
   end)
 end
 
