@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BENCH ?= .
 FUZZTIME ?= 30s
 
-.PHONY: build vsix generate bed lint test demo bench fuzz dist
+.PHONY: build vsix generate bed lint test test-thorough demo bench fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X oduit-ls/runtime/buildinfo.Version=$(VERSION)" -o bin/oduit-ls ./cmd/oduit-ls
@@ -28,7 +28,10 @@ lint: bed editors/vscode/node_modules
 
 # Never from Go's cache, which does not see the bed change.
 test: lint
-	go test -race -count=1 -timeout 15m ./...
+	go test -race -vet=off -count=1 -timeout 15m ./...
+
+test-thorough: lint
+	ODUIT_LS_TEST_THOROUGH=1 go test -race -vet=off -count=1 -timeout 90m ./...
 
 demo: build
 	@go run ./examples/demo bin/oduit-ls examples

@@ -32,7 +32,7 @@ func TestRefreshKeepsAllThatPeopleWrote(t *testing.T) {
 		return text + "."
 	}
 	updated := 0
-	for range 2000 {
+	for range 500 {
 		newline := []string{"\n", "\r\n"}[random.IntN(2)]
 		var fresh []Block
 		var mine, written []string

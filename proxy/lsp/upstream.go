@@ -46,12 +46,8 @@ type upstream struct {
 
 // connected returns the backend, after bringing a new one up to date.
 func (r *relay) connected() *upstream {
-	if r.upstream != nil {
-		select {
-		case <-r.upstream.gone:
-		default:
-			return r.upstream
-		}
+	if r.upstream != nil && !r.upstream.lost() {
+		return r.upstream
 	}
 	up := &upstream{
 		conn:     r.target.Connect(backend.Hello{Editor: true, Allow: r.allow, Resume: r.initialize}),
@@ -117,6 +113,17 @@ func (u *upstream) awaitAnswers(hurry bool) {
 			return
 		}
 	}
+}
+
+// lost waits for the tidying up, so that an editor which asks again at once reaches a new backend.
+func (u *upstream) lost() bool {
+	u.mu.Lock()
+	lost := u.pending == nil
+	u.mu.Unlock()
+	if lost {
+		<-u.gone
+	}
+	return lost
 }
 
 func (u *upstream) send(body []byte) {

@@ -112,13 +112,13 @@ func odoo(t *testing.T) bed.OdooTree {
 
 func TestSourceOperationsGiveWhatOduitGives(t *testing.T) {
 	t.Parallel()
-	p := drive.New(t, faultyAddons).BesideOduit(odoo(t)).WithoutDaemon()
+	p := drive.New(t, faultyAddons).Quick().BesideOduit(odoo(t)).WithoutDaemon()
 	compareAll(t, p, slices.Concat(drive.SourceCommands, moreCommands), slices.Concat(sharedReasons, withoutDatabase), nil)
 }
 
 func TestDatabaseOperationsGiveWhatOduitGives(t *testing.T) {
 	t.Parallel()
-	p := drive.New(t, "").BesideOduit(odoo(t)).OnDatabase(odoo(t))
+	p := drive.New(t, "").Quick().BesideOduit(odoo(t)).OnDatabase(odoo(t))
 	compareAll(t, p, slices.Concat(drive.SQLCommands, drive.RegistryCommands, moreDatabaseCommands), databaseReasons, sharedReasons)
 }
 

@@ -5,6 +5,8 @@ const faultyAddons = `
 {'name': 'Hen', 'version': '19.0.1.0', 'depends': ['egg']}
 -- custom/egg/__manifest__.py --
 {'name': 'Egg', 'version': '19.0.1.0', 'depends': ['base', 'hen']}
+-- custom/lone/__manifest__.py --
+{'name': 'Lone', 'version': '19.0.1.0'}
 -- broken/__manifest__.py --
 {'name':
 `

@@ -61,8 +61,7 @@ func mermaidReads(p *drive.Project, diagrams []string) drive.Doc {
 
 func TestMermaidReadsTheDiagrams(t *testing.T) {
 	t.Parallel()
-	p := drive.New(t, hostile).WithOdoo(bed.Odoo(t))
-	p.Binary = bed.QuickBinary(t)
+	p := drive.New(t, hostile).WithOdoo(bed.Odoo(t)).Quick()
 	diagrams := []string{"flowchart TD\n a[[[", p.Run("agent", "dependency-graph", "--modules", "odd", "--format", "mermaid").Stdout}
 	for _, addon := range strings.Fields("odd base mail sale account stock crm hr project website mrp") {
 		doc := p.Agent("addon-doc --source-only " + addon).Get("data")
@@ -106,7 +105,7 @@ func TestTheFactsAreTrueAndStayText(t *testing.T) {
 func TestWhatTheDatabaseAdds(t *testing.T) {
 	t.Parallel()
 	odoo, cluster := bed.Odoo(t), bed.Postgres(t)
-	p := drive.New(t, "").WithOdoo(odoo).WithExamples()
+	p := drive.New(t, "").Quick().WithOdoo(odoo).WithExamples()
 	database := cluster.OdooDatabase(t, odoo)
 	cluster.RunOdoo(t, odoo, database, "--addons-path", p.Path("custom"), "--init", "library")
 	p.Connect(odoo, cluster, database)

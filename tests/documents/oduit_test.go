@@ -83,8 +83,7 @@ func TestOduitAcceptsOurs(t *testing.T) {
 
 func TestEveryCommandAndFlagOfOduitIsHere(t *testing.T) {
 	t.Parallel()
-	p := examples(t)
-	p.Binary = bed.QuickBinary(t)
+	p := examples(t).Quick()
 	listed := p.Exec("", filepath.Join(filepath.Dir(bed.Oduit(t)), "python"), filepath.Join(bed.Checkout(), "tests", "documents", "commands.py"))
 	commands := p.Parse([]byte(listed.Stdout)).Want("# = 66")
 	// Help is given only once all the flags before it have been taken.

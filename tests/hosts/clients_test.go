@@ -19,7 +19,7 @@ var shots = os.Getenv("ODUIT_LS_SCREENSHOTS")
 // Its input for a host says how to ask the database whether that update has run.
 func library(t *testing.T) (*drive.Project, string) {
 	odoo, cluster := bed.Odoo(t), bed.Postgres(t)
-	p := drive.New(t, "").WithOdoo(odoo).WithExamples()
+	p := drive.New(t, "").Quick().WithOdoo(odoo).WithExamples()
 	database := cluster.OdooDatabase(t, odoo)
 	cluster.RunOdoo(t, odoo, database, "--addons-path", p.Path("custom"), "--init", "library_loan")
 	p.Connect(odoo, cluster, database)

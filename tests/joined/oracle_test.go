@@ -52,9 +52,8 @@ func TestAgainstOdoo19(t *testing.T) {
 }
 
 func TestAgainstOdoo14(t *testing.T) {
-	if t.Parallel(); !bed.Thorough() {
-		t.Skip("set " + bed.ThoroughVariable)
-	}
+	bed.OnlyIfThorough(t)
+	t.Parallel()
 	againstOdoo(t, bed.Odoo14(t), 14)
 }
 
@@ -64,7 +63,6 @@ func againstOdoo(t *testing.T, odoo bed.OdooTree, series int) {
 		addons = append(addons, "crm", "sale_management", "stock", "account", "hr", "project")
 	}
 	s := newSite(t, odoo, func(c *bed.Cluster) string { return c.DemoDatabase(t, odoo, addons...) })
-	s.Binary = bed.QuickBinary(t)
 	odoos, editor := s.askOdoo(), s.Editor()
 	t.Logf("%d modules", len(odoos.Modules))
 	editor.Operate("dbDrift", object{}).Want("data.in_sync = true", "data.reasons = []", "meta.sources lacks registry")

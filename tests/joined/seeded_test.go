@@ -111,7 +111,7 @@ func TestSeededFaults(t *testing.T) {
 	for _, addon := range seededAddons {
 		drive.Must(t, os.CopyFS(s.Path("custom/"+addon), os.DirFS(filepath.Join(bed.OCA(t, odoo), addon))))
 	}
-	s.Binary = bed.QuickBinary(t)
+	s.Quick()
 	found, fatal := 0, 0
 	for _, addon := range seededAddons {
 		if s.Agent("check-addon " + addon).Want("data.ok = true"); bed.Thorough() && !s.installs(addon) {
@@ -153,7 +153,7 @@ func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {
 	t.Parallel()
 	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
 		p := drive.New(t, "").WithOdoo(odoo).WithoutDaemon()
-		p.Binary = bed.QuickBinary(t)
+		p.Quick()
 		manifests, _ := filepath.Glob(filepath.Join(odoo.Addons, "*", "__manifest__.py"))
 		var addons, errors []string
 		for _, manifest := range manifests {

@@ -18,7 +18,7 @@ type site struct {
 }
 
 func newSite(t *testing.T, odoo bed.OdooTree, database func(*bed.Cluster) string) *site {
-	s := &site{Project: drive.New(t, "").WithOdoo(odoo).WithExamples(), odoo: odoo, cluster: bed.Postgres(t)}
+	s := &site{Project: drive.New(t, "").Quick().WithOdoo(odoo).WithExamples(), odoo: odoo, cluster: bed.Postgres(t)}
 	s.database = database(s.cluster)
 	s.Connect(odoo, s.cluster, s.database)
 	return s

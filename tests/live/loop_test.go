@@ -123,8 +123,8 @@ func TestTheLoopOnOdoo19(t *testing.T) {
 	}
 }
 
-func TestTheLoopOnOdoo14(t *testing.T) {
+func TestTheLoopOnOdoo14ThroughAPrefix(t *testing.T) {
 	t.Parallel()
-	s := emptySite(t, bed.Odoo14(t), false, beforeEmail3)
+	s := emptySite(t, bed.Odoo14(t), true, beforeEmail3)
 	addEmail3(s, commandLine(s))
 }

@@ -254,6 +254,7 @@ func TestRunsOnOdoo19(t *testing.T) {
 }
 
 func TestRunsOnOdoo14ThroughAPrefix(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	emptySite(t, bed.Odoo14(t), true, zoo).runAll(t, append(runs, jobs...))
 }

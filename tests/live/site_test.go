@@ -201,6 +201,7 @@ func TestOdoo19(t *testing.T) {
 }
 
 func TestOdoo14ThroughAPrefix(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	runSuite(t, newSite(t, bed.Odoo14(t), true))
 }

@@ -181,6 +181,7 @@ func TestClientsOutliveTheDaemonAndOdooLSDoesNot(t *testing.T) {
 	daemon := p.Daemons().Get("0")
 	drive.Kill(t, daemon.Get("pid").Int())
 	drive.AwaitGone(t, daemon.Get("pid").Int(), daemon.Get("odools.pid").Int())
+	e.Call("oduit/context", nil) // this one may still go to the old daemon, and be told to ask again
 	e.Definition(animal, "self.a|ge").Want("0 = " + ageField)
 	ask(agent, "odools_definition", atAge).Want("locations.0.range.start.line = 8")
 	p.Daemons().Want("# = 1", "0.editors = 1", "0.agents = 1")

@@ -146,7 +146,7 @@ func TestPrepareGathersFromSource(t *testing.T) {
 
 func TestAnswersOnRealOdooFitAnAgent(t *testing.T) {
 	t.Parallel()
-	m := drive.New(t, "").WithOdoo(bed.Odoo(t)).WithoutDaemon().MCP()
+	m := drive.New(t, "").Quick().WithOdoo(bed.Odoo(t)).WithoutDaemon().MCP()
 	calls := []string{
 		`list-addons {}`, `inspect-addons {"modules":"base,web,mail,account"}`, `dependency-graph {"modules":"website_sale_stock,point_of_sale"}`,
 		`explain-install-order {"modules":"website_sale_stock"}`, `find-model-extensions {"model":"mail.thread"}`, `locate-model {"model":"res.config.settings"}`,

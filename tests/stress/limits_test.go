@@ -112,8 +112,7 @@ func TestLimitsFromBothSides(t *testing.T) {
 	t.Parallel()
 	for _, c := range limits {
 		t.Run(c.name, func(t *testing.T) {
-			p := drive.New(t, addon).WithoutDaemon()
-			p.Binary = bed.QuickBinary(t)
+			p := drive.New(t, addon).WithoutDaemon().Quick()
 			if at := c.try(p, c.limit); !strings.Contains(at, c.taken) {
 				t.Errorf("at the limit: %.900s", at)
 			}

@@ -68,8 +68,7 @@ func TestLinksAndMakeTargetsExist(t *testing.T) {
 // guardedLibrary is the examples, installed in a database that needs the password.
 func guardedLibrary(t *testing.T) *drive.Project {
 	odoo, cluster := bed.Odoo(t), bed.Postgres(t)
-	p := drive.New(t, "").WithOdoo(odoo).WithOdooLS(bed.StandIn(t))
-	p.Binary = bed.QuickBinary(t)
+	p := drive.New(t, "").WithOdoo(odoo).WithOdooLS(bed.StandIn(t)).Quick()
 	drive.Must(t, os.CopyFS(p.Path("addons"), os.DirFS(filepath.Join(bed.Checkout(), "examples", "addons"))))
 	database := cluster.OdooDatabase(t, odoo, "mail")
 	cluster.RunOdoo(t, odoo, database, "--addons-path", p.Path("addons"), "--init", "library_loan", "--load-language", "pt_BR")

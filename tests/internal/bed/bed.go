@@ -209,3 +209,10 @@ func must(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+// OnlyIfThorough skips a test that CI has no time for.
+func OnlyIfThorough(t testing.TB) {
+	if !Thorough() {
+		t.Skip("make test-thorough runs this")
+	}
+}

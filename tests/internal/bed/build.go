@@ -32,7 +32,7 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// QuickBinary is Binary without the race detector, for a test that asks thousands of questions one by one.
+// QuickBinary is Binary without the race detector.
 func QuickBinary(t testing.TB) string {
 	t.Helper()
 	path, err := buildQuick()

@@ -78,6 +78,12 @@ func (p *Project) Setenv(pairs ...string) *Project {
 	return p
 }
 
+// Quick uses the program without the race detector, which is ten times slower over all of Odoo.
+func (p *Project) Quick() *Project {
+	p.Binary = bed.QuickBinary(p.T)
+	return p
+}
+
 // WithoutDaemon runs each backend in its client's process.
 func (p *Project) WithoutDaemon() *Project { return p.Setenv("ODUIT_LS_NO_DAEMON=1") }
 
