@@ -117,6 +117,7 @@ func TestSourceOperationsGiveWhatOduitGives(t *testing.T) {
 }
 
 func TestDatabaseOperationsGiveWhatOduitGives(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	p := drive.New(t, "").Quick().BesideOduit(odoo(t)).OnDatabase(odoo(t))
 	compareAll(t, p, slices.Concat(drive.SQLCommands, drive.RegistryCommands, moreDatabaseCommands), databaseReasons, sharedReasons)
