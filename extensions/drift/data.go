@@ -6,17 +6,26 @@ import (
 	"sync"
 
 	"oduit-ls/extensions/internal/live"
+	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/views"
 )
 
-// wiring are the models whose new records are looked for. Users and code delete the records of others.
+// wiring are the models whose new records are looked for. Odoo's own code deletes records
+// of others, so those count only in the project's own addons.
 var wiring = []string{"ir.ui.view", "ir.model.access", "ir.rule", "res.groups", "ir.ui.menu", "ir.actions.act_window", "ir.actions.server", "ir.actions.report", "ir.actions.client"}
 
 func (c *comparison) data(db *live.DB) error {
-	ids, err := live.Column(db, "SELECT module || '.' || name AS name FROM ir_model_data WHERE model IN (SELECT jsonb_array_elements_text($1::jsonb))", live.List(wiring))
+	var own []string
+	for _, addon := range c.Members() {
+		if c.source.TypeOf(addon) == lookup.Custom {
+			own = append(own, addon.Name)
+		}
+	}
+	ids, err := live.Column(db, `SELECT module || '.' || name AS name FROM ir_model_data
+		WHERE model IN (SELECT jsonb_array_elements_text($1::jsonb)) OR module IN (SELECT jsonb_array_elements_text($2::jsonb))`, live.List(wiring), live.List(own))
 	if err != nil {
 		return err
 	}
@@ -29,7 +38,7 @@ func (c *comparison) data(db *live.DB) error {
 	if err != nil {
 		return err
 	}
-	c.newRecords(ids)
+	c.newRecords(ids, own)
 	for _, id := range removable {
 		if owner, _, _ := strings.Cut(id, "."); c.intact(owner) && c.Records(id, nil) == nil && !slices.ContainsFunc(c.Members(), func(addon *index.Addon) bool { return c.Declarations(addon)[id] != nil }) {
 			c.note(blame{module: owner}, "record", behind, id, "%s is no longer in the source", id)
@@ -38,16 +47,17 @@ func (c *comparison) data(db *live.DB) error {
 	return c.views(db, rows)
 }
 
-func (c *comparison) newRecords(ids []string) {
+func (c *comparison) newRecords(ids, own []string) {
 	known, deleted := map[string]bool{}, sync.OnceValue(c.deletions)
 	for _, id := range ids {
 		known[id] = true
 	}
 	for _, addon := range c.Members() {
+		isOwn := slices.Contains(own, addon.Name)
 		for _, file := range addon.Data().Files {
 			for _, record := range file.Records {
 				// A theme's records are stored under other models.
-				if file.Demo || record.NoUpdate || !slices.Contains(wiring, record.Model) || strings.HasPrefix(addon.Name, "theme_") {
+				if file.Demo || record.ID == "" || record.NoUpdate || !isOwn && !slices.Contains(wiring, record.Model) || strings.HasPrefix(addon.Name, "theme_") {
 					continue
 				}
 				if id := index.Qualify(addon.Name, record.ID); !known[id] && strings.HasPrefix(id, addon.Name+".") && !deleted()[id] {

@@ -69,7 +69,7 @@ const unmendable = "source"
 type comparison struct {
 	*scope.Scope // of the installed addons
 	stored       *Stored
-	release      string
+	source       *lookup.Source
 	reasons      []Reason
 }
 
@@ -161,7 +161,7 @@ func (c *comparison) addon(name string) {
 	if row.State == "to upgrade" {
 		c.note(blame{module: name}, "state", ahead, name, "an update of %s is pending or has failed", name)
 	}
-	if version := m.FullVersion(c.release); version != row.Version && c.release != "" {
+	if version := m.FullVersion(c.source.Config.Version); version != row.Version && c.source.Config.Version != "" {
 		c.note(at("version"), "version", compareVersions(version, row.Version), name, "the source has version %s, the database %s", version, row.Version)
 	}
 	required := m.Requires(name)

@@ -105,5 +105,5 @@ func (stored *Stored) compare(s *lookup.Source) *comparison {
 			installed[name] = true
 		}
 	}
-	return &comparison{Scope: scope.Of(s.Snapshot, installed), stored: stored, release: s.Config.Version}
+	return &comparison{Scope: scope.Of(s.Snapshot, installed), stored: stored, source: s}
 }

@@ -131,6 +131,9 @@ func explainView(ctx context.Context, call *op.Call, input viewInput) (*View, er
 
 func noSuchView(s *lookup.Source, within *scope.Scope, id string) error {
 	s.NoteMissingCore()
+	if owner, _, _ := strings.Cut(id, "."); s.Addon(owner) != nil {
+		s.Report(slices.Concat(s.Addon(owner).ManifestProblems(), s.Addon(owner).Data().Problems))
+	}
 	failure := op.Fail("NotFoundError", "no view has the XML id %q", id)
 	switch records := within.Records(id, nil); {
 	case len(records) > 0 && records[0].View == nil:

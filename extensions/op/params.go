@@ -2,6 +2,7 @@ package op
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -133,7 +134,7 @@ func decodeInput(params []Param, arguments []byte, input reflect.Value) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(keys, key) {
-			return Usage("unknown parameter %q", key).Suggest(key, keys)
+			return Usage("unknown parameter %q", key).Suggest(key, keys).Remedy("The parameters are: %s.", cmp.Or(strings.Join(keys, ", "), "none"))
 		}
 	}
 	for _, param := range params {

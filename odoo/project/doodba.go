@@ -69,7 +69,7 @@ func (l *loader) adoptDoodba(root string, needOdoo bool) error {
 	for _, repository := range slices.Sorted(maps.Keys(globs)) {
 		folder := filepath.Join(source, repository)
 		if !isDir(folder) {
-			if repository != doodbaPrivate {
+			if packaged := repository == doodbaCore && isDir(filepath.Join(source, "odoo", "odoo", "addons", "web")); repository != doodbaPrivate && !packaged {
 				l.warn("%s: %s is not cloned, so its addons are unknown; run `invoke git-aggregate`", list, repository)
 			}
 			continue

@@ -18,7 +18,7 @@ func (p *Project) Template() ([]byte, error) {
 		Params struct {
 			Conf       string   `toml:"config_file,omitempty"`
 			AddonsPath []string `toml:"addons_path,omitempty,multiline"`
-			Database   string   `toml:"db_name,omitempty"`
+			Database   string   `toml:"db_name,omitempty" comment:"Doodba's default. Change it if your PGDATABASE is another."`
 			NeedsFlag  bool     `toml:"agent_needs_mutation_flag" comment:"An agent must pass --allow-mutation to change the database."`
 		} `toml:"odoo_params"`
 		Container struct {

@@ -77,8 +77,14 @@ func Inspect(root string) State {
 
 func (s *State) compareBlocks(document []byte) {
 	blocks, broken := Parse(document, Generated)
-	if _, err := Parse(document, Snapshot); cmp.Or(broken, err) != nil {
-		s.Warnings = append(s.Warnings, Report.Document+", "+cmp.Or(broken, err).Error())
+	snapshots, err := Parse(document, Snapshot)
+	if err = cmp.Or(broken, err); err != nil {
+		s.Warnings = append(s.Warnings, Report.Document+", "+err.Error())
+	}
+	for _, snapshot := range snapshots {
+		if snapshot.Edited() {
+			s.EditedBlocks = append(s.EditedBlocks, snapshot.Name())
+		}
 	}
 	present := map[string]bool{}
 	for _, block := range blocks {

@@ -85,7 +85,11 @@ func (s *Server) run(launch *Launch, options *runOptions) ending {
 
 	var exit error
 	var gone sync.WaitGroup
-	gone.Go(func() { exit = running.Wait() })
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		exit = running.Wait()
+	}()
 	gone.Go(func() {
 		p.peer.Serve(p, func([]byte) { slog.Warn("OdooLS wrote something that is not a message") })
 		s.mu.Lock()
@@ -99,6 +103,7 @@ func (s *Server) run(launch *Launch, options *runOptions) ending {
 	} else {
 		running.Kill()
 	}
+	<-exited // first, or its last words would meet a closed pipe
 	p.peer.Close()
 	gone.Wait()
 	if end.err.Code == Crashed {

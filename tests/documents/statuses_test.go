@@ -128,6 +128,7 @@ func TestEveryStatusOfADiff(t *testing.T) {
 	diff("up_to_date")
 	undo := p.Edit(report, "Declared in", "Mine. Declared in")
 	diff("edited_snapshots", "entries.*.status has snapshot_edited")
+	p.Agent("technical-doc-check library").Want("data.status.status = generated_blocks_edited")
 	undo()
 	p.Edit(report, `{"block_id"`, `{block_id"`)
 	diff("invalid", "entries.*.status = [marker_invalid]")

@@ -11,7 +11,11 @@ try {
   const { tools } = await client.listTools();
   const results = [];
   for (const call of JSON.parse(calls)) {
-    results.push(await client.callTool(call, undefined, { timeout: 5 * 60 * 1000 }));
+    let result;
+    do {
+      result = await client.callTool(call);
+    } while (JSON.stringify(result).includes("ODOOLS_INDEXING"));
+    results.push(result);
   }
   console.log(JSON.stringify({ tools: tools.map((tool) => tool.name), results }));
 } finally {

@@ -38,6 +38,7 @@ func (s *site) driftNamesEachEdit() {
 		{bookViews, `<field name="isbn"/>`, `<field name="isbn" readonly="1"/>`, "library view differs library.library_book_view_form"},
 		{bookViews, `<field name="isbn"/>`, "<!-- the same -->\r\n<field   name='isbn'></field>", ""},
 		{bookViews, "</odoo>", `<menuitem id="more" name="More"/></odoo>`, "library record ahead library.more"},
+		{bookViews, "</odoo>", `<record id="more" model="library.book"/></odoo>`, "library record ahead library.more"},
 		{bookViews, "</odoo>", `<template id="more"><p/></template></odoo>`, "library view ahead library.more"},
 		{bookViews, "</odoo>", `<data noupdate="1"><template id="more"><p/></template></data></odoo>`, ""},
 		{bookFile, `"ISBN"`, `"ISBN", translate=True`, "library field differs library.book:isbn"},

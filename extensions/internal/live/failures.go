@@ -17,7 +17,7 @@ type wording struct{ errorType, code, lead, remedy string }
 var wordings = map[postgres.Kind]wording{
 	postgres.Unreachable:     {"ConnectionError", "", "PostgreSQL cannot be reached", "Start PostgreSQL, or correct db_host and db_port."},
 	postgres.Refused:         {"ConnectionError", "", "PostgreSQL refuses the login", "Correct db_user and db_password."},
-	postgres.NoDatabase:      {"ConnectionError", "", "", "Correct db_name, or create the database."},
+	postgres.NoDatabase:      {"ConnectionError", "", "", "Correct db_name, or have install-module create the database."},
 	postgres.NotOdoo:         {"QueryError", "", "this is not an Odoo database", "Correct db_name, or install base in it."},
 	postgres.TimedOut:        {"QueryError", "", "the time-out has passed", "Ask for less, or raise timeout. A running update also holds up reads."},
 	postgres.WriteRefused:    {"QueryError", "", "PostgreSQL refused a write that this read caused", "Leave out the computed field that writes."},
