@@ -106,8 +106,8 @@ func TestDecodeInput(t *testing.T) {
 		`{"model":"m","depth":10}`:            `parameter "depth" must be at most 9`,
 		`{"model":"m","depth":1.5}`:           `parameter "depth" must be a whole number`,
 		`{"model":"m","all":"yes"}`:           `parameter "all" must be true or false`,
-		`{"modle":"m"}`:                       "unknown parameter \"modle\" Did you mean `model`?",
-		`{"zebra":"m"}`:                       `unknown parameter "zebra"`,
+		`{"modle":"m"}`:                       "unknown parameter \"modle\" Did you mean `model`? The parameters are: model, kind, depth, parts, set, all.",
+		`{"zebra":"m"}`:                       `unknown parameter "zebra" The parameters are: model, kind, depth, parts, set, all.`,
 		`["m"]`:                               "the arguments must be one JSON object",
 		`{"model":`:                           "the arguments must be one JSON object",
 	} {
