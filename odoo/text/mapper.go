@@ -1,7 +1,9 @@
 package text
 
 import (
+	"bytes"
 	"errors"
+	"slices"
 	"sort"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -31,12 +33,18 @@ type Mapper struct {
 
 // NewMapper indexes content, whose lines end in LF, CRLF or CR.
 func NewMapper(content []byte) *Mapper {
-	starts := []int{0}
-	for i, c := range content {
-		if c == '\n' || c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
-			starts = append(starts, i+1)
+	starts := make([]int, 1, bytes.Count(content, []byte{'\n'})+1)
+	for _, end := range []byte{'\n', '\r'} {
+		for at := 0; ; {
+			length := bytes.IndexByte(content[at:], end) + 1
+			if at += length; length == 0 {
+				break
+			} else if end == '\n' || at == len(content) || content[at] != '\n' {
+				starts = append(starts, at)
+			}
 		}
 	}
+	slices.Sort(starts)
 	return &Mapper{content: content, lineStarts: starts}
 }
 

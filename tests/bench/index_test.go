@@ -24,6 +24,7 @@ func BenchmarkColdIndex(b *testing.B) {
 	}
 	addons, size, peak := len(snapshot.Addons()), 0, int64(0)
 	times := medians(15, reading(b, files, &size), func() time.Duration {
+		shrink()
 		took, held := timeCommand(b, p.Command(p.Binary, "agent", "find-model-extensions", "res.partner"))
 		peak = max(peak, held)
 		return took
@@ -87,6 +88,7 @@ func BenchmarkTenTimes(b *testing.B) {
 			}
 		}
 		return func() (took time.Duration) {
+			shrink()
 			took, *peak = timeCommand(b, p.Command(p.Binary, "--odoo-series", "19.0", "agent", "find-model-extensions", "res.partner"))
 			return took
 		}

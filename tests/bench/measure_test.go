@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -42,6 +43,12 @@ func timeCommand(b *testing.B, command *exec.Cmd) (time.Duration, int64) {
 		peak <<= 10
 	}
 	return took, peak
+}
+
+// shrink gives back our own memory and forgets its peak, which Linux would count as a child's.
+func shrink() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
 }
 
 // reading is the floor of what must read some files. It notes their size.
