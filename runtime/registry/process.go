@@ -32,6 +32,7 @@ type process struct {
 	peer    *rpc.Peer
 	stderr  child.Tail
 	gone    sync.WaitGroup
+	exit    error
 }
 
 func launch(p *project.Project) (*process, error) {
@@ -48,7 +49,7 @@ func launch(p *project.Project) (*process, error) {
 	slog.Info("registry worker started", "pid", w.running.PID())
 	_, _ = in.Write(inodoo.Worker.Line()) // a worker that has gone shows in the first call
 	w.peer = rpc.NewPeer(out, in, maxAnswer)
-	w.gone.Go(func() { _ = w.running.Wait() })
+	w.gone.Go(func() { w.exit = w.running.Wait() })
 	w.gone.Go(func() { w.peer.Serve(rpc.Deaf{Peer: w.peer}, func([]byte) {}) })
 	return w, nil
 }
@@ -81,6 +82,13 @@ func (w *process) call(ctx context.Context, patience time.Duration, method strin
 
 // lastWords is for after stop.
 func (w *process) lastWords() string {
+	words := []string{"the process ended"}
+	if w.exit != nil {
+		words = append(words, fmt.Sprintf("(%v)", w.exit))
+	}
 	text := w.stderr.Bytes()
-	return strings.Join(strings.Fields(string(text[max(0, len(text)-400):])), " ")
+	if said := strings.Fields(string(text[max(0, len(text)-400):])); len(said) > 0 {
+		words = append(append(words, "saying:"), said...)
+	}
+	return strings.Join(words, " ")
 }

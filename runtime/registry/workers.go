@@ -207,7 +207,9 @@ func kindOf(err error) postgres.Kind {
 func isTransient(err error) bool { return errors.Is(err, errLost) || kindOf(err) == outdated }
 
 func final(err error) error {
-	switch {
+	switch fault, _ := errors.AsType[*postgres.Fault](err); {
+	case kindOf(err) == OdooUnavailable:
+		return fault
 	case isTransient(err):
 		return &postgres.Fault{Kind: LoadFailed, Detail: err.Error()}
 	case kindOf(err) == hung:
@@ -250,7 +252,8 @@ func (ws *Workers) start(w *worker, k key, db project.Database, timeoutMs int64)
 	}
 	if failed := w.process; err != nil {
 		if w.stop(); errors.Is(err, errLost) {
-			return &postgres.Fault{Kind: OdooUnavailable, Detail: "the process ended: " + failed.lastWords()}
+			// It may have been killed from outside, so it gets the second try that a warm one gets.
+			return errors.Join(errLost, &postgres.Fault{Kind: OdooUnavailable, Detail: failed.lastWords()})
 		}
 	}
 	return err

@@ -56,8 +56,14 @@ var upheavals = []chapter{
 		s.Write(partnerFile, "import no_such_library\n"+saved)
 		s.ask("search-count res.partner").Want("error_code = runtime.registry_failed", "error has no_such_library")
 		s.ask("list-installed-addons").Want("success = true")
-		s.Write(partnerFile, saved)
+		// The worker is killed while it loads, once.
+		s.Write(partnerFile+".doom", "")
+		s.Write(partnerFile, "import os\nif os.path.exists(__file__ + '.doom'):\n    os.remove(__file__ + '.doom')\n    os.kill(os.getpid(), 9)\n"+saved)
 		s.ask("search-count res.partner").Want("success = true")
+		if os.Remove(s.Path(partnerFile+".doom")) == nil {
+			s.T.Error("the worker was not killed")
+		}
+		s.Write(partnerFile, saved)
 	}},
 	{"a field that is only in the database", func(s *site) {
 		s.sql("UPDATE ir_model_fields SET name = 'x_studio' WHERE model = 'res.partner' AND name = 'email3'")
