@@ -33,6 +33,9 @@ type Locations struct {
 	Error     ErrorField `json:"error" jsonschema:"Text or null; an object where discovery failed."`
 	Fallback  *string    `json:"fallback" jsonschema:"What to try when there is no result."`
 	Timing
+
+	// overtaken means that a target lay past the end of its file, which was being saved meanwhile.
+	overtaken bool
 }
 
 // Location is a range in a file under a root.
@@ -46,7 +49,10 @@ func locate(method string) func(context.Context, *call, PositionInput, error) *L
 	return func(ctx context.Context, c *call, input PositionInput, err error) *Locations {
 		result := &Locations{}
 		if err == nil {
-			err = result.find(ctx, c, method, input)
+			if err = result.find(ctx, c, method, input); result.overtaken {
+				result = &Locations{}
+				err = result.find(ctx, c, method, input)
+			}
 		}
 		switch {
 		case err != nil:
@@ -90,7 +96,8 @@ func (l *Locations) find(ctx context.Context, c *call, method string, input Posi
 			}
 		}
 		if mapper := mappers[target.path]; mapper != nil {
-			l.Locations = append(l.Locations, Location{root, relative, target.rangeIn(mapper)})
+			found, fits := target.rangeIn(mapper)
+			l.Locations, l.overtaken = append(l.Locations, Location{root, relative, found}), l.overtaken || !fits
 		} else {
 			l.Omitted++
 		}
@@ -101,14 +108,14 @@ func (l *Locations) find(ctx context.Context, c *call, method string, input Posi
 
 type target struct {
 	path    string
-	rangeIn func(*text.Mapper) Range
+	rangeIn func(*text.Mapper) (r Range, fits bool)
 }
 
 func targetsOf(answer *workspace.Answer) ([]target, error) {
 	var targets []target
 	for _, place := range answer.Places {
-		targets = append(targets, target{place.Path, func(mapper *text.Mapper) Range {
-			return rangeOfSpan(mapper, int(place.Span.Start), int(place.Span.End))
+		targets = append(targets, target{place.Path, func(mapper *text.Mapper) (Range, bool) {
+			return rangeOfSpan(mapper, int(place.Span.Start), int(place.Span.End)), int(place.Span.End) <= mapper.Size()
 		}})
 	}
 	if len(answer.Raw) == 0 {
@@ -129,8 +136,9 @@ func targetsOf(answer *workspace.Answer) ([]target, error) {
 		return nil, err
 	}
 	for _, link := range links {
-		targets = append(targets, target{cmp.Or(link.TargetURI, link.URI).FsPath(), func(mapper *text.Mapper) Range {
-			return rangeOfLSP(mapper, *cmp.Or(link.Selection, link.Range, &protocol.Range{}))
+		targets = append(targets, target{cmp.Or(link.TargetURI, link.URI).FsPath(), func(mapper *text.Mapper) (Range, bool) {
+			given := *cmp.Or(link.Selection, link.Range, &protocol.Range{})
+			return rangeOfLSP(mapper, given), int(given.Start.Line) < mapper.Line(mapper.Size())
 		}})
 	}
 	return targets, nil

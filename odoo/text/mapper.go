@@ -48,6 +48,9 @@ func NewMapper(content []byte) *Mapper {
 	return &Mapper{content: content, lineStarts: starts}
 }
 
+// Size is the length of the text in bytes.
+func (m *Mapper) Size() int { return len(m.content) }
+
 // Line returns the one-based line of offset, in time that does not depend on
 // the length of that line.
 func (m *Mapper) Line(offset int) int {

@@ -36,6 +36,18 @@ func TestAQuestionStraightAfterAWriteSeesIt(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatASaveOvertookIsAskedAgain(t *testing.T) {
+	p := withStandIn(t)
+	p.Setenv("STANDIN_HOLD_METHOD=textDocument/definition", "STANDIN_HOLD_UNTIL="+p.Flag("go"))
+	p.Write(animal, strings.Repeat("\n", 50)+animalText)
+	agent := p.MCP()
+	id := agent.Start("tools/call", object{"name": "odools_definition", "arguments": object{"path": animal, "symbol": "self.age"}})
+	p.AwaitReceived("textDocument/definition", 1)
+	p.Write(animal, animalText)
+	p.Write(p.Flag("go"), "")
+	agent.Response(id).Want("result.structuredContent.locations.0.range.start.line = 8")
+}
+
 func TestAQuestionAfterABranchSwitchSeesThatBranch(t *testing.T) {
 	// OdooLS goes stale at the eleventh file; past MaxReplayed it is restarted.
 	for _, files := range []int{20, odools.MaxReplayed + 10} {
