@@ -100,7 +100,7 @@ var victims = []string{"OdooLS", "the worker", "PostgreSQL", "the daemon"}
 
 func (s *soak) kill(victim string) {
 	if victim == "PostgreSQL" {
-		s.cluster.Stop(s.T)
+		s.cluster.Crash(s.T)
 		s.cluster.Start(s.T)
 	} else {
 		path := map[string]string{"OdooLS": "0.odools.pid", "the worker": "0.registry_pids.0", "the daemon": "0.pid"}[victim]

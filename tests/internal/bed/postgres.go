@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 )
 
@@ -107,10 +108,15 @@ func (l *startLog) Write(chunk []byte) (int, error) {
 }
 
 // Stop disconnects all clients and waits for the server to end. The data stays for Start.
-func (c *Cluster) Stop(t testing.TB) {
+func (c *Cluster) Stop(t testing.TB) { c.end(t, os.Interrupt) }
+
+// Crash has every process of the server exit at once, so that Start must recover the data.
+func (c *Cluster) Crash(t testing.TB) { c.end(t, syscall.SIGQUIT) }
+
+func (c *Cluster) end(t testing.TB, signal os.Signal) {
 	t.Helper()
 	if c.server != nil {
-		must(t, c.server.Process.Signal(os.Interrupt))
+		must(t, c.server.Process.Signal(signal))
 		<-c.exited
 		c.server = nil
 	}
