@@ -108,13 +108,13 @@ func (r *relay) request(call *jsonrpc2.Call, body []byte) {
 	case first:
 		r.folders = initialFolders(call.Params())
 		r.target = r.dialer.Resolve(r.folders...)
+		r.greet(call.ID(), body)
+		r.initialize = call.Params()
+		return
 	case !r.shutDown:
 		r.moveTo(r.target.Successor())
 	}
 	r.connected().request(call.ID(), body)
-	if first {
-		r.initialize = call.Params()
-	}
 	r.shutDown = r.shutDown || call.Method() == protocol.MethodShutdown
 }
 

@@ -71,6 +71,20 @@ func (r *relay) connected() *upstream {
 	return up
 }
 
+// greet sends initialize, to a second backend if the first is lost: an editor would give up rather than ask again.
+func (r *relay) greet(id jsonrpc2.ID, body []byte) {
+	up := r.connected()
+	up.send(body)
+	select {
+	case <-up.answered:
+	case <-up.gone:
+		if len(up.answered) == 0 {
+			r.connected().request(id, body)
+		}
+	case <-time.After(lastAnswersPatience): // a backend that hangs must not keep us from seeing the editor leave
+	}
+}
+
 // moveTo leaves the backend for that of next, unless next is nil.
 func (r *relay) moveTo(next *link.Target) {
 	if next == nil {

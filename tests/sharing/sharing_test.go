@@ -2,7 +2,9 @@
 package sharing_test
 
 import (
+	"errors"
 	"fmt"
+	"net"
 	"os"
 	"strings"
 	"testing"
@@ -185,6 +187,34 @@ func TestClientsOutliveTheDaemonAndOdooLSDoesNot(t *testing.T) {
 	e.Definition(animal, "self.a|ge").Want("0 = " + ageField)
 	ask(agent, "odools_definition", atAge).Want("locations.0.range.start.line = 8")
 	p.Daemons().Want("# = 1", "0.editors = 1", "0.agents = 1")
+}
+
+func TestAnEditorStartsThoughTheDaemonDiesUnderItsInitialize(t *testing.T) {
+	p := withStandIn(t)
+	p.Agent("list-addons")
+	daemon := p.Daemons().Get("0")
+	socket := daemon.Get("socket").String()
+	genuine, err := net.Dial("unix", socket)
+	drive.Must(t, err)
+	greeting := make([]byte, 256)
+	length, err := genuine.Read(greeting)
+	drive.Must(t, errors.Join(err, genuine.Close()))
+	drive.Kill(t, daemon.Get("pid").Int())
+	drive.AwaitGone(t, daemon.Get("pid").Int())
+
+	// In its place is one that greets as it did, and goes at the client's first word.
+	drive.Must(t, os.Remove(socket))
+	doomed, err := net.Listen("unix", socket)
+	drive.Must(t, err)
+	e := p.LanguageServer(p.Binary, "lsp")
+	id := e.Start("initialize", object{"capabilities": object{}})
+	conn, err := doomed.Accept()
+	drive.Must(t, err)
+	_, err = conn.Write(greeting[:length])
+	drive.Must(t, err)
+	_, err = conn.Read(make([]byte, 1))
+	drive.Must(t, errors.Join(err, doomed.Close(), conn.Close()))
+	e.Response(id).Want("error = null", "result.capabilities.definitionProvider = true")
 }
 
 func TestAFileIsOpenUntilItsLastEditorLeaves(t *testing.T) {
