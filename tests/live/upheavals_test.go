@@ -95,6 +95,13 @@ var upheavals = []chapter{
 		s.ask("doctor").Want("errors.*.check = [db_exists]")
 		s.cluster.Start(s.T)
 		all("success = true")
+		s.cluster.Crash(s.T)
+		all("error_code = runtime.database_unreachable")
+		s.cluster.Start(s.T)
+		all("success = true")
+		s.cluster.Crash(s.T)
+		s.cluster.Start(s.T)
+		all("success = true")
 	}},
 	{"passwords", func(s *site) {
 		s.sql(`CREATE ROLE guarded LOGIN SUPERUSER PASSWORD 'hunter2 ''\'`)

@@ -37,7 +37,8 @@ def fault_of(error: BaseException, otherwise: str) -> Fault:
             return cause
         if getattr(cause, "pgcode", None):
             return Fault("", first_line, sqlstate=str(getattr(cause, "pgcode", "")))
-        if type(cause).__name__ in ("OperationalError", "InterfaceError"):
+        # A server that crashed gives a plain DatabaseError.
+        if type(cause).__name__ in ("OperationalError", "InterfaceError", "DatabaseError"):
             kinds = [kind for words, kind in KIND_BY_WORDS.items() if words in str(cause)]
             return Fault([*kinds, "database_unreachable"][0], first_line)
     if type(error).__name__ == "AccessError":
