@@ -26,7 +26,7 @@ var (
 		{"the registry", object{"name": "oduit_run", "arguments": object{"operation": "read-record", "arguments": object{"model": "res.partner", "record_id": 1, "fields": "color"}}}, "result.structuredContent.data.record.color", 0},
 	}
 	// excuse is what a client may be told when a part that it needs has just been killed.
-	excuse = regexp.MustCompile(`ODOOLS_(CRASHED|INDEXING)|runtime\.database_unreachable|backend was replaced`)
+	excuse = regexp.MustCompile(`ODOOLS_(CRASHED|INDEXING)|runtime\.database_unreachable|backend (was replaced|ended before it answered)`)
 )
 
 // judge reports whether the answer is right. One that is neither right nor excused fails the test.

@@ -62,6 +62,17 @@ def answer(odoo: Odoo, method: str, params: dict[str, Any]) -> Any:
     return {"data": data, "left_out": reading.left_out, "not_in_database": behind, "not_loaded": odoo.not_loaded}
 
 
+def answer_or_reconnect(odoo: Odoo, method: str, params: dict[str, Any]) -> Any:
+    """Odoo's pool does not notice that a connection is from before a crash of PostgreSQL."""
+    try:
+        return answer(odoo, method, params)
+    except Exception as error:
+        if method == "load" or fault_of(error, "").fields["kind"] != "database_unreachable":
+            raise
+    odoo.disconnect()
+    return answer(odoo, method, params)
+
+
 def send(out: BinaryIO, call: dict[str, Any], outcome: dict[str, Any]) -> None:
     body = json.dumps({"jsonrpc": "2.0", "id": call["id"], **outcome}, ensure_ascii=False).encode(errors="replace")
     out.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -91,6 +102,6 @@ def main() -> None:
             odoo.disconnect()
             call = calls.get()
         try:
-            send(out, call, {"result": answer(odoo, call["method"], call["params"])})
+            send(out, call, {"result": answer_or_reconnect(odoo, call["method"], call["params"])})
         except Exception as error:
             refuse(out, call, odoo.explain(error, "registry_failed" if call["method"] == "load" else "query_failed"))
