@@ -43,7 +43,7 @@ bench: bed build
 
 fuzz:
 	git grep --only-matching '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file func target; do \
-		go test ./$$(dirname $$file) -run "^$$" -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+		go test ./$$(dirname $$file) -run "^$$" -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 	done
 
 dist: vsix

@@ -71,7 +71,7 @@ func (c *Checker) ofOdoo(module, member python.Word, bound map[string]bool) {
 	case module.Text == "fields" && index.KindOfField(member.Text) == "":
 		// An addon may add types of its own, so only a near miss counts.
 		for _, meant := range spelling.Closest(member.Text, index.FieldTypes()) {
-			if len(meant)-len(member.Text) <= 1 && len(member.Text)-len(meant) <= 1 && strings.EqualFold(meant[:3], member.Text[:min(3, len(member.Text))]) {
+			if len(meant)-len(member.Text) <= 1 && len(member.Text)-len(meant) <= 1 && strings.EqualFold(meant[:min(3, len(meant))], member.Text[:min(3, len(member.Text))]) {
 				c.report(member.Span, true, "invalid-field", spelling.DidYouMean([]string{meant}), "there is no type of field called %s", member.Text)
 				break
 			}
