@@ -97,7 +97,8 @@ func (l *Locations) find(ctx context.Context, c *call, method string, input Posi
 		}
 		if mapper := mappers[target.path]; mapper != nil {
 			found, fits := target.rangeIn(mapper)
-			l.Locations, l.overtaken = append(l.Locations, Location{root, relative, found}), l.overtaken || !fits
+			l.Locations = append(l.Locations, Location{root, relative, found})
+			l.overtaken = l.overtaken || !fits
 		} else {
 			l.Omitted++
 		}

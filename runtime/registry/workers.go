@@ -207,8 +207,8 @@ func kindOf(err error) postgres.Kind {
 func isTransient(err error) bool { return errors.Is(err, errLost) || kindOf(err) == outdated }
 
 func final(err error) error {
-	switch fault, _ := errors.AsType[*postgres.Fault](err); {
-	case kindOf(err) == OdooUnavailable:
+	switch fault, isFault := errors.AsType[*postgres.Fault](err); {
+	case isFault && fault.Kind == OdooUnavailable:
 		return fault
 	case isTransient(err):
 		return &postgres.Fault{Kind: LoadFailed, Detail: err.Error()}
