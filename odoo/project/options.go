@@ -25,9 +25,12 @@ const (
 	keyPrefix          = ownTable + ".command_prefix"
 	keyPathMap         = ownTable + ".path_map"
 	keyContainerPython = ownTable + ".container_python"
+	keyRefuseDataLoss  = ownTable + ".refuse_data_loss"
 )
 
-var ownKeys = []string{keyOdooLS, keyMemory, keyPoll, keyRegistryIdle, keyPrefix, keyPathMap, keyContainerPython}
+var ownKeys = []string{
+	keyOdooLS, keyMemory, keyPoll, keyRegistryIdle, keyPrefix, keyPathMap, keyContainerPython, keyRefuseDataLoss,
+}
 
 // adopt takes over the values of a file, except those already set.
 func (l *loader) adopt(path string, entries []entry) {
@@ -112,6 +115,7 @@ func (p *Policy) switches() []policySwitch {
 		{"needs_mutation_flag", &p.NeedsMutationFlag},
 		{"agent_needs_mutation_flag", &p.AgentNeedsMutationFlag},
 		{"allow_uninstall", &p.AllowUninstall},
+		{keyRefuseDataLoss, &p.RefuseDataLoss},
 	}
 }
 

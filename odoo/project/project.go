@@ -155,6 +155,8 @@ type Policy struct {
 	NeedsMutationFlag      bool
 	AgentNeedsMutationFlag bool
 	AllowUninstall         bool
+	// RefuseDataLoss makes an update that would lose stored values need --allow-data-loss.
+	RefuseDataLoss bool
 }
 
 // Settings is the [oduit_ls] table.

@@ -21,17 +21,18 @@ func (p *Project) Template() ([]byte, error) {
 			Database   string   `toml:"db_name,omitempty" comment:"Doodba's default. Change it if your PGDATABASE is another."`
 			NeedsFlag  bool     `toml:"agent_needs_mutation_flag" comment:"An agent must pass --allow-mutation to change the database."`
 		} `toml:"odoo_params"`
-		Container struct {
-			Prefix  []string `toml:"command_prefix" comment:"Odoo runs in a container. Remove this table if you run it on this machine."`
-			PathMap []string `toml:"path_map,multiline"`
-		} `toml:"oduit_ls,omitempty"`
+		Own struct {
+			RefuseDataLoss bool     `toml:"refuse_data_loss" comment:"An update that would lose stored values needs --allow-data-loss."`
+			Prefix         []string `toml:"command_prefix,omitempty" comment:"Odoo runs in a container. Remove this key and path_map if you run it on this machine."`
+			PathMap        []string `toml:"path_map,omitempty,multiline"`
+		} `toml:"oduit_ls"`
 	}
 	file.Binaries.Python, file.Binaries.Odoo, file.Params.Conf = p.portable(p.Python), p.portable(p.OdooBin), p.portable(p.OdooConf)
 	if p.Origins[KeyPython].How == FromEnvironment {
 		file.Binaries.Python = "" // it is this user's, not the project's
 	}
-	file.Params.NeedsFlag = true
-	file.Container.Prefix, file.Container.PathMap = p.Container.Proposed, p.PathMap()
+	file.Params.NeedsFlag, file.Own.RefuseDataLoss = true, true
+	file.Own.Prefix, file.Own.PathMap = p.Container.Proposed, p.PathMap()
 	// Doodba's addons.yaml stays the one place that selects addons.
 	if p.Layout == Doodba {
 		file.Params.Database = "devel"
