@@ -38,24 +38,21 @@ type shelf struct {
 	allowed []string // nil if all is
 }
 
-const allowedKey = "documentation.allowed_addon_dirs"
+const notAllowedType = "DocumentationTargetNotAllowedError"
 
+// openShelf refuses a call that would write while allowed_addon_dirs is in doubt.
 func openShelf(call *op.Call, base Base) (*shelf, error) {
 	source, err := lookup.Open(call)
 	if err != nil {
 		return nil, err
 	}
 	s := &shelf{Source: source, base: paths.Real(baseOf(call, source.Config, base.Path))}
-	for _, key := range []string{strings.Replace(allowedKey, ".", "_", 1), allowedKey} {
-		if written, configured := s.Config.Options[key]; configured {
-			s.allowed = []string{}
-			for folder := range strings.SplitSeq(written, ",") {
-				// Not from --path, by which a caller could move the fence.
-				if folder = strings.TrimSpace(folder); folder != "" {
-					s.allowed = append(s.allowed, resolve(baseOf(call, s.Config, ""), folder))
-				}
-			}
-		}
+	for _, folder := range s.Config.AllowedAddonDirs {
+		// Not from --path, by which a caller could move the fence.
+		s.allowed = append(s.allowed, resolve(baseOf(call, s.Config, ""), folder))
+	}
+	if doubts := s.Config.DoubtsAbout(project.GuardsDocuments); len(doubts) > 0 && call.Safety != op.ReadOnly {
+		return nil, op.FailInDoubt(notAllowedType, "this call would write a document", doubts)
 	}
 	return s, nil
 }
@@ -120,7 +117,7 @@ func (s *shelf) notAllowed(target, root string) error {
 	for _, folder := range s.allowed {
 		refusal.Allowed = append(refusal.Allowed, s.relative(folder))
 	}
-	return op.Fail("DocumentationTargetNotAllowedError", "%s is outside the folders that %s names", target, allowedKey).
+	return op.Fail(notAllowedType, "%s is outside the folders that %s names", target, project.KeyAllowedAddonDirs).
 		Remedy("Document an addon of those folders, or add this one's if the project owns it.").WithData(refusal)
 }
 

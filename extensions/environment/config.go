@@ -38,12 +38,13 @@ type Resolution struct {
 		Version    string         `json:"shape_version"`
 		Format     project.Format `json:"source_format,omitzero"`
 	} `json:"config_shape"`
-	Deprecations []string    `json:"deprecation_warnings"`
-	Missing      []string    `json:"missing_required_keys"`
-	Binaries     Binaries    `json:"resolved_binaries"`
-	AddonsPaths  AddonsPaths `json:"addons_paths"`
-	Odoo         Odoo        `json:"odoo"`
-	Database     Database    `json:"database"`
+	Doubts       []project.Doubt `json:"safety_doubts" jsonschema:"Safety keys that are misspelt, misplaced or overruled."`
+	Deprecations []string        `json:"deprecation_warnings"`
+	Missing      []string        `json:"missing_required_keys"`
+	Binaries     Binaries        `json:"resolved_binaries"`
+	AddonsPaths  AddonsPaths     `json:"addons_paths"`
+	Odoo         Odoo            `json:"odoo"`
+	Database     Database        `json:"database"`
 }
 
 func resolveConfig(_ context.Context, call *op.Call, _ struct{}) (*Resolution, error) {
@@ -55,6 +56,7 @@ func resolveConfig(_ context.Context, call *op.Call, _ struct{}) (*Resolution, e
 	r := &Resolution{
 		Effective: effective(p), Normalized: map[string]Values{"binaries": {}, "odoo_params": {}}, Origins: map[string]string{},
 		Missing: c.MissingCriticalConfig, Binaries: c.ResolvedBinaries, AddonsPaths: c.AddonsPaths, Odoo: c.Odoo, Database: c.Database,
+		Doubts: p.Doubts,
 	}
 	r.Environment.Configuration, r.Environment.Format = c.Environment, file.Format
 	r.Shape.Raw, r.Shape.Normalized, r.Shape.Version, r.Shape.Format = file.Shape, project.Sectioned, "1.0", file.Format
@@ -114,7 +116,7 @@ func effective(p *project.Project) Values {
 
 var keysThatMatter = []string{
 	project.KeyPython, project.KeyOdooBin, project.KeyAddonsPath, "config_file", "db_name", "db_host", "db_port", "db_user", "db_password",
-	"write_protect_db", "agent_write_protect_db", "needs_mutation_flag", "agent_needs_mutation_flag", "allow_uninstall",
+	"allow_uninstall",
 }
 
 // warningsOf adds the keys that look like slips. Any other may be one of Odoo's.
@@ -125,6 +127,7 @@ func warningsOf(p *project.Project) []string {
 		origin := p.Origins[key]
 		switch meant := spelling.Closest(name, keysThatMatter); {
 		case origin.How != project.Configured || origin.File == p.OdooConf || slices.Contains(keysThatMatter, key):
+		case p.InDoubt(key): // it has a warning of its own
 		case spelling.Closest(table, []string{"binaries", "odoo_params", "oduit_ls"}) != nil:
 			warnings = append(warnings, fmt.Sprintf("%s:%d: the table [%s] has no effect; check its spelling", origin.File, origin.Line, table))
 		case meant != nil && key == name && len(meant[0]) <= len(name)+2:

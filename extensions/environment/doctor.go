@@ -81,6 +81,9 @@ func examine(ctx context.Context, call *op.Call, p *project.Project) []Check {
 		project.KeyPython: &c.ResolvedBinaries.Python, project.KeyOdooBin: &c.ResolvedBinaries.Odoo, project.KeyCoverage: &c.ResolvedBinaries.Coverage,
 	}
 	all := []Check{checkSource(p)}
+	for _, doubt := range p.Doubts {
+		all = append(all, Check{Name: "safety_keys", Status: StatusWarning, Message: doubt.Warning(), Remediation: doubt.Remedy})
+	}
 	for _, warning := range warningsOf(p) {
 		all = append(all, Check{Name: "configuration", Status: StatusWarning, Message: warning})
 	}

@@ -15,6 +15,10 @@ func Init(p *project.Project, dryRun bool, out io.Writer) error {
 	if p.Environment.Source != project.SourceDiscovered {
 		return fmt.Errorf("the project has a configuration already: %s", p.Environment.ConfigPath)
 	}
+	if len(p.Doubts) > 0 && !dryRun {
+		// The new file need not name that odoo.conf, and its protection would then be lost for good.
+		return fmt.Errorf("%s. %s", p.Doubts[0], p.Doubts[0].Remedy)
+	}
 	content, err := p.Template()
 	if err != nil {
 		return err

@@ -29,11 +29,15 @@ var Log = op.Define(op.Spec{
 }, log)
 
 // Cancel is job-cancel. It needs no consent, since it only stops a change.
-var Cancel = op.Define(op.Spec{
-	Name: "job-cancel", Type: "job_cancellation", Safety: op.ReadOnly, Tier: op.Beta,
+var Cancel = op.Define(cancelSpec, cancel)
+
+var cancelSpec = op.Spec{
+	Name: "job-cancel", Type: "job_cancellation", Operation: "job_cancel", Safety: op.RuntimeMutation, Tier: op.Beta,
 	Summary: "End a job and all of its processes, and say what state that leaves.",
+	Details: "A call has the safety level of the job that it ends, and needs no consent. " +
+		"oduit_run, and a server started with --read-only, can end only a job that changes nothing.",
 	Example: example,
-}, cancel)
+}
 
 // Input names a job.
 type Input struct {
@@ -82,18 +86,27 @@ func log(_ context.Context, call *op.Call, input logInput) (*logTail, error) {
 	return tail, nil
 }
 
-func cancel(ctx context.Context, call *op.Call, input Input) (*op.JobStatus, error) {
+type cancelInput struct{ Input }
+
+// Intent leaves the decision to Job.Cancel, since only the job knows what ending it would change.
+func (cancelInput) Intent() op.Intent { return op.Intent{Safety: op.ReadOnly} }
+
+func cancel(ctx context.Context, call *op.Call, input cancelInput) (*op.JobStatus, error) {
 	job, err := call.Evidence.Jobs().Find(input.ID)
 	if err != nil {
 		return nil, err
 	} else if job.Answer() != nil {
 		call.Warn("the job had ended already")
 	}
-	job.Cancel()
-	if answer := job.Wait(ctx, call.Caller, call.Patience); answer != nil {
-		for _, step := range answer.Remediation {
-			call.Remedy("%s", step)
-		}
+	safety, err := job.Cancel(call.Caller)
+	if err != nil {
+		return nil, err
 	}
-	return new(job.Status()), nil
+	answer := job.Wait(ctx, call.Caller, call.Patience)
+	envelope := job.StatusAs(cancelSpec, safety)
+	envelope.Warnings = call.Warnings()
+	if answer != nil {
+		envelope.Remediation = answer.Remediation
+	}
+	return nil, op.Relay{Envelope: envelope}
 }

@@ -110,8 +110,16 @@ func (c *Call) Used(source Source) {
 	}
 }
 
-// Project returns the configuration.
-func (c *Call) Project() (*project.Project, error) { return c.Evidence.Project() }
+// Project returns the configuration, and warns of the safety keys in it that are in doubt.
+func (c *Call) Project() (*project.Project, error) {
+	config, err := c.Evidence.Project()
+	if err == nil {
+		for _, doubt := range config.Doubts {
+			c.Warn("%s", doubt.Warning())
+		}
+	}
+	return config, err
+}
 
 // Snapshot returns the source index, the same one throughout the call.
 func (c *Call) Snapshot() (*index.Snapshot, error) {

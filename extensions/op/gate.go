@@ -60,6 +60,11 @@ func (o *Operation) as(input any) (*Operation, Intent) {
 	return &narrowed, intent
 }
 
+const (
+	scratchAdvice = "An install, an update or a test can run on a throwaway copy, with --scratch."
+	mutateAdvice  = "Use oduit_mutate, which a server started with --read-only does not have."
+)
+
 // admit is the gate. It alone decides whether a change may be made.
 func (c Caller) admit(name string, intent Intent) error {
 	if intent.Safety == ReadOnly {
@@ -74,14 +79,15 @@ func (c Caller) admit(name string, intent Intent) error {
 	switch {
 	case c.ReadOnly:
 		refusal = Fail("MutationForbidden", "this call of %s would change things, and came by a way that only reads", name).
-			Remedy("Use oduit_mutate, which a server started with --read-only does not have.")
+			Remedy(mutateAdvice)
+	case intent.Safety == RuntimeMutation && len(policy.Doubts) > 0:
+		refusal = FailInDoubt("MutationForbidden", name+" would change the database", policy.Doubts).Remedy(scratchAdvice)
 	case intent.Safety == RuntimeMutation && policy.Agent == Forbidden:
 		key := "agent_write_protect_db"
 		if policy.WriteProtect {
 			key = "write_protect_db"
 		}
-		refusal = Fail("MutationForbidden", "%s would change the database, which %s forbids", name, key).
-			Remedy("An install, an update or a test can run on a throwaway copy, with --scratch.")
+		refusal = Fail("MutationForbidden", "%s would change the database, which %s forbids", name, key).Remedy(scratchAdvice)
 	case !intent.Consent && (intent.Safety == SourceMutation || policy.Agent == NeedsFlag):
 		refusal = Fail("ConfirmationRequired", "%s would make a change, and needs --allow-mutation", name).
 			Remedy("Call again with --allow-mutation; as a parameter, that is allow_mutation: true.")

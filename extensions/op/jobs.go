@@ -38,6 +38,7 @@ type JobStatus struct {
 // Job is a call of a Long operation. It can outlast the wait for it.
 type Job struct {
 	key     string
+	safety  Safety // what the gate has let it change
 	started time.Time
 	cancel  context.CancelFunc
 	done    chan struct{}
@@ -45,8 +46,8 @@ type Job struct {
 	mu       sync.Mutex
 	status   JobStatus
 	answer   *Envelope
-	watchers map[*Caller]bool
-	detached bool // somebody has its id, so it is wanted even with no watcher
+	watchers map[*Caller]bool // true for those who have a say in whether it goes on
+	detached bool             // somebody has its id, so it is wanted even with no watcher
 }
 
 // Jobs are those of one project.
@@ -96,7 +97,7 @@ func (js *Jobs) Close() {
 }
 
 // start joins the running job with this key, unless the key is empty.
-func (js *Jobs) start(name, key string, work func(context.Context, *Job) *Envelope) (job *Job, joined bool, err error) {
+func (js *Jobs) start(name, key string, safety Safety, work func(context.Context, *Job) *Envelope) (job *Job, joined bool, err error) {
 	js.mu.Lock()
 	defer js.mu.Unlock()
 	running := js.running()
@@ -112,7 +113,7 @@ func (js *Jobs) start(name, key string, work func(context.Context, *Job) *Envelo
 		js.jobs = slices.Delete(js.jobs, oldest, oldest+1)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	job = &Job{key: key, started: time.Now(), cancel: cancel, done: make(chan struct{}), watchers: map[*Caller]bool{}}
+	job = &Job{key: key, safety: safety, started: time.Now(), cancel: cancel, done: make(chan struct{}), watchers: map[*Caller]bool{}}
 	job.status = JobStatus{ID: "job-" + strings.ToLower(rand.Text()[:8]), Operation: name, State: "running", Activity: "starting"}
 	js.jobs = append(js.jobs, job)
 	go func() {
@@ -162,8 +163,23 @@ func (j *Job) Answer() *Envelope {
 	return new(*j.answer)
 }
 
-// Cancel asks the job to end. Wait tells when it has.
-func (j *Job) Cancel() {
+// obeys reports whether the caller may end the job. To stop a change halfway is a change too.
+func (j *Job) obeys(caller Caller) bool { return !caller.ReadOnly || j.safety == ReadOnly }
+
+// Cancel asks the job to end, and returns the safety level of doing so. Wait tells when it has ended.
+func (j *Job) Cancel(caller Caller) (Safety, error) {
+	switch status := j.Status(); {
+	case j.Answer() != nil:
+		return ReadOnly, nil
+	case !j.obeys(caller):
+		return j.safety, Fail("MutationForbidden", "%s is a call of %s that changes things, so it cannot be cancelled by a way that only reads",
+			status.ID, status.Operation).Remedy(mutateAdvice).WithData(&status)
+	}
+	j.stop()
+	return j.safety, nil
+}
+
+func (j *Job) stop() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.key = ""
@@ -195,10 +211,12 @@ func (j *Job) LogTo(path string) {
 }
 
 // Wait returns nil if the job outlasts patience (0: none). If ctx ends and
-// nobody else wants the job, it is cancelled.
+// nobody else wants the job, it is cancelled. A caller who may not cancel the
+// job only looks on: its wait neither ends the job nor keeps it going.
 func (j *Job) Wait(ctx context.Context, caller Caller, patience time.Duration) *Envelope {
+	hasSay := j.obeys(caller)
 	j.mu.Lock()
-	j.watchers[&caller] = true
+	j.watchers[&caller] = hasSay
 	j.mu.Unlock()
 	caller.tell(j)
 	var expired <-chan time.Time
@@ -210,25 +228,33 @@ func (j *Job) Wait(ctx context.Context, caller Caller, patience time.Duration) *
 	case <-j.done:
 	case <-ctx.Done():
 	case <-expired:
-		detach = true
+		detach = hasSay
 	}
 	j.mu.Lock()
 	delete(j.watchers, &caller)
 	j.detached = j.detached || detach
-	unwanted := !j.detached && len(j.watchers) == 0
+	unwanted := hasSay && !j.detached && !slices.Contains(slices.Collect(maps.Values(j.watchers)), true)
 	j.mu.Unlock()
 	if unwanted {
-		j.Cancel()
+		j.stop()
 		<-j.done
 	}
 	return j.Answer()
 }
 
-// Unfinished is the envelope that stands in for a job's own.
+// StatusAs is the job's status as the answer of an operation whose call was of this safety level.
+func (j *Job) StatusAs(spec Spec, safety Safety) *Envelope {
+	spec.Safety = safety
+	envelope := (&Operation{Spec: spec}).newEnvelope()
+	envelope.Data = mustEncode(j.Status())
+	return envelope
+}
+
+// Unfinished is the envelope that stands in for a job's own, and so has that one's safety level.
 func (j *Job) Unfinished() *Envelope {
 	status := j.Status()
-	envelope := (&Operation{Spec: Spec{Type: JobStatusType, Operation: "job_wait", Safety: ReadOnly}}).newEnvelope()
-	envelope.Data, envelope.Meta.JobID = mustEncode(status), status.ID
+	envelope := j.StatusAs(Spec{Type: JobStatusType, Operation: "job_wait"}, j.safety)
+	envelope.Meta.JobID = status.ID
 	envelope.Warnings = []string{status.Operation + " has not ended, so its outcome is not known yet"}
 	envelope.Remediation = []string{"Call job-wait with this job_id for the outcome; job-log and job-cancel take it too."}
 	return envelope
@@ -240,7 +266,7 @@ func (o *Operation) runAsJob(ctx context.Context, caller Caller, input any) *Env
 	if caller.Patience > 0 {
 		key = string(mustEncode([]any{o.Name, caller.Dir, caller.ReadOnly, input}))
 	}
-	job, joined, err := caller.Evidence.Jobs().start(o.Name, key, func(ctx context.Context, job *Job) *Envelope {
+	job, joined, err := caller.Evidence.Jobs().start(o.Name, key, o.Safety, func(ctx context.Context, job *Job) *Envelope {
 		call := NewCall(caller)
 		call.Job = job
 		return o.answer(ctx, call, input)

@@ -1,6 +1,11 @@
 package op
 
-import "oduit-ls/odoo/project"
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/project"
+)
 
 // Permission says what it takes to change the database.
 type Permission string
@@ -24,6 +29,8 @@ type Policy struct {
 	Agent             Permission `json:"agent_runtime_db_mutation_policy" jsonschema:"allow, require_allow_mutation or forbidden."`
 	AgentAllowed      bool       `json:"agent_runtime_db_mutation_allowed"`
 	AgentRequiresFlag bool       `json:"agent_runtime_db_mutation_requires_flag"`
+
+	Doubts []project.Doubt `json:"safety_doubts,omitempty" jsonschema:"Safety keys that are misspelt, misplaced or overruled. Any of them forbids a change."`
 }
 
 // Policy is what holds for this caller. Only a command line with a file of
@@ -35,10 +42,15 @@ func (c Caller) Policy(config *project.Project) Policy {
 	}
 	human := permission(set.WriteProtectDB, set.NeedsMutationFlag)
 	agent := permission(set.WriteProtectDB || set.AgentWriteProtectDB, set.NeedsMutationFlag || set.AgentNeedsMutationFlag)
+	doubts := config.DoubtsAbout(project.GuardsDatabase)
+	if len(doubts) > 0 {
+		human, agent = Forbidden, Forbidden
+	}
 	return Policy{
 		set.WriteProtectDB, set.AgentWriteProtectDB, set.NeedsMutationFlag, set.AgentNeedsMutationFlag,
 		human, human != Forbidden, human == NeedsFlag,
 		agent, agent != Forbidden, agent == NeedsFlag,
+		doubts,
 	}
 }
 
@@ -50,4 +62,19 @@ func permission(protected, needsFlag bool) Permission {
 		return NeedsFlag
 	}
 	return Allowed
+}
+
+// FailInDoubt is the refusal of a change while these safety keys are in doubt. There is at least one.
+func FailInDoubt(errorType, change string, doubts []project.Doubt) *Failure {
+	var causes []string
+	for _, doubt := range doubts {
+		causes = append(causes, doubt.String())
+	}
+	failure := Fail(errorType, "%s, which is refused while a safety key is in doubt: %s", change, strings.Join(causes, "; "))
+	for _, doubt := range doubts {
+		if !slices.Contains(failure.Remediation, doubt.Remedy) {
+			failure.Remedy("%s", doubt.Remedy)
+		}
+	}
+	return failure
 }

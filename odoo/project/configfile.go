@@ -34,6 +34,15 @@ type entry struct {
 	bare  bool // a number or a boolean, not text
 }
 
+// option is the entry's key in Options, where the tables binaries and odoo_params are left out.
+func (e entry) option() string {
+	key := strings.ToLower(strings.Join(e.key, "."))
+	if table, name, nested := strings.Cut(key, "."); nested && (table == binaries || table == odooParams) {
+		return name
+	}
+	return key
+}
+
 // findEnv resolves --env as oduit does.
 func findEnv(env, dir string, host environ) (string, error) {
 	if path := host.absolute(dir, env); isFile(path) {
@@ -103,16 +112,19 @@ func readSmallFile(path string) ([]byte, error) {
 	return src, nil
 }
 
-func readConfig(path string, format Format) ([]entry, error) {
+// readConfig returns a file's entries, and notes the doubts about its safety keys.
+func (l *loader) readConfig(path string, format Format) ([]entry, error) {
 	src, err := readSmallFile(path)
 	if err != nil {
 		return nil, err
 	}
 	read := map[Format]func([]byte) ([]entry, *text.Problem){FormatTOML: readTOML, FormatYAML: readYAML, FormatConf: readOdooConf}
 	entries, problem := read[format](src)
+	l.auditLines(path, format, src, entries, problem == nil)
 	if problem != nil {
 		return nil, invalid(path, problem.Line, "Correct the file, which is read as "+formatNames[format]+".", "%s", problem.Message)
 	}
+	l.auditEntries(path, format, entries)
 	return entries, nil
 }
 

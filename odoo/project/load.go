@@ -14,9 +14,10 @@ type loader struct {
 	dir  string
 	base string // what relative paths in the configuration start from
 
-	lists        map[string][]string // the items of each configured key
-	statedMounts []Mount
-	installed    []string // folders of addons that Python finds by itself
+	lists          map[string][]string // the items of each configured key
+	safetySettings []safetySetting
+	statedMounts   []Mount
+	installed      []string // folders of addons that Python finds by itself
 }
 
 // Load reads the configuration, if there is one, and discovers the rest. Its
@@ -38,11 +39,12 @@ func Load(request Request) (*Project, error) {
 			return nil, err
 		}
 	}
-	for _, step := range []func() error{l.adoptOdooConf, l.readPolicy, l.readContainer, l.findSources} {
+	for _, step := range []func() error{l.adoptOdooConf, l.refuseUnclearPolicy, l.readContainer, l.findSources} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	l.readPolicy()
 	l.readSettings()
 	l.readDataDir()
 	l.findPrograms()
@@ -77,7 +79,7 @@ func (l *loader) readConfiguration(env string) (err error) {
 	if l.Environment.Format == FormatConf {
 		l.OdooConf = path
 	}
-	entries, err := readConfig(path, l.Environment.Format)
+	entries, err := l.readConfig(path, l.Environment.Format)
 	l.adopt(path, entries)
 	return err
 }

@@ -18,6 +18,7 @@ const (
 
 const (
 	keyOdooConf        = "config_file"
+	keyAllowUninstall  = "allow_uninstall"
 	keyOdooLS          = ownTable + ".odools"
 	keyMemory          = ownTable + ".odools_memory_mb"
 	keyPoll            = ownTable + ".poll"
@@ -25,11 +26,10 @@ const (
 	keyPrefix          = ownTable + ".command_prefix"
 	keyPathMap         = ownTable + ".path_map"
 	keyContainerPython = ownTable + ".container_python"
-	keyRefuseDataLoss  = ownTable + ".refuse_data_loss"
 )
 
 var ownKeys = []string{
-	keyOdooLS, keyMemory, keyPoll, keyRegistryIdle, keyPrefix, keyPathMap, keyContainerPython, keyRefuseDataLoss,
+	keyOdooLS, keyMemory, keyPoll, keyRegistryIdle, keyPrefix, keyPathMap, keyContainerPython, refuseDataLoss.option(),
 }
 
 // adopt takes over the values of a file, except those already set.
@@ -37,13 +37,10 @@ func (l *loader) adopt(path string, entries []entry) {
 	l.Files = append(l.Files, path)
 	values, flat := map[string]entry{}, map[string]entry{}
 	for _, e := range entries {
-		key := strings.ToLower(strings.Join(e.key, "."))
-		if table, name, nested := strings.Cut(key, "."); !nested {
-			flat[key] = e
-		} else if table == binaries || table == odooParams {
-			values[name] = e
+		if len(e.key) == 1 && !strings.Contains(e.key[0], ".") {
+			flat[e.option()] = e
 		} else {
-			values[key] = e
+			values[e.option()] = e
 		}
 	}
 	if path == l.Environment.ConfigPath {
@@ -91,7 +88,7 @@ func (l *loader) adoptOdooConf() error {
 		l.warnAt(keyOdooConf, "config_file %s does not exist", l.OdooConf)
 		return nil
 	}
-	entries, err := readConfig(l.OdooConf, FormatConf)
+	entries, err := l.readConfig(l.OdooConf, FormatConf)
 	if err == nil {
 		l.adopt(l.OdooConf, entries)
 	}
@@ -110,38 +107,42 @@ type policySwitch struct {
 
 func (p *Policy) switches() []policySwitch {
 	return []policySwitch{
-		{"write_protect_db", &p.WriteProtectDB},
-		{"agent_write_protect_db", &p.AgentWriteProtectDB},
-		{"needs_mutation_flag", &p.NeedsMutationFlag},
-		{"agent_needs_mutation_flag", &p.AgentNeedsMutationFlag},
-		{"allow_uninstall", &p.AllowUninstall},
-		{keyRefuseDataLoss, &p.RefuseDataLoss},
+		{writeProtect.option(), &p.WriteProtectDB},
+		{agentWriteProtect.option(), &p.AgentWriteProtectDB},
+		{needsFlag.option(), &p.NeedsMutationFlag},
+		{agentNeedsFlag.option(), &p.AgentNeedsMutationFlag},
+		{refuseDataLoss.option(), &p.RefuseDataLoss},
+		{keyAllowUninstall, &p.AllowUninstall},
 	}
 }
 
-// readPolicy refuses what it cannot understand: to read a slip as false would
-// lift a protection.
-func (l *loader) readPolicy() error {
+// refuseUnclearPolicy refuses a file that the user has named, if reading one of its switches as false could lift a
+// protection. The same slip in an odoo.conf that is discovered later becomes a Doubt.
+func (l *loader) refuseUnclearPolicy() error {
 	if l.Configured("db_risk_level") {
 		return l.invalidOption("db_risk_level", "Remove it, and set write_protect_db, needs_mutation_flag or their agent_ forms instead.",
 			"db_risk_level is not supported")
 	}
-	keys := slices.Sorted(maps.Keys(l.Options))
 	for _, s := range l.Policy.switches() {
-		switch written := l.Options[s.key]; strings.ToLower(strings.TrimSpace(written)) {
-		case "1", "true", "yes", "on":
-			*s.value = true
-		case "", "0", "false", "no", "off":
-		default:
+		written := l.Options[s.key]
+		if _, understood := parseSwitch(written); !understood && strings.TrimSpace(written) != "" {
 			return l.invalidOption(s.key, "Set "+s.key+" to true or false.", "%s is %q, which is neither true nor false", s.key, written)
-		}
-		for _, key := range keys {
-			if table, misplaced := strings.CutSuffix(key, "."+s.key); misplaced && table != ownTable && !l.Configured(s.key) {
-				l.warnAt(key, "%s has no effect in [%s]; it belongs in [%s]", s.key, table, odooParams)
-			}
 		}
 	}
 	return nil
+}
+
+// readPolicy must follow the last file that is read.
+func (l *loader) readPolicy() {
+	for _, s := range l.Policy.switches() {
+		*s.value, _ = parseSwitch(l.Options[s.key])
+	}
+	l.judgeSafetySettings()
+	for _, key := range slices.Sorted(maps.Keys(l.Options)) {
+		if table, misplaced := strings.CutSuffix(key, "."+keyAllowUninstall); misplaced && table != ownTable && !l.Configured(keyAllowUninstall) {
+			l.warnAt(key, "%s has no effect in [%s]; it belongs in [%s]", keyAllowUninstall, table, odooParams)
+		}
+	}
 }
 
 func (l *loader) readSettings() {
@@ -153,7 +154,7 @@ func (l *loader) readSettings() {
 	l.Settings.OdooLSMemoryMB, l.Settings.RegistryIdle = l.positive(keyMemory), time.Duration(l.positive(keyRegistryIdle))*time.Second
 	l.Settings.Poll, _ = strconv.ParseBool(l.Options[keyPoll])
 	for _, key := range slices.Sorted(maps.Keys(l.Origins)) {
-		if name, own := strings.CutPrefix(key, ownTable+"."); own && !slices.Contains(ownKeys, key) {
+		if name, own := strings.CutPrefix(key, ownTable+"."); own && !slices.Contains(ownKeys, key) && !l.InDoubt(key) {
 			l.warnAt(key, "[%s] has no setting named %s", ownTable, name)
 		}
 	}

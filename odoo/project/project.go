@@ -54,6 +54,10 @@ type Project struct {
 
 	Database Database
 	Policy   Policy
+	// AllowedAddonDirs are the folders, as written, whose addons may get documents; nil if all may.
+	AllowedAddonDirs []string
+	// Doubts are the safety keys that are misspelt, misplaced or overruled.
+	Doubts   []Doubt
 	Settings Settings
 	// Options holds each configured key as written, lists joined by commas.
 	// Keys of tables other than binaries and odoo_params are "table.key".
@@ -67,7 +71,7 @@ type Project struct {
 	// Secrets, or by KeyOdooRoot, KeySeries and KeyVersion.
 	Origins  map[string]Origin
 	Warnings []string
-	Files    []string // those that were read to arrive at all this
+	Files    []string // those that were read to arrive at all this, or would have been if they existed
 }
 
 // The keys that have a meaning beyond the database and the policy.

@@ -16,11 +16,20 @@ func (l *loader) findProjectConf() string {
 	if mounted := l.HostPath("/etc/odoo/odoo.conf"); isFile(mounted) {
 		return mounted
 	}
-	own := firstFile(l.Root, "odoo.conf", ".odoorc", "config/odoo.conf", "conf/odoo.conf", "etc/odoo.conf")
-	if own == "" && l.Layout == "" && l.host.home() != "" {
-		return firstFile(l.host.home(), ".odoorc")
+	var candidates []string
+	for _, name := range []string{"odoo.conf", ".odoorc", "config/odoo.conf", "conf/odoo.conf", "etc/odoo.conf"} {
+		candidates = append(candidates, filepath.Join(l.Root, name))
 	}
-	return own
+	if l.Layout == "" && l.host.home() != "" {
+		candidates = append(candidates, filepath.Join(l.host.home(), ".odoorc"))
+	}
+	for _, candidate := range candidates {
+		if isFile(candidate) {
+			return candidate
+		}
+		l.Files = append(l.Files, candidate) // a client that is running must notice when it appears
+	}
+	return ""
 }
 
 // adoptProjectConf takes over that file. Its addons_path stands only if it
@@ -30,7 +39,7 @@ func (l *loader) adoptProjectConf(discovered []string) {
 	if conf == "" {
 		return
 	}
-	entries, err := readConfig(conf, FormatConf)
+	entries, err := l.readConfig(conf, FormatConf)
 	if err != nil {
 		l.Files = append(l.Files, conf)
 		l.warn("%v; the file is ignored", err)

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"oduit-ls/extensions"
+	"oduit-ls/extensions/jobs"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/semantic"
 	"oduit-ls/proxy/backend"
@@ -72,8 +73,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, agent *link.Agent, 
 	s.addSemanticTools()
 	if !selection.OnlySemantic {
 		for _, operation := range extensions.Operations() {
-			if (selection.All || operation.Featured) && (!selection.ReadOnly || operation.Safety == op.ReadOnly) {
-				s.addOperation(operation)
+			// A read-only client needs job-cancel for its own runs on scratch copies.
+			readOnly := operation.Safety == op.ReadOnly || selection.ReadOnly && operation == jobs.Cancel
+			if (selection.All || operation.Featured) && (readOnly || !selection.ReadOnly) {
+				s.addOperation(operation, readOnly)
 			}
 		}
 		s.addGateways(selection.ReadOnly)
@@ -105,10 +108,11 @@ func (s *server) add(name, description string, input any, readOnly bool, handle 
 	})
 }
 
-func (s *server) addOperation(operation *op.Operation) {
-	s.add(operation.Tool(), operation.Summary, operation.InputSchema(), operation.Safety == op.ReadOnly,
+// addOperation has the backend hold a tool that is announced as read-only to that promise.
+func (s *server) addOperation(operation *op.Operation, readOnly bool) {
+	s.add(operation.Tool(), operation.Summary, operation.InputSchema(), readOnly,
 		func(ctx context.Context, request *sdk.CallToolRequest) (backend.Outcome, error) {
-			return s.operate(ctx, request, operation, request.Params.Arguments, false), nil
+			return s.operate(ctx, request, operation, request.Params.Arguments, readOnly), nil
 		})
 }
 

@@ -67,7 +67,7 @@ func (s *Session) cancelJob(raw []byte) {
 	_ = json.Unmarshal(raw, &params) // then no job has the token
 	if id, ok := s.jobOfToken.Load(string(params.Token)); ok {
 		if job, err := s.workspace.Jobs().Find(id.(string)); err == nil {
-			job.Cancel()
+			_, _ = job.Cancel(s.caller) // only a read-only caller is refused, which an editor never is
 		}
 	}
 }
