@@ -39,6 +39,8 @@ func (w *Workspace) Release(database string) {
 	w.live.pool.Release()
 	if database != w.project.Database.Name {
 		w.live.workers.Forget(database)
+	} else {
+		w.live.workers.Disconnect(database)
 	}
 }
 

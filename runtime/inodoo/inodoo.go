@@ -22,7 +22,10 @@ type Program []string
 // The programs.
 var (
 	Worker = Program{"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_secrets", "ols_domain", "ols_values", "ols_records", "ols_schema", "ols_access", "ols_server"}
-	Runner = Program{"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_events", "ols_tasks", "ols_scratch", "ols_runner"}
+	Runner = Program{
+		"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_events", "ols_tasks",
+		"ols_session", "ols_filestore", "ols_dump", "ols_copy", "ols_scratch", "ols_runner",
+	}
 )
 
 // Unavailable is the fault of an Odoo that cannot be started.

@@ -33,6 +33,7 @@ const (
 	ImportTerms   Kind = "import_terms"
 	ExportTerms   Kind = "export_terms"
 	scratch       Kind = "scratch"
+	dropScratch   Kind = "drop_scratch"
 )
 
 // The kinds of fault that only a run has.

@@ -30,17 +30,22 @@ type Fault struct {
 	State  string   `json:"sqlstate"`
 	Name   string   `json:"name"`  // what was not found
 	Known  []string `json:"known"` // what there is instead, or the modules to update
+	// Remedies, if there are any, fit this case better than those of its kind.
+	Remedies []string `json:"remedies"`
 }
 
 func (f *Fault) Error() string { return f.Detail }
 
 var kindOfState = map[string]Kind{
-	"28000": Refused, "28P01": Refused, "3D000": NoDatabase, "57014": TimedOut, "55P03": TimedOut, "25006": WriteRefused, "42501": Denied,
+	"28000": Refused, "28P01": Refused, "3D000": NoDatabase, "57014": TimedOut, "55P03": TimedOut, "25006": WriteRefused, InsufficientPrivilege: Denied,
 	"57P01": Unreachable, "57P02": Unreachable, "57P03": Unreachable, "53300": Unreachable,
 }
 
-// UndefinedTable is PostgreSQL's code for that.
-const UndefinedTable = "42P01"
+// PostgreSQL's codes for these errors.
+const (
+	UndefinedTable        = "42P01"
+	InsufficientPrivilege = "42501"
+)
 
 // Classify fills in Kind from State.
 func (f *Fault) Classify() *Fault {

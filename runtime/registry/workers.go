@@ -125,6 +125,26 @@ func (ws *Workers) Forget(database string) {
 	})
 }
 
+// Disconnect has the idle workers of a database close their connections, so
+// that PostgreSQL can clone it. They stay warm.
+func (ws *Workers) Disconnect(database string) {
+	ws.each(func(k key, w *worker) {
+		if k.database != database {
+			return
+		}
+		select {
+		case w.turn <- struct{}{}:
+			defer func() { <-w.turn }()
+		default:
+			return // a question is being answered, so the database is in use anyway
+		}
+		if w.process != nil {
+			// A worker that does not answer is replaced at its next question.
+			_, _ = w.process.call(ws.life, postgres.Grace, "disconnect", timed{})
+		}
+	})
+}
+
 // Close ends all workers for good.
 func (ws *Workers) Close() {
 	ws.end()

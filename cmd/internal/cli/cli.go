@@ -127,6 +127,11 @@ func (g *globals) agent() *link.Agent {
 	return &link.Agent{Dialer: g.dialer(), Manner: op.Manner{CommandLine: true, ShowCommand: g.showCommand}}
 }
 
+// untilSignal gives a context that ends when the program is asked to, so that it can tidy up first.
 func untilSignal(command *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(command.Context(), signals...)
 }

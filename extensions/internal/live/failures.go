@@ -27,7 +27,7 @@ var wordings = map[postgres.Kind]wording{
 	registry.LoadFailed:      {"ProcessError", "", "Odoo's registry does not load", "Mend the addon that the error names. Operations that need only SQL still work."},
 	registry.UpdateNeeded:    {"QueryError", "", "the source is ahead of the database", ""},
 	odoobin.NoCoverage:       {"ProcessError", "", "", "Install it there, with `pip install coverage`."},
-	odoobin.ScratchFailed:    {"ProcessError", "", "no scratch copy could be made", "The database user needs the right to create databases."},
+	odoobin.ScratchFailed:    {"ProcessError", "", "no scratch copy could be made", ""},
 	registry.WrongSeries:     {"ConfigError", "", "", "Name a database of this series. Operations that need only SQL still work."},
 	registry.NoModel:         {"ModelNotFound", "error.modelnotfound", "", ""},
 	registry.NoField:         {"FieldNotFound", "error.fieldnotfound", "", ""},
@@ -67,10 +67,24 @@ func (db *DB) Explain(err error) error {
 	default:
 		failure.Suggest(fault.Name, fault.Known)
 	}
-	if words.remedy != "" {
-		failure.Remedy("%s", words.remedy)
+	for _, remedy := range remedies(fault) {
+		failure.Remedy("%s", remedy)
 	}
 	return failure
+}
+
+// remedies are the fault's own, or else the one for its kind.
+func remedies(fault *postgres.Fault) []string {
+	switch {
+	case len(fault.Remedies) > 0:
+		return fault.Remedies
+	case fault.State == postgres.InsufficientPrivilege:
+		// PostgreSQL has refused the role, so asking as another user of Odoo's would not help.
+		return []string{"Grant that right in PostgreSQL to the role that db_user names, or name a role that has it."}
+	case wordings[fault.Kind].remedy != "":
+		return []string{wordings[fault.Kind].remedy}
+	}
+	return nil
 }
 
 // siblings are the server's other databases, if it lets us see them.

@@ -72,9 +72,17 @@ func (s *Stage) UseScratch(wanted bool) (err error) {
 	if s.copy, err = s.target.Copy(s.ctx); err != nil {
 		return s.Explain(err)
 	}
+	s.passOnWarnings()
 	s.leave()
 	s.Name, s.target.Database.Name = s.copy.Name, s.copy.Name
 	return nil
+}
+
+// passOnWarnings tells the caller what the copy lacks, and what could not be removed.
+func (s *Stage) passOnWarnings() {
+	for _, warning := range s.copy.TakeWarnings() {
+		s.Warn("%s", s.Config.HostPaths(warning))
+	}
 }
 
 // Close drops the copy, and gives editors the problems of all the runs.
@@ -85,6 +93,7 @@ func (s *Stage) Close() {
 		if err := s.copy.Drop(); err != nil {
 			s.Warn("the scratch copy %s was not dropped, which the next scratch run will try again: %v", s.Name, err)
 		}
+		s.passOnWarnings()
 	}
 	if s.log != nil {
 		_ = s.log.Close()

@@ -6,10 +6,21 @@ from collections.abc import Iterable
 
 
 class Fault(Exception):
-    def __init__(self, kind: str, detail: str, name: str = "", known: Iterable[str] = (), sqlstate: str = "") -> None:
+    def __init__(
+        self,
+        kind: str,
+        detail: str,
+        name: str = "",
+        known: Iterable[str] = (),
+        sqlstate: str = "",
+        remedies: Iterable[str] = (),
+    ) -> None:
         super().__init__(detail)
         self.fields = {"kind": kind, "detail": detail, "name": name, "known": sorted(known), "sqlstate": sqlstate}
+        self.fields["remedies"] = list(remedies)
 
+
+INSUFFICIENT_PRIVILEGE = "42501"
 
 # A failure to connect has no SQLSTATE in psycopg2.
 KIND_BY_WORDS = {
@@ -39,6 +50,8 @@ def fault_of(error: BaseException, otherwise: str) -> Fault:
             return Fault("", first_line, sqlstate=str(getattr(cause, "pgcode", "")))
         # A server that crashed gives a plain DatabaseError.
         if type(cause).__name__ in ("OperationalError", "InterfaceError", "DatabaseError"):
+            if "permission denied for database" in str(cause):
+                return Fault("", first_line, sqlstate=INSUFFICIENT_PRIVILEGE)
             kinds = [kind for words, kind in KIND_BY_WORDS.items() if words in str(cause)]
             return Fault([*kinds, "database_unreachable"][0], first_line)
     if type(error).__name__ == "AccessError":

@@ -16,7 +16,7 @@ from typing import Any
 import ols_events
 import ols_scratch
 from ols_config import module
-from ols_fault import Fault, fault_of
+from ols_fault import Fault
 from ols_tasks import TASKS
 
 
@@ -34,6 +34,8 @@ def start_guard() -> tuple[int, int]:
     watched, held = os.pipe()
     guard = os.fork()
     if guard == 0:
+        for number in ols_scratch.ENDING_SIGNALS:  # a signal to the whole group is when the guard is needed
+            signal.signal(number, signal.SIG_IGN)
         os.setpgid(0, 0)
         os.close(held)
         os.read(watched, 1)
@@ -56,6 +58,9 @@ def supervise() -> None:
         os.read(0, 1)
         end_tree(pid, group)
 
+    # Odoo itself would carry on with its tests after SIGTERM, and start again after SIGHUP.
+    for number in ols_scratch.ENDING_SIGNALS:
+        signal.signal(number, lambda *_: end_tree(pid, group))
     threading.Thread(target=await_hang_up, daemon=True).start()
     status = os.waitpid(pid, 0)[1]
     os.killpg(group, signal.SIGKILL)
@@ -70,12 +75,13 @@ def perform(spec: dict[str, Any], task: dict[str, Any]) -> None:
         module("init" if importlib.util.find_spec("odoo.init") else "tools")
     except Exception as error:
         raise Fault("odoo_unavailable", f"{type(error).__name__}: {error}") from None
-    if task["kind"] == "scratch":
+    if task["kind"] in ols_scratch.TASKS:
         try:
-            ols_scratch.keep(spec, task)
+            ols_scratch.TASKS[task["kind"]](spec, task)
         except Exception as error:
-            raise fault_of(error, "scratch_failed") from None
+            raise ols_scratch.explain(error) from None
     else:
+        ols_scratch.reveal(spec["name"])
         ols_events.follow_log()
         TASKS[task["kind"]](spec, task)
 
@@ -89,7 +95,7 @@ def main() -> None:
         # Out of the group that is killed with oduit-ls, so as to tidy up after that.
         with contextlib.suppress(PermissionError):
             os.setsid()
-        if order["task"]["kind"] != "scratch":
+        if order["task"]["kind"] not in ols_scratch.TASKS:
             supervise()
     try:
         perform(order["setting"], order["task"])

@@ -50,6 +50,9 @@ def rows(odoo: Odoo, params: dict[str, Any]) -> Any:
 def answer(odoo: Odoo, method: str, params: dict[str, Any]) -> Any:
     if method == "rows":
         return rows(odoo, params)
+    if method == "disconnect":
+        odoo.disconnect()
+        return None
     if method == "load":
         odoo.load(params["timeout_ms"])
         return sorted(odoo.registry._init_modules)
