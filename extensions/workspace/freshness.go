@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"log/slog"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"oduit-ls/odoo/paths"
 	"oduit-ls/runtime/watch"
 )
 
@@ -35,7 +35,7 @@ func (w *Workspace) Watch() {
 		return
 	}
 	w.disk.starting.Do(func() {
-		watcher := watch.New(w.trees(), w.project.Settings.Poll, w.Stir)
+		watcher := w.newWatcher()
 		w.disk.mu.Lock()
 		defer w.disk.mu.Unlock()
 		if w.disk.closed {
@@ -49,11 +49,15 @@ func (w *Workspace) Watch() {
 	})
 }
 
+func (w *Workspace) newWatcher() *watch.Watcher {
+	return watch.New(w.trees(), w.project.Settings.Poll, w.Stir)
+}
+
 // trees lists the project's own folders first, for the watch budget.
 func (w *Workspace) trees() []watch.Tree {
 	var own, settled []watch.Tree
 	for _, root := range w.project.AddonRoots {
-		tree := watch.Tree{Path: paths.Real(root), HoldsAddons: true, Settled: slices.Contains(w.project.CoreRoots, root)}
+		tree := watch.Tree{Path: root, HoldsAddons: true, Settled: slices.Contains(w.project.CoreRoots, root)}
 		if tree.Settled {
 			settled = append(settled, tree)
 		} else {
@@ -61,7 +65,7 @@ func (w *Workspace) trees() []watch.Tree {
 		}
 	}
 	if w.project.OdooRoot != "" {
-		settled = append(settled, watch.Tree{Path: paths.Real(filepath.Join(w.project.OdooRoot, "odoo")), Settled: true})
+		settled = append(settled, watch.Tree{Path: filepath.Join(w.project.OdooRoot, "odoo"), Settled: true})
 	}
 	return append(own, settled...)
 }
@@ -111,6 +115,10 @@ func (w *Workspace) refresh() {
 	if w.disk.watcher == nil {
 		return
 	}
+	if w.disk.watcher.Displaced() {
+		w.startOver()
+		return
+	}
 	changes := w.disk.watcher.Changes()
 	if len(changes) == 0 {
 		return
@@ -127,6 +135,21 @@ func (w *Workspace) refresh() {
 		}
 	}
 	w.odools.DiskChanged(changes)
+	w.tellFollowers()
+}
+
+// startOver forgets all that was read, because a folder of the project is no longer the one that it was read from.
+func (w *Workspace) startOver() {
+	slog.Info("a folder of the project was replaced, so all is read again")
+	w.disk.watcher.Close()
+	w.disk.watcher = w.newWatcher()
+	w.index.Reset()
+	w.live.workers.SourceChanged("")
+	w.odools.SourceReplaced()
+	w.tellFollowers()
+}
+
+func (w *Workspace) tellFollowers() {
 	for follower := range w.disk.followers.Range {
 		(*follower.(*func()))()
 	}

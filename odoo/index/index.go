@@ -63,6 +63,12 @@ func (x *Index) Rescan() {
 	x.current = nil
 }
 
+// Reset is Rescan for when other files may have taken the place of the old ones, with their sizes and times.
+func (x *Index) Reset() {
+	x.files.entries.Clear()
+	x.Rescan()
+}
+
 func (x *Index) list() []*Addon {
 	var addons []*Addon
 	for _, location := range roots.List(x.layout.Roots, x.layout.Picks, x.layout.Series) {

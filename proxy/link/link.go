@@ -4,11 +4,9 @@ package link
 
 import (
 	"io"
+	"maps"
 	"net"
-	"os"
-	"slices"
 	"sync"
-	"time"
 
 	"go.lsp.dev/jsonrpc2"
 
@@ -35,12 +33,7 @@ type Target struct {
 	spec    daemon.Spec
 	project *project.Project
 	err     error
-	stamps  []stamp
-}
-
-type stamp struct {
-	modified time.Time
-	size     int64
+	stamps  stamps
 }
 
 // Resolve loads the project of the first folder that has one. With no folder
@@ -65,7 +58,7 @@ func (d *Dialer) load(dir string) *Target {
 	t := &Target{dialer: d, spec: daemon.Spec{Request: d.Request, Options: d.Options}}
 	t.spec.Request.Dir = dir
 	if t.project, t.err = project.Load(t.spec.Request); t.err == nil {
-		t.spec.Key, t.stamps = daemon.KeyOf(t.project, d.Options), t.stampNow()
+		t.spec.Key, t.stamps = daemon.KeyOf(t.project, d.Options), stampsOf(t.project)
 	}
 	return t
 }
@@ -73,22 +66,10 @@ func (d *Dialer) load(dir string) *Target {
 // Project returns what was loaded.
 func (t *Target) Project() (*project.Project, error) { return t.project, t.err }
 
-// stampNow includes the root folder, where a config file or an addon
-// repository may appear.
-func (t *Target) stampNow() []stamp {
-	var stamps []stamp
-	for _, path := range append([]string{t.project.Root}, t.project.Files...) {
-		if info, err := os.Stat(path); err == nil {
-			stamps = append(stamps, stamp{info.ModTime(), info.Size()})
-		}
-	}
-	return stamps
-}
-
 // Successor returns the target that a long-lived client must move to because
 // the configuration has changed, or nil.
 func (t *Target) Successor() *Target {
-	if t.err == nil && slices.Equal(t.stamps, t.stampNow()) {
+	if t.err == nil && t.stamps.hold() {
 		return nil
 	}
 	return t.Reconsider(t.dirs...)
@@ -96,7 +77,11 @@ func (t *Target) Successor() *Target {
 
 // Reconsider is Successor for a client whose folders have changed.
 func (t *Target) Reconsider(dirs ...string) *Target {
+	// What has gone from the project, as a repository does while it is replaced, may come back.
+	earlier := t.stamps.renewed()
 	next := t.dialer.Resolve(dirs...)
+	maps.Copy(earlier, next.stamps)
+	next.stamps = earlier
 	if next.spec.Key == t.spec.Key && (t.err == nil || next.err.Error() == t.err.Error()) {
 		t.dirs, t.stamps = next.dirs, next.stamps
 		return nil

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/rpc"
@@ -57,6 +58,15 @@ func (s *Server) AddonsChanged(launch func() *Launch) {
 	if p := s.process; p != nil && !p.layout.equal(planLayout(launch(), p.private)) {
 		p.restartWhenIdle("the addon folders have changed")
 	}
+}
+
+// SourceReplaced has OdooLS start afresh before it gets another request.
+func (s *Server) SourceReplaced() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.sourceReplaced = true
+	s.failedAt = time.Time{} // the cause of a failure may be gone, so the next request tries again
+	s.pump()
 }
 
 // applyDiskChanges sends a changed file as an open and a close. A watched-file

@@ -94,6 +94,9 @@ func (s *Server) pump() {
 	if p == nil || p.phase != serving {
 		return
 	}
+	if s.sourceReplaced {
+		p.wantEnd = Errorf(ShutDown, "a folder of the project was replaced")
+	}
 	if p.wantEnd == nil && len(s.diskChanges) > 0 && !p.owesAnswer() {
 		p.applyDiskChanges()
 	}

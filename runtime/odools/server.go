@@ -31,13 +31,14 @@ type Server struct {
 	supervised chan struct{} // closed when supervision has ended; nil before it starts
 	stop       chan struct{}
 
-	editors     []*Editor
-	waiting     []*Request
-	diskChanges map[string]watch.Kind
-	settleTimer *time.Timer
-	lastEdit    int
-	lastRequest int
-	reported    chan struct{} // closed at the next diagnostics, if anyone waits
+	editors        []*Editor
+	waiting        []*Request
+	diskChanges    map[string]watch.Kind
+	sourceReplaced bool // since this run of OdooLS was planned
+	settleTimer    *time.Timer
+	lastEdit       int
+	lastRequest    int
+	reported       chan struct{} // closed at the next diagnostics, if anyone waits
 }
 
 // NewServer starts nothing. Plan is called before each start.
@@ -160,6 +161,7 @@ func (s *Server) recordEnding(end ending) bool {
 func (s *Server) runOnce(options *runOptions) ending {
 	s.mu.Lock()
 	clear(s.diskChanges) // a new process reads the disk as it is from here on
+	s.sourceReplaced = false
 	s.mu.Unlock()
 	launch, err := s.plan()
 	if named, ok := errors.AsType[*Error](err); ok {

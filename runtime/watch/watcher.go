@@ -37,7 +37,7 @@ const (
 	Deleted
 )
 
-// Tree is a folder to follow, by its real path.
+// Tree is a folder to follow. Its path may go through links; changes are reported by real paths.
 type Tree struct {
 	Path        string
 	HoldsAddons bool // only its addons are followed
@@ -47,6 +47,7 @@ type Tree struct {
 // Watcher follows trees. Its methods are for one goroutine at a time.
 type Watcher struct {
 	trees     map[string]bool
+	anchors   map[string]anchor
 	folders   map[string]*folder
 	unwatched map[string]*folder
 	budget    int
@@ -79,13 +80,13 @@ func New(trees []Tree, poll bool, stirred func()) *Watcher {
 func newWatcher(trees []Tree, budget int, stirred func()) *Watcher {
 	w := &Watcher{
 		folders: map[string]*folder{}, unwatched: map[string]*folder{}, touched: map[string]bool{},
-		trees: map[string]bool{}, barrier: make(chan struct{}, 1), stirred: stirred,
+		trees: map[string]bool{}, anchors: map[string]anchor{}, barrier: make(chan struct{}, 1), stirred: stirred,
 	}
 	if budget > 0 && w.listen() == nil {
 		w.budget = budget
 	}
 	for _, tree := range trees {
-		w.trees[tree.Path] = true
+		w.trees[w.anchorFolder(tree.Path)] = true
 	}
 	pass := &pass{Watcher: w}
 	for _, tree := range trees {
@@ -93,7 +94,7 @@ func newWatcher(trees []Tree, budget int, stirred func()) *Watcher {
 		if tree.HoldsAddons {
 			role = addonsRoot
 		}
-		pass.found = append(pass.found, &folder{path: tree.Path, role: role, settled: tree.Settled})
+		pass.found = append(pass.found, &folder{path: w.anchors[tree.Path].real, role: role, settled: tree.Settled})
 		pass.addFound()
 	}
 	return w

@@ -49,7 +49,7 @@ type Session struct {
 	jobOfToken   sync.Map // ids, by progress token as JSON
 	documents    buffers.Set
 	view         odools.View
-	pathOf       map[string]string // by URI; fixed at the open, since links can change
+	pathOf       map[string]string // real paths by URI; only followLinks changes one
 	uriOf        sync.Map          // by path; the reporter reads it
 }
 
@@ -84,6 +84,7 @@ func (s *Session) allows(feature string) bool {
 
 // Request is the filter.
 func (s *Session) Request(id jsonrpc2.ID, method string, params []byte) {
+	s.followLinks()
 	rule, listed := allowlist[method]
 	switch {
 	case method == protocol.MethodInitialize:
@@ -175,26 +176,48 @@ func (s *Session) sync(method string, params []byte) {
 	if err != nil {
 		s.tell(protocol.MethodWindowLogMessage, protocol.MessageTypeWarning, err.Error())
 	}
+	s.place(id)
+}
+
+// followLinks moves each open document whose URI now leads to another file, as it does when a link is re-pointed.
+func (s *Session) followLinks() {
+	for id, old := range maps.Clone(s.pathOf) {
+		if path, err := buffers.Path(id); err == nil && paths.Real(path) != old {
+			s.withdraw(id, old)
+			s.place(id)
+		}
+	}
+}
+
+// withdraw takes a document out of the editor's view.
+func (s *Session) withdraw(id, path string) {
+	s.view = maps.Clone(s.view)
+	delete(s.pathOf, id)
+	delete(s.view, path)
+	s.reporter.keepChecked(s.view)
+	s.attached.Update(s.view, path) // may clear diagnostics, under the editor's spelling
+	s.uriOf.Delete(path)
+}
+
+// place brings the view in line with a document that was opened, changed or closed.
+func (s *Session) place(id string) {
 	document, open := s.documents[id]
 	path, known := s.pathOf[id]
 	if !known {
-		if path, err = buffers.Path(id); err != nil || !open {
+		written, err := buffers.Path(id)
+		if err != nil || !open {
 			return
 		}
-		path = paths.Real(path)
+		path = paths.Real(written)
 	}
 	s.attach()
-	s.view = maps.Clone(s.view)
 	if open {
+		s.view = maps.Clone(s.view)
 		s.pathOf[id], s.view[path] = path, odools.Buffer{Text: document.Text, Version: document.Version}
 		s.uriOf.Store(path, id)
 		s.attached.Update(s.view, path)
 	} else {
-		delete(s.pathOf, id)
-		delete(s.view, path)
-		s.reporter.keepChecked(s.view)
-		s.attached.Update(s.view, path) // may clear diagnostics, under the editor's spelling
-		s.uriOf.Delete(path)
+		s.withdraw(id, path)
 	}
 	if !s.allows(diagnosticsFeature) {
 		return
