@@ -37,9 +37,9 @@ var codeOfType = map[string]string{
 // CancelledType is the error_type of a call that was cancelled.
 const CancelledType = "Cancelled"
 
-// Fail returns a failure of one of oduit's error types.
+// Fail returns a failure of one of oduit's error types. A password in what the message quotes is hidden.
 func Fail(errorType, format string, args ...any) *Failure {
-	return &Failure{Type: errorType, Message: fmt.Sprintf(format, args...)}
+	return &Failure{Type: errorType, Message: project.Redact(fmt.Sprintf(format, args...))}
 }
 
 // Usage returns the failure for arguments that make no sense.

@@ -3,7 +3,6 @@
 package overview
 
 import (
-	"cmp"
 	"context"
 
 	"oduit-ls/extensions/internal/live"
@@ -51,7 +50,7 @@ func overview(ctx context.Context, call *op.Call, input struct {
 	if err != nil {
 		return nil, err
 	}
-	answer := &Overview{Environment: s.Config.Environment.Name, Series: s.SeriesName(), Database: cmp.Or(input.Database, s.Config.Database.Name)}
+	answer := &Overview{Environment: s.Config.Environment.Name, Series: s.SeriesName(), Database: input.DatabaseName(s.Config)}
 	var installed graph.Set
 	err = live.Consult(ctx, call, input.Flags, func(db *live.DB) (err error) {
 		installed, err = db.Installed()

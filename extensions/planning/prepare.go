@@ -1,7 +1,6 @@
 package planning
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -61,7 +60,7 @@ func prepare(ctx context.Context, call *op.Call, input prepareInput) (*Preparati
 	config, _ := call.Project()
 	p := &Preparation{
 		Change: input.Change, Attributes: input.Attributes, ViewTypes: input.Types,
-		Database: cmp.Or(input.Database, config.Database.Name), Timeout: input.Timeout,
+		Database: input.DatabaseName(config), Timeout: input.Timeout,
 		Steps: s.steps, Completed: s.completed, Failed: s.failed, SoftFailed: s.softFailed,
 	}
 	if failure := s.failure(); failure != nil {

@@ -139,7 +139,7 @@ func readTOML(src []byte) ([]entry, *text.Problem) {
 		if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 			problem.Line, _ = decode.Position()
 			// The message may quote the value.
-			if lines := bytes.Split(src, []byte("\n")); problem.Line <= len(lines) && secretKey.Match(lines[max(problem.Line, 1)-1]) {
+			if lines := bytes.Split(src, []byte("\n")); problem.Line <= len(lines) && mayHoldSecret(lines[max(problem.Line, 1)-1]) {
 				problem.Message = "this line is not valid TOML; text needs quotes, and a key may be set once"
 			}
 		}
@@ -157,6 +157,8 @@ func readTOML(src []byte) ([]entry, *text.Problem) {
 	}
 	return reader.entries, reader.problem
 }
+
+func mayHoldSecret(line []byte) bool { return secretKey.Match(line) || secretValue.Match(line) }
 
 type tomlReader struct {
 	lines   *text.Mapper

@@ -13,10 +13,20 @@ import (
 
 // Container says how to run a program where Odoo is.
 type Container struct {
-	Prefix []string // empty if Odoo runs on this machine
+	// Prefix is the command as it may be shown, without passwords. It is empty if Odoo runs on this machine.
+	Prefix []string
+	words  []Secret
 	Python string
 	// Proposed is the prefix that the layout suggests.
 	Proposed []string
+}
+
+// Command is the prefix as it is run.
+func (c Container) Command() (words []string) {
+	for _, word := range c.words {
+		words = append(words, word.Reveal())
+	}
+	return words
 }
 
 // Contained reports whether Odoo is reached through a command prefix.
@@ -26,11 +36,26 @@ func composePrefix(service string) []string {
 	return []string{"docker", "compose", "exec", "-T", service}
 }
 
-func (l *loader) readContainer() error {
-	l.Container.Prefix, l.Container.Python = l.lists[keyPrefix], cmp.Or(l.Options[keyContainerPython], "python3")
-	if len(l.Container.Prefix) == 1 {
-		l.Container.Prefix = strings.Fields(l.Container.Prefix[0])
+func (l *loader) readPrefix() {
+	words := l.lists[keyPrefix]
+	if len(words) == 1 {
+		words = strings.Fields(words[0])
 	}
+	for _, word := range words {
+		l.Container.words = append(l.Container.words, NewSecret(word))
+	}
+	l.Container.Prefix = redactCommand(words)
+	if !slices.Equal(l.Container.Prefix, words) {
+		delete(l.Options, keyPrefix)
+		l.Secrets[keyPrefix] = NewSecret(strings.Join(words, ","))
+		l.warnAt(keyPrefix, "command_prefix seems to hold a secret, which other users can read in the list of processes; "+
+			"a database's password is safe in db_password")
+	}
+}
+
+func (l *loader) readContainer() error {
+	l.readPrefix()
+	l.Container.Python = cmp.Or(l.Options[keyContainerPython], "python3")
 	var stated []Mount
 	for _, pair := range l.lists[keyPathMap] {
 		at := strings.LastIndex(pair, ":/")

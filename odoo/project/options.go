@@ -54,7 +54,7 @@ func (l *loader) adopt(path string, entries []entry) {
 			continue
 		}
 		l.Origins[key], l.lists[key] = Origin{Configured, path, e.line}, e.items
-		if secretKey.MatchString(key) || secretValue.MatchString(value) {
+		if isSecret(key, value) {
 			l.Secrets[key] = NewSecret(value)
 		} else {
 			l.Options[key] = value
@@ -95,7 +95,7 @@ func (l *loader) adoptOdooConf() error {
 	return err
 }
 
-func (l *loader) invalidOption(key, remedy, format string, args ...any) error {
+func (l *loader) invalidOption(key, remedy, format string, args ...any) *Error {
 	origin := l.Origins[key]
 	return invalid(origin.File, origin.Line, remedy, format, args...)
 }

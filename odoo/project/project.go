@@ -53,7 +53,9 @@ type Project struct {
 	Version string // such as 19.0 or saas~18.2; empty if unknown
 
 	Database Database
-	Policy   Policy
+	// DatabaseFault is why the database settings cannot be used. Database is then empty.
+	DatabaseFault *Error
+	Policy        Policy
 	// AllowedAddonDirs are the folders, as written, whose addons may get documents; nil if all may.
 	AllowedAddonDirs []string
 	// Doubts are the safety keys that are misspelt, misplaced or overruled.

@@ -5,7 +5,6 @@ package inodoo
 import (
 	"embed"
 	"os/exec"
-	"slices"
 	"strconv"
 
 	"oduit-ls/odoo/project"
@@ -52,7 +51,7 @@ func (modules Program) Line() []byte {
 func Command(p *project.Project) (*exec.Cmd, error) {
 	argv := []string{p.Python}
 	if p.Contained() {
-		argv = append(slices.Clone(p.Container.Prefix), p.Container.Python)
+		argv = append(p.Container.Command(), p.Container.Python)
 	} else if p.Python == "" {
 		return nil, &postgres.Fault{Kind: Unavailable, Detail: "no Python was found"}
 	}

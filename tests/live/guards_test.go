@@ -2,6 +2,7 @@ package live_test
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -59,6 +60,8 @@ func TestGuards(t *testing.T) {
 		{"safety keys in doubt", safetyKeysInDoubt},
 		{"documents in doubt", documentsInDoubt},
 		{"cancelling an update", cancellingAnUpdate},
+		{"a URI as the database", uriAsTheDatabase},
+		{"a replaced repository", replacedRepository},
 	} {
 		s.runAll(t, []chapter{{c.name, func(own *site) {
 			pondSite{own}.configure("", "")
@@ -137,4 +140,63 @@ func cancellingAnUpdate(s pondSite) {
 	s.Agent("job-cancel "+id).Want("data.state = cancelled", "read_only = false", "safety_level = controlled_runtime_mutation")
 	reader.Use("oduit_job_cancel", job).Want("read_only = true", "warnings has ended already")
 	s.sql("UPDATE ir_module_module SET state = 'installed' WHERE name = 'pond'")
+}
+
+// The role's password has signs that a URI must encode. Any spelling of it holds "hunter2".
+func uriAsTheDatabase(s pondSite) {
+	s.sql("CREATE ROLE angler LOGIN SUPERUSER PASSWORD 'hunter2@/:+,'")
+	s.sql(`COPY (VALUES ('local all angler scram-sha-256'), ('local all all trust')) TO '` +
+		strings.TrimSpace(s.sql("SHOW hba_file")) + `'`)
+	s.sql("SELECT pg_reload_conf()")
+	host := url.PathEscape(s.cluster.Host)
+	inUserPart := "postgresql://angler:hunter2%40%2F%3A+,@" + host + "/" + s.database
+	inQuery := "postgres:///" + s.database + "?host=" + host + "&user=angler&%70assword=hunter2%40/:+,"
+	var shown []string
+	ask := func(words string, more ...string) drive.Doc {
+		s.T.Helper()
+		answer := s.ask(words, more...)
+		shown = append(shown, answer.String())
+		return answer
+	}
+
+	s.configure("db_name = '"+strings.Replace(inUserPart, "hunter2", "hunter2x", 1)+"'", "")
+	drive.Eventually(s.T, "a wrong password is refused", func() bool {
+		return ask("db-tables").Get("error_code").String() == "runtime.authentication_failed"
+	})
+	s.configure("db_name = '"+inUserPart+"'", "")
+	ask("resolve-config").Want("data.effective_config.db_name = "+s.database, "data.database.db_user = angler")
+	ask("doctor").Want("data.checks has is a database of Odoo")
+	ask("overview --database", inQuery).Want("data.database = "+s.database, "meta.sources has database")
+	ask("overview --database", "postgresql://angler:hunter2@elsewhere.invalid/x").Want("warnings has not the configured one")
+	ask("db-tables --database", "dbname=x password=hunter2").Want("error_code = input.invalid")
+	ask("db-tables --databse=" + inUserPart).Want("error_code = input.invalid")
+	ask("db-tables", inUserPart).Want("error_code = input.invalid")
+
+	// Odoo reads this odoo.conf, and PGDATABASE, by itself too.
+	s.Write("uri.conf", "[options]\ndb_name = "+inQuery+"\n")
+	s.Write(".oduit.toml", fmt.Sprintf("python_bin = %q\naddons_path = 'repo/addons'\nconfig_file = 'uri.conf'\ndata_dir = %q", s.odoo.Python, s.cluster.DataDir))
+	s.Setenv("PGDATABASE=" + inUserPart)
+	ask("resolve-config").Want("data.database.db_user = angler")
+	ask("get-model-fields pond.fish").Want("success = true")
+	ask("--show-command update-module pond --log-level debug").Want("success = true", "data.command has --database="+s.database)
+	shown = append(shown, s.Run("daemon", "logs").Stdout)
+	for _, daemon := range s.Daemons().Items() {
+		for _, pid := range append(daemon.Get("registry_pids").Items(), daemon.Get("pid")) {
+			shown = append(shown, s.Exec("", "ps", "-ww", "-o", "args=", "-p", pid.String()).Stdout)
+		}
+	}
+	s.Setenv("PGDATABASE=")
+	for _, text := range shown {
+		if at := strings.Index(text, "hunter2"); at >= 0 {
+			s.T.Errorf("the password is shown after: %s", text[max(0, at-200):at])
+		}
+	}
+}
+
+func replacedRepository(s pondSite) {
+	const ask = "get-model-fields pond.fish --attributes string"
+	s.Agent(ask).Want("data has Old label")
+	s.Exec("", "sh", "-ec", "mv repo old; cp -r old repo")
+	s.Edit(pondFile, "Old label", "New label")
+	s.Agent(ask).Want("data has New label")
 }

@@ -41,17 +41,46 @@ func Open(ctx context.Context, call *op.Call, flags Flags) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{call, cmp.Or(flags.Database, config.Database.Name), config, ctx, cmp.Or(time.Duration(flags.Timeout*float64(time.Second)), defaultTimeout)}
-	switch {
-	case db.Name == "":
+	if config.DatabaseFault != nil {
+		return nil, config.DatabaseFault
+	}
+	if err := checkName(call, flags.Database); err != nil {
+		return nil, err
+	}
+	timeout := cmp.Or(time.Duration(flags.Timeout*float64(time.Second)), defaultTimeout)
+	db := &DB{call, flags.DatabaseName(config), config, ctx, timeout}
+	if db.Name == "" {
 		failure := op.Fail("ConfigError", "no database is named").Remedy("Set db_name under [odoo_params] in %s, or give database.", project.LocalConfig)
 		failure.Code = "config.database_missing"
 		return nil, failure
-	// Odoo and libpq would take such a name for a whole connection string.
-	case strings.ContainsAny(db.Name, "=\x00") || strings.Contains(db.Name, "://"):
+	} else if strings.ContainsRune(db.Name, 0) {
 		return nil, op.Usage("%q is not the name of a database", db.Name)
 	}
 	return db, nil
+}
+
+// DatabaseName is the name of the call's database. Unlike the parameter, it never holds a password.
+func (f Flags) DatabaseName(config *project.Project) string {
+	if !project.IsConnectionString(f.Database) {
+		return cmp.Or(f.Database, config.Database.Name)
+	}
+	uri, _ := project.ParseURI(f.Database) // Open says what is wrong with it
+	return uri.Name()
+}
+
+// checkName takes a URI only for the configured server. Else a caller could have the configured password sent elsewhere.
+func checkName(call *op.Call, given string) error {
+	if !project.IsConnectionString(given) {
+		return nil
+	}
+	uri, err := project.ParseURI(given)
+	if err != nil {
+		return op.Usage("database %v", err)
+	} else if !uri.IsOn(call.Evidence.Connection(uri.Name())) {
+		return op.Usage("database is a URI whose server or login is not the configured one").
+			Remedy("Give only the database's name here. To use another server, put the URI in db_name, or in a file for --env.")
+	}
+	return nil
 }
 
 // Regardless is the same database for questions that must be asked even after a cancellation.
