@@ -9,7 +9,9 @@ import (
 
 func TestDisplaced(t *testing.T) {
 	// The tree is link/addons, which is p/repo/addons. Its addon c is a link to via/c, which is far/vendor/c.
-	const layout = `put p/repo/addons/a/$M far/vendor/c/$M; ln -s p/repo link; ln -s far/vendor via; ln -s "$PWD/via/c" p/repo/addons/c`
+	// Its addon d is a link to another link.
+	const layout = `put p/repo/addons/a/$M far/vendor/c/$M; ln -s p/repo link; ln -s far/vendor via; ln -s "$PWD/via/c" p/repo/addons/c
+		put v1/$M v2/$M; ln -s v1 latest; ln -s ../../../latest p/repo/addons/d`
 	for script, want := range map[string]bool{
 		"put p/repo/addons/a/x.py p/repo/addons/b/$M p/new/x; rm -r p/repo/addons/a": false,
 		"mv p/repo p/old; mv p/old p/repo":                                           false,
@@ -18,6 +20,8 @@ func TestDisplaced(t *testing.T) {
 		"mv p old; cp -R old p":                                                      true,
 		"cp -R p/repo p/next; rm link; ln -s p/next link":                            true,
 		"mv p/repo p/renamed; rm link; ln -s p/renamed link":                         true,
+		"rm latest; ln -s v2 latest":                                                 true,
+		"mv p renamed; ln -s renamed p":                                              true,
 		"mv far old; cp -R old far":                                                  true,
 		"cp -R far next; rm via; ln -s next/vendor via":                              true,
 		"mv far renamed; rm via; ln -s renamed/vendor via":                           true,

@@ -101,7 +101,7 @@ func (p *pass) list(f *folder) {
 		} else if child := f.child(path, entry.IsDir(), linked); child != nil && !p.trees[child.path] {
 			children = append(children, child.path)
 			if linked && f.role == addonsRoot {
-				p.anchorLink(path, child.path)
+				p.anchors.addLinkedAddon(path, child.path)
 			}
 			if old := p.folders[child.path]; old != nil && old.links != child.links && f.role != addonsRoot {
 				p.drop(child.path) // a folder has become a link, or the reverse

@@ -8,9 +8,11 @@ package watch
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -47,7 +49,7 @@ type Tree struct {
 // Watcher follows trees. Its methods are for one goroutine at a time.
 type Watcher struct {
 	trees     map[string]bool
-	anchors   map[string]anchor
+	anchors   anchors
 	folders   map[string]*folder
 	unwatched map[string]*folder
 	budget    int
@@ -80,13 +82,16 @@ func New(trees []Tree, poll bool, stirred func()) *Watcher {
 func newWatcher(trees []Tree, budget int, stirred func()) *Watcher {
 	w := &Watcher{
 		folders: map[string]*folder{}, unwatched: map[string]*folder{}, touched: map[string]bool{},
-		trees: map[string]bool{}, anchors: map[string]anchor{}, barrier: make(chan struct{}, 1), stirred: stirred,
+		trees: map[string]bool{}, barrier: make(chan struct{}, 1), stirred: stirred,
+		anchors: anchors{linked: map[string]fs.FileInfo{}, real: map[string]fs.FileInfo{}},
 	}
 	if budget > 0 && w.listen() == nil {
 		w.budget = budget
 	}
-	for _, tree := range trees {
-		w.trees[w.anchorFolder(tree.Path)] = true
+	trees = slices.Clone(trees)
+	for i, tree := range trees {
+		trees[i].Path = w.anchors.add(tree.Path)
+		w.trees[trees[i].Path] = true
 	}
 	pass := &pass{Watcher: w}
 	for _, tree := range trees {
@@ -94,7 +99,7 @@ func newWatcher(trees []Tree, budget int, stirred func()) *Watcher {
 		if tree.HoldsAddons {
 			role = addonsRoot
 		}
-		pass.found = append(pass.found, &folder{path: w.anchors[tree.Path].real, role: role, settled: tree.Settled})
+		pass.found = append(pass.found, &folder{path: tree.Path, role: role, settled: tree.Settled})
 		pass.addFound()
 	}
 	return w
