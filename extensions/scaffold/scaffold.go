@@ -24,7 +24,8 @@ func Operations() []*op.Operation { return []*op.Operation{Create} }
 var Create = op.WithDryRun(op.Define(op.Spec{
 	Name: "create-addon", Type: "addon_creation", Operation: "create_agent_addon", Safety: op.SourceMutation, Tier: op.Stable,
 	Summary: "Make an addon for the project's series that installs and passes its own test.",
-	Details: "basic has a model with views, a menu and access rights; default is the same. website adds a public page. theme is a website theme with a style sheet.",
+	Details: "basic has a model with views, a menu and access rights; default is the same. website adds a public page. theme is a website theme with a style sheet. " +
+		"A model, table or route that the source or the database has already gets a number after its name.",
 	Example: "library_fine --dry-run",
 }, create), "addon_creation", plan)
 
@@ -47,13 +48,18 @@ type Creation struct {
 	DryRun     bool     `json:"dry_run,omitzero"`
 	ReturnCode int      `json:"return_code" jsonschema:"Always 0."`
 
+	Model           string  `json:"model,omitzero" jsonschema:"Absent for a theme."`
+	Route           string  `json:"route,omitzero" jsonschema:"The page of the template website."`
+	Taken           []Taken `json:"taken_names" jsonschema:"Why the model or the route has a number after its name."`
+	DatabaseChecked bool    `json:"database_checked" jsonschema:"If not, the names are known to be free only in the source."`
+
 	content map[string][]byte
 }
 
 // addonName leaves room in PostgreSQL's 63 letters for the names derived from it.
 var addonName = lazy.Compile(`^[a-z][a-z0-9_]{0,39}$`)
 
-func plan(_ context.Context, call *op.Call, in input) (*Creation, error) {
+func plan(ctx context.Context, call *op.Call, in input) (*Creation, error) {
 	if !addonName.MatchString(in.Name) {
 		return nil, op.Usage("%q cannot name an addon: use up to 40 lower-case letters, digits and underscores, a letter first", in.Name)
 	}
@@ -73,7 +79,11 @@ func plan(_ context.Context, call *op.Call, in input) (*Creation, error) {
 	if _, err := os.Lstat(c.Root); err == nil {
 		return nil, op.Fail("FileExistsError", "%s exists already", c.Root)
 	}
-	c.content, err = skeleton.Files(in.Name, in.Template, s.Series())
+	names, err := c.chooseNames(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	c.content, err = skeleton.Files(names, in.Template, s.Series())
 	c.Files = slices.Sorted(maps.Keys(c.content))
 	return c, err
 }

@@ -12,10 +12,28 @@ import (
 //go:embed addon.txtar
 var archive string
 
-// Files gives the content by relative path. The name must be one that needs no escaping.
-func Files(name, kind string, series int) (map[string][]byte, error) {
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' })
-	model := strings.Join(words, ".") + ".item"
+// Names are those of an addon that all the addons of a database have to share.
+type Names struct {
+	Name  string // the addon's, which must need no escaping
+	Model string
+	Route string
+}
+
+// NamesOf returns the names that an addon gets if they are free.
+func NamesOf(addon string) Names {
+	return Names{Name: addon, Model: strings.Join(wordsOf(addon), ".") + ".item", Route: "/" + addon}
+}
+
+// Table is the one that Odoo makes for the model.
+func (n Names) Table() string { return strings.ReplaceAll(n.Model, ".", "_") }
+
+func wordsOf(addon string) []string {
+	return strings.FieldsFunc(addon, func(r rune) bool { return r == '_' })
+}
+
+// Files gives the content by relative path.
+func Files(names Names, kind string, series int) (map[string][]byte, error) {
+	words := wordsOf(names.Name)
 	for i, word := range words {
 		words[i] = strings.ToUpper(word[:1]) + word[1:]
 	}
@@ -25,10 +43,11 @@ func Files(name, kind string, series int) (map[string][]byte, error) {
 	}
 	var text strings.Builder
 	err = parsed.Execute(&text, struct {
-		Name, Title, Class, Model, Table string
-		Series                           int
-		Website, Theme                   bool
-	}{name, strings.Join(words, " "), strings.Join(words, ""), model, strings.ReplaceAll(model, ".", "_"), series, kind == "website", kind == "theme"})
+		Names
+		Title, Class   string
+		Series         int
+		Website, Theme bool
+	}{names, strings.Join(words, " "), strings.Join(words, ""), series, kind == "website", kind == "theme"})
 	files := map[string][]byte{}
 	for _, file := range txtar.Parse([]byte(text.String())).Files {
 		files[file.Name] = file.Data
