@@ -79,10 +79,10 @@ func describeScope(scope *index.Addon) string {
 }
 
 // changesSince asks git in each folder of the project's own addons, which may
-// lie in several repositories.
-func changesSince(ctx context.Context, s *lookup.Source, scope *index.Addon, revision string) (changes []change, err error) {
+// lie in several repositories. It also names the addons that are gone.
+func changesSince(ctx context.Context, s *lookup.Source, scope *index.Addon, revision string) (changes []change, deleted []string, err error) {
 	if strings.HasPrefix(revision, "-") {
-		return nil, op.Usage("%q is not a revision", revision)
+		return nil, nil, op.Usage("%q is not a revision", revision)
 	}
 	folders := map[string]bool{}
 	for _, addon := range s.Addons() {
@@ -92,6 +92,12 @@ func changesSince(ctx context.Context, s *lookup.Source, scope *index.Addon, rev
 			folders[addon.Real] = true
 		case !slices.Contains(s.Config.CoreRoots, addon.Root) || paths.Within(s.Config.OdooRoot, s.Dir):
 			folders[filepath.Dir(addon.Real)] = true
+		}
+	}
+	// The last addon of a folder may be the one that is gone.
+	for _, entry := range s.Config.AddonsPath {
+		if scope == nil && entry.Exists && !slices.ContainsFunc(s.Addons(), func(a *index.Addon) bool { return a.Root == entry.Path }) {
+			folders[paths.Real(entry.Path)] = true
 		}
 	}
 	var complaints []error
@@ -107,17 +113,28 @@ func changesSince(ctx context.Context, s *lookup.Source, scope *index.Addon, rev
 			if addon := s.AddonOf(file.Path); addon != nil && !strings.Contains(file.Path, "__pycache__") {
 				relative, _ := addon.Relative(file.Path)
 				changes = append(changes, change{addon, relative, file.Lines, file.Removed})
+			} else if name := deletedAddon(s, file.Path); name != "" {
+				deleted = append(deleted, name)
 			}
 		}
 	}
 	if asked == 0 {
 		cause := cmp.Or(append(complaints, errors.New("the addons are not in a git repository"))...)
-		return nil, op.Fail("ValidationError", "%v", cmp.Or(ctx.Err(), cause)).Remedy("Name a revision that exists, or give the changed files as paths.")
+		return nil, nil, op.Fail("ValidationError", "%v", cmp.Or(ctx.Err(), cause)).Remedy("Name a revision that exists, or give the changed files as paths.")
 	}
 	for _, complaint := range complaints {
 		s.Warn("%v", complaint)
 	}
-	return changes, nil
+	return changes, deleted, nil
+}
+
+// deletedAddon names the addon whose manifest this was, unless it has only moved. For any other file it is "".
+func deletedAddon(s *lookup.Source, path string) string {
+	name := filepath.Base(filepath.Dir(path))
+	if filepath.Base(path) != "__manifest__.py" || exists(path) || s.Addon(name) != nil {
+		return ""
+	}
+	return name
 }
 
 // inOrder keeps the first of a file's changes.

@@ -76,7 +76,9 @@ func (p *picker) pickFor(changes []change) {
 			if isUnlisted(c) {
 				p.Warn("%s is not in the manifest, so Odoo does not load it", c.path())
 			}
-			if found == nil {
+			if removed := p.removedNames(c); removed != nil {
+				p.wholeSuite(c, "%s no longer has %s, which any code may have used", c.relative, someOf(removed))
+			} else if found == nil {
 				p.wholeSuite(c, "what %s affects cannot be told from the source", c.relative)
 			} else if strings.HasPrefix(c.relative, "security/") {
 				p.wholeSuite(c, "%s changes who may do what", c.relative)

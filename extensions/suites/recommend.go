@@ -9,6 +9,7 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
 	"oduit-ls/runtime/git"
 )
@@ -18,10 +19,12 @@ var Recommend = op.Define(op.Spec{
 	Name: "recommend-tests", Type: "recommended_test_plan", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
 	Summary: "Choose the tests for changed files or for the git diff, as tags for --test-tags with a reason for each.",
 	Details: "A test is chosen if it changed, or mentions a model, field, method, XML id, route or tour that did. " +
-		"A diff tells which lines changed, so it gives the narrower choice. Where no test mentions a change, the addon's whole suite is advised. " +
-		"This goes by names, not by coverage, and looks only at the tests of the addons that changed.",
+		"A diff tells which lines changed, so it gives the narrower choice. Where no test mentions a change, or something was removed or renamed, the addon's whole suite is advised. " +
+		"So are the suites of the addons that depend on it: of the installed ones, if a database is configured. This goes by names, not by coverage.",
 	Example: "--module library --paths models/library_shelf_mixin.py",
-}, recommend)
+}, func(ctx context.Context, call *op.Call, input recommendInput) (*Plan, error) {
+	return recommend(ctx, call, input, nil)
+})
 
 type recommendInput struct {
 	Module  string   `json:"module" jsonschema:"The addon. Without it, each changed file's own."`
@@ -40,6 +43,8 @@ type Plan struct {
 	Tags            []string         `json:"suggested_test_tags" page:"true" jsonschema:"Join them with commas for --test-tags."`
 	Recommendations []Recommendation `json:"recommendations" page:"true" jsonschema:"One for each tag."`
 	WholeSuite      bool             `json:"full_addon_suite_recommended"`
+	Dependents      []string         `json:"dependent_modules" page:"true" jsonschema:"The addons that depend on what changed, less those known not to be installed."`
+	LeftOut         []LeftOut        `json:"left_out" page:"true" jsonschema:"The addons that may break, but whose tests are not all chosen."`
 	Rationale       []string         `json:"rationale"`
 	Command         []string         `json:"command,omitzero" jsonschema:"With --show-command, how git was run."`
 	op.Paging
@@ -53,12 +58,13 @@ type Recommendation struct {
 	Line   int    `json:"line_hint,omitzero"`
 }
 
-// ForDiff is the plan for what is not committed, in one addon or in all.
-func ForDiff(ctx context.Context, call *op.Call, module string) (*Plan, error) {
-	return recommend(ctx, call, recommendInput{Module: module, GitDiff: "HEAD"})
+// ForDiff is the plan for what is not committed, in one addon or in all. Of the dependents, it takes the installed.
+func ForDiff(ctx context.Context, call *op.Call, module string, installed graph.Set) (*Plan, error) {
+	return recommend(ctx, call, recommendInput{Module: module, GitDiff: "HEAD"}, installed)
 }
 
-func recommend(ctx context.Context, call *op.Call, input recommendInput) (*Plan, error) {
+// recommend asks the database what is installed, unless the caller has said so.
+func recommend(ctx context.Context, call *op.Call, input recommendInput, installed graph.Set) (*Plan, error) {
 	if len(input.Paths) == 0 && input.GitDiff == "" {
 		return nil, op.Usage("give the changed files as paths, or ask for git_diff")
 	}
@@ -71,8 +77,10 @@ func recommend(ctx context.Context, call *op.Call, input recommendInput) (*Plan,
 		return nil, err
 	}
 	plan := &Plan{}
+	var deleted []string
 	if input.GitDiff != "" {
-		more, err := changesSince(ctx, s, scope, input.GitDiff)
+		var more []change
+		more, deleted, err = changesSince(ctx, s, scope, input.GitDiff)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +108,28 @@ func recommend(ctx context.Context, call *op.Call, input recommendInput) (*Plan,
 	}
 	plan.addPicks(p.picks)
 	plan.explain(p)
+	causes := p.affected(changes, deleted)
+	if installed == nil && len(causes) > 0 {
+		installed = installedAddons(ctx, p)
+	}
+	plan.addDependents(p, causes, installed)
+	plan.leaveOutUnchosen(p)
 	return plan, nil
+}
+
+// leaveOutUnchosen lists the changed addons of which some tests are chosen but not all, or that have none.
+func (plan *Plan) leaveOutUnchosen(p *picker) {
+	for _, name := range plan.Modules {
+		isListed := slices.ContainsFunc(plan.LeftOut, func(left LeftOut) bool { return left.Module == name })
+		isPicked := slices.ContainsFunc(p.picks, func(chosen pick) bool { return chosen.testCase.Addon == name })
+		switch {
+		case isListed || slices.Contains(plan.Tags, "/"+name):
+		case isPicked:
+			plan.LeftOut = append(plan.LeftOut, LeftOut{name, "only its tests that changed or that mention the change are chosen"})
+		case p.whole[name] != "":
+			plan.LeftOut = append(plan.LeftOut, LeftOut{name, "it changed, but it has no tests that Odoo runs"})
+		}
+	}
 }
 
 func (plan *Plan) nameOf(c change) string {

@@ -9,7 +9,6 @@ import (
 
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
-	"oduit-ls/extensions/suites"
 	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/runlog"
@@ -42,7 +41,7 @@ func CheckTags(tags string) error {
 	return nil
 }
 
-func (sel Selection) tags(ctx context.Context, s *stage.Stage) ([]string, error) {
+func (sel Selection) tags(ctx context.Context, s *stage.Stage, summary *Summary) ([]string, error) {
 	tags := splitTags(sel.TestTags)
 	if err := CheckTags(sel.TestTags); err != nil {
 		return nil, err
@@ -59,17 +58,17 @@ func (sel Selection) tags(ctx context.Context, s *stage.Stage) ([]string, error)
 		})...)
 	}
 	if sel.Changed {
-		plan, err := suites.ForDiff(ctx, s.Call, sel.Module)
+		more, err := sel.tagsOfDiff(ctx, s, summary)
 		if err != nil {
 			return nil, err
 		}
-		tags = append(tags, plan.Tags...)
+		tags = append(tags, more...)
 	}
 	switch onlyExcludes := !slices.ContainsFunc(tags, func(tag string) bool { return tag[0] != '-' }); {
 	case onlyExcludes && sel.Failed:
 		return nil, op.Fail("TestFailure", "no test ran: none is known to have failed on %s", s.Original)
 	case onlyExcludes && sel.Changed:
-		return nil, op.Fail("TestFailure", "no test ran: the git diff touches no addon that has tests")
+		return nil, op.Fail("TestFailure", "no test ran: the git diff touches no addon that has tests, or whose installed dependents have")
 	case onlyExcludes && sel.main() != "":
 		tags = append(tags, "/"+sel.main())
 	case tags == nil:

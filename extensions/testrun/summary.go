@@ -8,6 +8,7 @@ import (
 
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/suites"
 	"oduit-ls/odoo/runlog"
 )
 
@@ -21,6 +22,8 @@ type Summary struct {
 	Failed    int       `json:"failed_tests"`
 	Errors    int       `json:"error_tests" jsonschema:"A class whose set-up fails counts as one."`
 	Skipped   int       `json:"skipped_tests"`
+
+	LeftOut []suites.LeftOut `json:"left_out,omitzero" page:"true" jsonschema:"With changed, the addons that the diff may break, but whose tests did not all run."`
 
 	Details    []Detail `json:"failure_details" page:"true"`
 	Tracebacks []Brief  `json:"traceback_summary" page:"true"`
@@ -40,12 +43,14 @@ type Summary struct {
 // Brief is where a test failed, and why.
 type Brief struct {
 	Test     string `json:"test_name"`
-	File     string `json:"file,omitzero"`
+	File     string `json:"file,omitzero" jsonschema:"The test's own, as are line, function_name and source_line."`
 	Line     int    `json:"line,omitzero"`
 	Function string `json:"function_name,omitzero"`
 	Source   string `json:"source_line,omitzero"`
 	Message  string `json:"error_message"`
 	Excerpt  string `json:"failure_excerpt" jsonschema:"The place and the cause in one line."`
+
+	Origin runlog.Frame `json:"origin,omitzero" jsonschema:"The innermost step in your own addons, such as a compute method."`
 }
 
 // Detail is a failure in full.
@@ -116,15 +121,14 @@ func (m *Summary) take(s *stage.Stage, run *stage.Run) {
 
 func detailOf(s *stage.Stage, failure runlog.Failure) Detail {
 	d := Detail{Kind: "failure", Tag: failure.ID.Tag(), Locations: failure.Frames}
-	d.Brief = Brief{Test: failure.Test, File: failure.File, Line: failure.Line, Message: s.Shorten(failure.Message, 16)}
-	d.Excerpt = s.Shorten(stage.FirstLine(failure.String()), 50)
-	if d.Traceback = stage.LastLines(stage.Ending(s.Call, failure.Traceback, 16), math.MaxInt); failure.Raised {
-		d.Kind = "error"
+	d.Brief = Brief{
+		Test: failure.Test, Message: s.Shorten(failure.Message, 16), Origin: failure.Origin,
+		File: failure.InTest.File, Line: failure.InTest.Line, Function: failure.InTest.Function, Source: failure.InTest.Source,
+		Excerpt: s.Shorten(stage.FirstLine(failure.String()), 50),
 	}
-	for _, frame := range failure.Frames {
-		if frame.File == d.File && frame.Line == d.Line {
-			d.Function, d.Source = frame.Function, frame.Source
-		}
+	d.Traceback = stage.LastLines(stage.Ending(s.Call, failure.Traceback, 16), math.MaxInt)
+	if failure.Raised {
+		d.Kind = "error"
 	}
 	return d
 }
@@ -147,6 +151,9 @@ func (m *Summary) judge(s *stage.Stage, run *stage.Run, input Input) (failure *o
 		} else if m.Passed == 0 {
 			failure = op.Fail("TestFailure", "no test ran: all %d were skipped", m.Total)
 		}
+	}
+	if input.Changed {
+		m.leaveOutIdle(s, unmet)
 	}
 	for _, wanted := range unmet[:min(len(unmet), 10)] {
 		if failure != nil {

@@ -112,7 +112,7 @@ func plan(ctx context.Context, s *stage.Stage, input Input, summary *Summary) (t
 			return task, failure
 		}
 	}
-	if summary.Tags, err = input.tags(ctx, s); err != nil {
+	if summary.Tags, err = input.tags(ctx, s, summary); err != nil {
 		return task, err
 	}
 	task = odoobin.Task{Kind: odoobin.Server, StopOnError: input.StopOnError, Cover: input.Coverage}

@@ -39,33 +39,13 @@ func (r Reader) problem(event Event) Problem {
 		p.Severity = Error
 	}
 	if len(event.Errors) > 0 {
-		r.explain(&p, event)
+		r.explain(&p, event, "")
 	} else if place := r.onHost(event.Place); r.isOwn(place.File) {
 		p.File, p.Line = place.File, place.Line
 	} else {
 		r.placeByModel(&p)
 	}
 	p.Message = r.Project.HostPaths(strings.TrimSpace(p.Message))
-	return p
-}
-
-// testProblem stands at the test's own line, however deep the exception was raised.
-func (r Reader) testProblem(test TestID, event Event) Problem {
-	p := Problem{Severity: Error, Message: event.Message, Test: test.Name()}
-	if len(event.Errors) == 0 {
-		return p
-	}
-	r.explain(&p, event)
-	var frames []Frame
-	for _, frame := range event.Errors[0].Frames {
-		if frame = r.onHost(frame); r.Snapshot.AddonOf(frame.File) != nil || strings.Contains(frame.File, "/"+test.Addon+"/") {
-			frames = append(frames, frame)
-		}
-	}
-	if at := max(0, slices.IndexFunc(frames, func(f Frame) bool { return f.Function == test.Method })); frames != nil {
-		p.File, p.Line, p.Frames = frames[at].File, frames[at].Line, frames
-	}
-	p.Message = r.Project.HostPaths(p.Message)
 	return p
 }
 
@@ -76,24 +56,24 @@ func (r Reader) onHost(frame Frame) Frame {
 	return frame
 }
 
+// isOwn reports whether a file is in an addon that does not come with Odoo or its enterprise edition.
 func (r Reader) isOwn(path string) bool {
-	addon := r.Snapshot.AddonOf(path)
-	return addon != nil && !slices.Contains(r.Project.CoreRoots, addon.Root)
+	addon, enterprise := r.Snapshot.AddonOf(path), r.Snapshot.Addon("web_enterprise")
+	if addon == nil || slices.Contains(r.Project.CoreRoots, addon.Root) {
+		return false
+	}
+	return enterprise == nil || enterprise.Root != addon.Root
 }
 
 // explain looks for the data file that was loading, else the last line of the project's own that ran.
-func (r Reader) explain(p *Problem, event Event) {
+// Tested names the addon whose test has failed, if one has.
+func (r Reader) explain(p *Problem, event Event, tested string) {
 	last := event.Errors[0]
 	p.Traceback, p.Message = r.Project.HostPaths(event.Traceback), last.Type+": "+strings.TrimSpace(last.Message)
-	for _, raised := range event.Errors {
-		for _, frame := range raised.Frames {
-			if frame = r.onHost(frame); r.isOwn(frame.File) {
-				p.File, p.Line = frame.File, frame.Line
-			}
-		}
-		if p.File != "" {
-			break
-		}
+	frame, raised := r.innermost(event.Errors, tested)
+	p.File, p.Line = frame.File, frame.Line
+	if cause := strings.TrimSpace(raised.Message); p.File != "" && !strings.Contains(p.Message, cause) {
+		p.Message += "\nCaused by " + raised.Type + ": " + cause
 	}
 	if at := whileParsing.FindStringSubmatch(last.Message); at != nil {
 		line, _ := strconv.Atoi(at[2])

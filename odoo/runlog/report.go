@@ -32,6 +32,10 @@ type Failure struct {
 	Problem
 	ID     TestID
 	Raised bool
+
+	Frames []Frame // the steps of the last exception that are in addons
+	InTest Frame   // the line of the test or of its set-up
+	Origin Frame   // the innermost step in the user's own addons; empty if there is none
 }
 
 // NewReport is empty.
@@ -52,8 +56,7 @@ func (r *Report) Add(event Event) (activity string) {
 	case "skip":
 		r.Skipped[ParseTestID(event.Name)] = true
 	case "failure":
-		failure := Failure{ID: ParseTestID(event.Name), Raised: event.Message == "ERROR"}
-		failure.Problem = r.reader.testProblem(failure.ID, event)
+		failure := r.reader.failure(event)
 		r.Failures = append(r.Failures, failure)
 		r.Note(failure.Problem)
 	case "log":

@@ -28,6 +28,8 @@ type Raised struct {
 	Type    string  `json:"type"`
 	Message string  `json:"message"`
 	Frames  []Frame `json:"frames"`
+	// HasCause is true if it was raised `from` the next one of its chain.
+	HasCause bool `json:"has_cause"`
 }
 
 // Frame is one step of a traceback.
@@ -55,8 +57,6 @@ type Problem struct {
 	Test      string `json:"test_name,omitzero"`
 	Logger    string `json:"logger,omitzero"`
 	Traceback string `json:"traceback,omitzero"`
-
-	Frames []Frame `json:"-"` // those in the project's own addons
 }
 
 func (p Problem) String() string {

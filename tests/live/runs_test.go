@@ -157,11 +157,11 @@ var runs = []chapter{
 		e.Operate("testSummary", object{"failed": true, "workDoneToken": 7}).Want("data.total_tests = 2", "data.passed_tests = 1")
 		e.Hear("$/progress", `"token":7`, "TestZoo.test_")
 		e.Hear("$/progress", `"token":7`, `"end"`)
-		s.Editor().Hear("textDocument/publishDiagnostics", "KeyError").Want("uri = "+zooTests, "diagnostics.*.range.start.line = [8]")
+		s.Editor().Hear("textDocument/publishDiagnostics", "KeyError").Want("uri = custom/zoo/__init__.py", "diagnostics.*.range.start.line has 11")
 		e.Hear("textDocument/publishDiagnostics", "KeyError")
 		e.Forget()
 		s.Agent("test-summary --test-tags /zoo:TestZo").Want("error has no test ran", "remediation has /zoo:TestZoo", "data.return_code = 0")
-		e.Hear("textDocument/publishDiagnostics", "test_zoo.py", `"diagnostics":[]`)
+		e.Hear("textDocument/publishDiagnostics", "zoo/__init__.py", `"diagnostics":[]`)
 	}},
 	{"a test that cannot be imported", func(s *site) {
 		s.edit(zooTests, "\n\n", "\nimport nosuchpkg\n")

@@ -138,7 +138,7 @@ func TestRecommendationsForADiff(t *testing.T) {
 	for _, c := range []struct{ file, old, new, tags string }{
 		{"animal.py", `"fed"`, `"full"`, "[/zoo:TestAnimal.test_feed]"},
 		{"animal.py", "= 1", "= 2", "[/zoo:TestAnimal.test_ration]"},
-		{"animal.py", "def action_feed", "def action_eat", "[/zoo:TestAnimal.test_feed]"},
+		{"animal.py", "def action_feed", "def action_eat", "[/zoo:TestAnimal.test_feed /zoo]"},
 		{"animal.py", `"checked"`, "None", "[/zoo:TestAnimal]"},
 		{"animal.py", "name = fields.Char(", "title = fields.Char(", "[/zoo:TestAnimal /zoo]"},
 		{"animal.py", "from odoo", "import re\nfrom odoo", "[/zoo:TestAnimal]"},

@@ -12,6 +12,7 @@ from typing import Any
 from ols_config import module, series
 
 MAX_TEXT = 100_000
+KEPT_FRAMES = 100
 LOADING = "Loading module %s (%d/%d)"
 
 channel = os.dup(1)
@@ -42,7 +43,14 @@ def link(error: BaseException) -> dict[str, Any]:
     ]
     if isinstance(error, SyntaxError) and error.filename:  # lxml's too
         frames.append({"file": error.filename, "line": error.lineno or 0, "source": (error.text or "").strip()})
-    return {"type": type(error).__name__, "message": str(error)[:MAX_TEXT], "frames": frames[-200:]}
+    if len(frames) > 2 * KEPT_FRAMES:  # the test is among the first, and the cause among the last
+        del frames[KEPT_FRAMES:-KEPT_FRAMES]
+    return {
+        "type": type(error).__name__,
+        "message": str(error)[:MAX_TEXT],
+        "frames": frames,
+        "has_cause": error.__cause__ is not None,
+    }
 
 
 def raised(error: BaseException | None) -> dict[str, Any]:
