@@ -41,7 +41,7 @@ func (m Mutation) To(safety Safety) Intent {
 // in a dry run, and the envelope's type for that.
 func WithDryRun[In, Out any](operation *Operation, envelopeType string, handler func(context.Context, *Call, In) (*Out, error)) *Operation {
 	dry := *operation
-	dry.Type, dry.Safety, dry.Long, dry.Output, dry.handle = envelopeType, ReadOnly, false, reflect.TypeFor[Out](), erased(handler)
+	dry.Type, dry.Safety, dry.Long, dry.Output, dry.handle = envelopeType, ReadOnly, dry.LongDryRun, reflect.TypeFor[Out](), erased(handler)
 	dry.Operation, operation.dry = cmp.Or(dry.DryOperation, dry.Operation), &dry
 	return operation
 }

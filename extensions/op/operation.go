@@ -61,6 +61,7 @@ type Spec struct {
 	DryOperation string // the same for a dry run, if it differs
 	Safety       Safety // the most that a call can change; see Intender
 	Long         bool   // a call is a Job
+	LongDryRun   bool   // so is a dry run
 	Relays       bool   // its answer can be another operation's; see Relay
 	Tier         Tier
 	Featured     bool // has an MCP tool of its own by default

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/terms"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/odoobin"
 )
@@ -76,6 +77,9 @@ func importFiles(ctx context.Context, call *op.Call, input importInput) (*Import
 	task := odoobin.Task{Kind: odoobin.ImportTerms, Overwrite: input.Overwrite}
 	for _, path := range im.Files {
 		content, err := text.ReadFile(path)
+		if err == nil && formatOf(path) == "po" {
+			content, err = terms.UTF8(content)
+		}
 		if err != nil {
 			return nil, op.Fail("ValidationError", "%s: %v", path, err)
 		}

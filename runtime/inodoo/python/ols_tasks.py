@@ -106,10 +106,28 @@ def import_terms(spec: dict[str, Any], task: dict[str, Any]) -> None:
             env["base.language.import"].create(values).import_lang()
 
 
+def pass_over_unreadable_catalogs() -> None:
+    """From 16 on, an export reads the addons' own .po files, and would fail on the one that it is about to repair."""
+    translations = getattr(module("tools.translate"), "CodeTranslations", None)
+    if translations is None:
+        return
+    read = translations._read_code_translations_file
+
+    def read_or_warn(file: Any, *args: Any) -> Any:
+        try:
+            return read(file, *args)
+        except Exception as error:
+            logging.getLogger(__name__).warning("Odoo cannot load %s as it is: %s", file.name, error)
+            return {}
+
+    translations._read_code_translations_file = staticmethod(read_or_warn)
+
+
 def export_terms(spec: dict[str, Any], task: dict[str, Any]) -> None:
     odoo = Odoo(spec)  # which cannot write
     logging.disable(logging.NOTSET)
     module("netsvc").init_logger()
+    pass_over_unreadable_catalogs()
     odoo.load(0)
     export = module("tools.translate").trans_export
     with odoo.environment(0) as env:
