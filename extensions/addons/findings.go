@@ -1,7 +1,6 @@
 package addons
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/interpreter"
 )
 
@@ -25,6 +25,7 @@ type Finding struct {
 	Message  string   `json:"message"`
 	Path     string   `json:"path"`
 	Line     int      `json:"line_hint"`
+	Remedy   string   `json:"remedy,omitzero" jsonschema:"What to do, where the message does not say."`
 }
 
 func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message) }
@@ -53,18 +54,40 @@ type audit struct {
 }
 
 func (a *audit) note(severity Severity, code string, line int, format string, args ...any) {
-	a.findings = append(a.findings, Finding{severity, code, strings.TrimSpace(fmt.Sprintf(format, args...)), a.addon.ManifestPath, max(line, 1)})
+	a.findings = append(a.findings, Finding{
+		Severity: severity, Code: code, Message: strings.TrimSpace(fmt.Sprintf(format, args...)),
+		Path: a.addon.ManifestPath, Line: max(line, 1),
+	})
+}
+
+// errorAt makes a finding of what a scanner has met.
+func errorAt(code, path string, problem text.Problem) Finding {
+	return Finding{Error, code, problem.Message, path, max(problem.Line, 1), problem.Remedy}
+}
+
+// Unparsable finds why Odoo cannot read an addon's manifest.
+func Unparsable(s *lookup.Source, addon *index.Addon) (findings []Finding) {
+	path := addon.ManifestPath
+	// The manifest's own problems tell of a file that cannot be read.
+	if saved, _ := text.ReadSaved(path); saved.Mark != "" {
+		return []Finding{errorAt("byte_order_mark", path, text.Problem{
+			Message: "the file starts with a byte order mark, for which Odoo reports the addon as not found; save it as plain UTF-8",
+			Remedy:  "Save the file as UTF-8 without one.",
+		})}
+	}
+	src, _ := s.Text(path)
+	if fault := manifest.TextFault(src, s.Series()); fault != nil {
+		return []Finding{errorAt("syntax", path, *fault)}
+	}
+	for _, problem := range addon.Manifest().Problems {
+		findings = append(findings, errorAt("syntax", path, problem))
+	}
+	return findings
 }
 
 // Unloadable finds what makes Odoo pass over an addon with hardly a word.
 func Unloadable(s *lookup.Source, addon *index.Addon) []Finding {
-	a := &audit{Source: s, addon: addon, manifest: addon.Manifest()}
-	for _, problem := range a.manifest.Problems {
-		a.note(Error, "syntax", problem.Line, "%s", problem.Message)
-	}
-	if startsWithMark(addon.ManifestPath) {
-		a.note(Error, "byte_order_mark", 1, "the file starts with a byte order mark, for which Odoo reports the addon as not found; save it as plain UTF-8")
-	}
+	a := &audit{s, addon, addon.Manifest(), Unparsable(s, addon)}
 	if s.Series() >= 19 && !addonName.MatchString(addon.Name) {
 		a.note(Error, "name", 1, "Odoo refuses the folder name %q: it may hold only letters, digits and underscores", addon.Name)
 	}
@@ -91,17 +114,6 @@ func Obstacle(s *lookup.Source, addon *index.Addon) string {
 	return ""
 }
 
-func startsWithMark(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head := make([]byte, 3)
-	_, _ = file.Read(head)
-	return bytes.Equal(head, []byte("\ufeff")) || head[0] >= 0xfe
-}
-
 // ManifestFindings are those that the source decides alone.
 func ManifestFindings(s *lookup.Source, addon *index.Addon) []Finding {
 	a := &audit{s, addon, addon.Manifest(), Unloadable(s, addon)}
@@ -121,7 +133,7 @@ func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Fin
 	slices.SortStableFunc(a.findings, func(x, y Finding) int { return x.Line - y.Line })
 	for _, problem := range slices.Concat(s.Code(addon).Problems, addon.Data().Problems) {
 		if problem.Path != addon.ManifestPath {
-			a.findings = append(a.findings, Finding{Error, "source", problem.Message, problem.Path, max(problem.Line, 1)})
+			a.findings = append(a.findings, errorAt("source", problem.Path, problem.Problem))
 		}
 	}
 	return a.findings

@@ -4,7 +4,6 @@ package checks
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -24,7 +23,8 @@ var CheckAddon = op.Define(op.Spec{
 	Summary: "Predict from the source what would make an addon fail to install or misbehave. Run it before an update.",
 	Details: "It finds unknown XML ids, models, fields and methods, missing dependencies, wrong load order, locators that match nothing, " +
 		"broken field definitions, files that are never loaded and syntax that the series has dropped. " +
-		"The call succeeds when the check has run: read data.ok.",
+		"It also finds files that Odoo cannot read as they are saved. " +
+		"The call succeeds when the check has run: read data.ok, and data.not_covered for what that does not vouch for.",
 	Example: "library_loan",
 }, checkAddons)
 
@@ -41,6 +41,8 @@ type Report struct {
 	Errors   int            `json:"error_count"`
 	Warnings int            `json:"warning_count"`
 	Problems []lint.Problem `json:"problems" page:"true" jsonschema:"Errors first, in the order in which Odoo would meet them."`
+	// NotCovered is never empty, since some things are never checked.
+	NotCovered []Gap `json:"not_covered" jsonschema:"What the check did not cover, in this project and in any."`
 	op.Paging
 }
 
@@ -53,8 +55,9 @@ func checkAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{}
-	for _, addon := range chosen {
+	report, covered := &Report{}, coverage{Source: s}
+	report.Problems = covered.noteLeftOut(chosen)
+	for _, addon := range chosen.addons {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -64,7 +67,9 @@ func checkAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 		}
 		report.Modules = append(report.Modules, addon.Name)
 		report.Problems = append(append(report.Problems, ofManifest(s, addon)...), checker.All()...)
+		covered.noteChecked(addon, checker)
 	}
+	report.NotCovered = covered.gaps()
 	slices.SortStableFunc(report.Problems, func(a, b lint.Problem) int { return cmp.Compare(a.Severity, b.Severity) })
 	for _, problem := range report.Problems {
 		if problem.Severity == lint.Error {
@@ -75,52 +80,13 @@ func checkAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 	return report, nil
 }
 
-func choose(s *lookup.Source, names string) (chosen []*index.Addon, err error) {
-	if strings.Trim(names, ", ") == "" {
-		if chosen = slices.DeleteFunc(s.OwnAddons(), switchedOff); len(chosen) == 0 {
-			return nil, op.Fail("ModuleNotFoundError", "the project has no addon of its own to check").Remedy("Name an addon.")
-		}
-	}
-	for name := range strings.SplitSeq(names, ",") {
-		if name = strings.TrimSpace(name); name == "" {
-			continue
-		}
-		found := named(s, name)
-		if len(found) == 0 {
-			return nil, s.NoSuchAddon(name)
-		}
-		chosen = append(chosen, found...)
-	}
-	slices.SortFunc(chosen, func(a, b *index.Addon) int { return s.Graph().Compare(a.Name, b.Name) })
-	return slices.Compact(chosen), nil
-}
-
-// named takes an addon's name, a path in an addon, or a folder that holds addons.
-func named(s *lookup.Source, name string) []*index.Addon {
-	path := s.Absolute(name)
-	if addon := s.Addon(name); addon != nil {
-		return []*index.Addon{addon}
-	} else if _, err := os.Stat(path); err != nil {
-		return nil
-	} else if addon := s.AddonOf(path); addon != nil {
-		return []*index.Addon{addon}
-	}
-	return slices.DeleteFunc(s.OwnAddons(), func(addon *index.Addon) bool {
-		return !strings.HasPrefix(addon.Dir, path+string(os.PathSeparator)) || switchedOff(addon)
-	})
-}
-
-// switchedOff is for an addon that is not the project's concern until it is named.
-func switchedOff(addon *index.Addon) bool {
-	return !addon.Manifest().Installable && addon.Manifest().Readable()
-}
-
 func ofManifest(s *lookup.Source, addon *index.Addon) (problems []lint.Problem) {
 	for _, finding := range addons.ManifestFindings(s, addon) {
 		message, meant, _ := strings.Cut(finding.Message, " Did you mean ")
 		problem := lint.Problem{
 			Code: "manifest-" + strings.ReplaceAll(finding.Code, "_", "-"), Severity: string(finding.Severity),
-			Path: finding.Path, Line: finding.Line, Message: strings.TrimSuffix(message, "."), Remedy: "Correct the manifest.",
+			Path: finding.Path, Line: finding.Line, Message: strings.TrimSuffix(message, "."),
+			Remedy: cmp.Or(finding.Remedy, "Correct the manifest."),
 		}
 		if meant != "" {
 			problem.Remedy = "Did you mean " + meant

@@ -41,6 +41,9 @@ func (r *Report) Print(out io.Writer, dir string, colours paint.Palette) {
 		status = r.Problems[0].Severity
 	}
 	fmt.Fprintln(out, colours.Status(status, fmt.Sprintf("%s, %s in %s", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))))
+	for _, gap := range r.NotCovered {
+		fmt.Fprintln(out, colours.Faint("Not covered:"), paint.Plain(gap.sentence(dir)))
+	}
 	if !r.OK {
 		fmt.Fprintln(out, colours.Bold("Next:"), "mend the first error and check again, since others may follow from it.")
 	}
@@ -62,12 +65,26 @@ type sarifLocation struct {
 	} `json:"physicalLocation"`
 }
 
+type sarifMessage struct {
+	Text string `json:"text"`
+}
+
+// sarifNotice tells of the run itself, here of what it did not cover.
+type sarifNotice struct {
+	Kind    sarifRule    `json:"descriptor"`
+	Level   string       `json:"level"`
+	Message sarifMessage `json:"message"`
+}
+
+type sarifInvocation struct {
+	Successful bool          `json:"executionSuccessful"`
+	Notices    []sarifNotice `json:"toolExecutionNotifications"`
+}
+
 type sarifResult struct {
-	Rule    string `json:"ruleId"`
-	Level   string `json:"level"`
-	Message struct {
-		Text string `json:"text"`
-	} `json:"message"`
+	Rule      string           `json:"ruleId"`
+	Level     string           `json:"level"`
+	Message   sarifMessage     `json:"message"`
 	Locations [1]sarifLocation `json:"locations"`
 }
 
@@ -79,8 +96,9 @@ type sarifRun struct {
 			Rules   []sarifRule `json:"rules"`
 		} `json:"driver"`
 	} `json:"tool"`
-	ColumnKind string        `json:"columnKind"`
-	Results    []sarifResult `json:"results"`
+	Invocations []sarifInvocation `json:"invocations"`
+	ColumnKind  string            `json:"columnKind"`
+	Results     []sarifResult     `json:"results"`
 }
 
 // In a SARIF message, square brackets make a link and braces a placeholder.
@@ -104,6 +122,12 @@ func (r *Report) PrintSARIF(out io.Writer, dir string) error {
 		result.Message.Text, at.Artifact.URI, at.Region.Line, at.Region.Column = sarifText.Replace(p.Message+". "+p.Remedy), address.String(), p.Line, p.Column
 		run.Results = append(run.Results, result)
 	}
+	invocation := sarifInvocation{Successful: true}
+	for _, gap := range r.NotCovered {
+		message := sarifMessage{sarifText.Replace("Not covered: " + gap.sentence(dir))}
+		invocation.Notices = append(invocation.Notices, sarifNotice{sarifRule{gap.Code}, "note", message})
+	}
+	run.Invocations = []sarifInvocation{invocation}
 	return json.MarshalWrite(out, struct {
 		Version string     `json:"version"`
 		Runs    []sarifRun `json:"runs"`

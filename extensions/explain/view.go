@@ -116,6 +116,11 @@ func explainView(ctx context.Context, call *op.Call, input viewInput) (*View, er
 		return nil, op.Fail("NotFoundError", "%s has no arch", lineage[len(lineage)-1].ID)
 	}
 	d := describer{s.Texts(), &View{XMLID: asked.ID, Model: asked.Model, Basis: basis}}
+	if refusal := combined.Refusal; refusal != nil {
+		d.describeViews(combined)
+		return nil, op.Fail("ValidationError", "%s cannot be combined: at %s, %s", asked.ID, refusal.Spec.Origin.ID, refusal.Message).
+			Remedy(views.LimitRemedy).WithData(d.View)
+	}
 	known := d.describe(combined, input.Field)
 	if input.Field != "" && d.Anchors == nil {
 		return nil, op.Fail("FieldNotFound", "the view has no field named %q", input.Field).Suggest(input.Field, known)
@@ -167,14 +172,19 @@ func (d describer) written(node *markup.Node) Written {
 	return w
 }
 
-// describe returns the names of the view's fields.
-func (d describer) describe(combined *views.Combination, field string) (fields []string) {
+// describeViews lists the views that were applied, and their faults.
+func (d describer) describeViews(combined *views.Combination) {
 	for _, view := range combined.Applied {
 		d.Views = append(d.Views, Applied{Written{view.ID, view.Addon, view.Path, view.Line}, view.Parent, view.Priority, view.Primary})
 	}
 	for _, fault := range combined.Faults {
 		d.Faults = append(d.Faults, Fault{fault.Message, d.written(fault.Spec)})
 	}
+}
+
+// describe returns the names of the view's fields.
+func (d describer) describe(combined *views.Combination, field string) (fields []string) {
+	d.describeViews(combined)
 	changes := map[*markup.Node][]Change{}
 	for _, spec := range combined.Changes {
 		change := Change{Written: d.written(spec)}

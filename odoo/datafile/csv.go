@@ -17,77 +17,104 @@ const titleLines = 10
 func ScanCSV(filename string, src []byte) *File {
 	model, lines := ModelOfCSV(filename), text.NewMapper(src)
 	file := &File{}
-	report := func(line int, message string) {
+	report := func(line int, message, remedy string) {
 		if len(file.Problems) < maxFaults {
-			file.Problems = append(file.Problems, text.Problem{Line: line, Message: message})
+			file.Problems = append(file.Problems, text.Problem{Line: line, Message: message, Remedy: remedy})
 		}
+	}
+	if len(src) == 0 {
+		report(1, "the file is empty, and Odoo fails on a CSV file without a header",
+			"Give it a header, or take it out of the manifest.")
+	} else if at := bytes.IndexByte(src, 0); at >= 0 {
+		report(lines.Line(at), "Odoo cannot load a NUL character", removeNUL)
 	}
 	var header []string
 	idColumn := -1
-	for row := range rows(src) {
-		line := lines.Line(int(row.span.Start))
+	for row := range RowsAsWritten(src) {
+		if row.blank(src) {
+			continue
+		}
+		line, written := lines.Line(int(row.Span.Start)), src[row.Span.Start:row.Span.End]
 		if row.unclosed {
-			report(line, "a quote is never closed")
-		} else if !utf8.Valid(src[row.span.Start:row.span.End]) {
-			report(line, "the text is not UTF-8, the only encoding that Odoo reads in CSV")
+			report(line, "a quote is never closed", "Close it; a quote inside a quoted cell is written twice.")
+		} else if !utf8.Valid(written) {
+			report(line, "the text is not UTF-8, the only encoding that Odoo reads in CSV", saveAsUTF8)
 		}
 		if header == nil {
 			header = row.names(src)
 			idColumn = slices.Index(header, "id")
-			if len(header) == 1 && bytes.ContainsAny(src[row.span.Start:row.span.End], ";\t") {
-				report(line, "the columns are not separated by commas, the only separator that Odoo reads")
+			if line > 1 {
+				report(1, "the first line is blank, and Odoo takes it for the header, so no row of the file loads",
+					"Remove what is above the header.")
+			} else if len(header) == 1 && bytes.ContainsAny(written, ";\t") {
+				report(line, "the columns are not separated by commas, the only separator that Odoo reads",
+					"Save the file with commas, and with nothing above the header.")
 			}
 			continue
 		}
 		if idColumn < 0 && line <= titleLines && slices.Contains(row.names(src), "id") {
-			report(line, "the header must be the first row; Odoo takes what is above it for the header")
+			report(line, "the header must be the first row; Odoo takes what is above it for the header",
+				"Remove what is above the header.")
 		}
-		if idColumn < 0 || idColumn >= len(row.cells) {
+		if idColumn < 0 || idColumn >= len(row.Cells) {
 			continue
 		}
-		if id := row.cells[idColumn]; id.Start < id.End {
+		if id := trim(src, row.Cells[idColumn]); id.Start < id.End {
 			file.Records = append(file.Records, Record{
-				ID: string(src[id.Start:id.End]), Model: model, Kind: KindRow, Span: row.span, IDSpan: id, Line: line,
+				ID: string(src[id.Start:id.End]), Model: model, Kind: KindRow, Span: row.Span, IDSpan: id, Line: line,
 			})
 		}
 	}
 	return file
 }
 
-type row struct {
-	span     text.Span
-	cells    []text.Span // trimmed and without quotes; valid until the next row
+// Row is a row of a CSV file.
+type Row struct {
+	Span     text.Span   // without its line end
+	Cells    []text.Span // without quotes; there is at least one. They are valid until the next row.
 	unclosed bool
 }
 
+// Empty reports whether no cell holds anything, not even a blank. Odoo passes over such a row below the header.
+func (r Row) Empty() bool {
+	return !slices.ContainsFunc(r.Cells, func(cell text.Span) bool { return cell.Start < cell.End })
+}
+
+// blank reports whether the row holds nothing but white space.
+func (r Row) blank(src []byte) bool {
+	return !r.unclosed && !slices.ContainsFunc(r.Cells, func(cell text.Span) bool {
+		cell = trim(src, cell)
+		return cell.Start < cell.End
+	})
+}
+
 // names reads the row as a header.
-func (r row) names(src []byte) []string {
-	names := make([]string, len(r.cells))
-	for i, cell := range r.cells {
-		names[i] = strings.ToLower(string(src[cell.Start:cell.End]))
+func (r Row) names(src []byte) []string {
+	names := make([]string, len(r.Cells))
+	for i, cell := range r.Cells {
+		names[i] = strings.ToLower(string(bytes.TrimSpace(src[cell.Start:cell.End])))
 	}
 	return names
 }
 
-// rows splits src as Python's csv module does, leaving out blank rows.
+// RowsAsWritten splits src as Python's csv module does. Each CR and each LF ends a row, so CRLF gives an empty one.
 // encoding/csv cannot serve, as it does not tell where a cell ends.
-func rows(src []byte) iter.Seq[row] {
-	return func(yield func(row) bool) {
+func RowsAsWritten(src []byte) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
 		var cells []text.Span
 		for at := 0; at < len(src); at++ {
-			r, start, blank := row{cells: cells[:0]}, at, true
+			r, start := Row{Cells: cells[:0]}, at
 			for {
 				cell, end, closed := readCell(src, at)
-				r.cells, at = append(r.cells, cell), end
+				r.Cells, at = append(r.Cells, cell), end
 				r.unclosed = r.unclosed || !closed
-				blank = blank && closed && cell.Start == cell.End
 				if at == len(src) || src[at] != ',' {
 					break
 				}
 				at++
 			}
-			r.span, cells = span(start, at), r.cells
-			if !blank && !yield(r) {
+			r.Span, cells = span(start, at), r.Cells
+			if !yield(r) {
 				return
 			}
 		}
@@ -99,18 +126,18 @@ func rows(src []byte) iter.Seq[row] {
 func readCell(src []byte, start int) (cell text.Span, end int, closed bool) {
 	if start == len(src) || src[start] != '"' {
 		end = cellEnd(src, start)
-		return trim(src, span(start, end)), end, true
+		return span(start, end), end, true
 	}
 	for at := start + 1; at < len(src); at++ {
 		if src[at] != '"' {
 			continue
 		}
 		if at++; at == len(src) || src[at] != '"' {
-			return trim(src, span(start+1, at-1)), cellEnd(src, at), true
+			return span(start+1, at-1), cellEnd(src, at), true
 		}
 	}
 	end = cellEnd(src, start)
-	return trim(src, span(start+1, end)), end, false
+	return span(start+1, end), end, false
 }
 
 func cellEnd(src []byte, at int) int {

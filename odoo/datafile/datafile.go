@@ -92,6 +92,12 @@ func SameViewType(a, b string) bool { return a == b || a+b == "treelist" || a+b 
 // DefaultPriority is the priority of a view that states none.
 const DefaultPriority = 16
 
+// The remedies that XML and CSV share.
+const (
+	saveAsUTF8 = "Save the file as UTF-8."
+	removeNUL  = "Remove it; if there are many, the file is in UTF-16 or UTF-32, and must be saved as UTF-8."
+)
+
 func span(start, end int) text.Span { return text.Span{Start: int32(start), End: int32(end)} }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }

@@ -36,6 +36,7 @@ type attribute struct{ name, value text.Span }
 type fault struct {
 	offset  int
 	message string
+	remedy  string
 }
 
 var documents = sync.Pool{New: func() any { return new(document) }}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/tdewolff/parse/v2"
@@ -34,7 +35,6 @@ type parser struct {
 	lexer      *xml.Lexer
 	open       []int32
 	brokenTags int
-	hasDoctype bool
 }
 
 func parseInto(d *document) {
@@ -61,11 +61,11 @@ func parseInto(d *document) {
 				p.fault(s.Start, "the CDATA section is never closed")
 			}
 		case xml.DOCTYPEToken:
-			p.hasDoctype = true
+			// Odoo's parser resolves none of the entities that this may define.
 		default:
 			p.closeFrom(0, int32(len(d.src)), true)
 			if len(d.elements) == 0 && len(d.faults) == 0 {
-				p.fault(0, "the file holds no XML element")
+				p.advise(0, "Write <odoo/> in it, or take it out of the manifest.", "the file holds no XML element")
 			}
 			return
 		}
@@ -80,13 +80,18 @@ func (p *parser) spanOf(raw []byte) text.Span {
 }
 
 func (p *parser) fault(offset int32, format string, args ...any) {
+	p.advise(offset, "", format, args...)
+}
+
+// advise is fault with a remedy.
+func (p *parser) advise(offset int32, remedy, format string, args ...any) {
 	if len(p.faults) < maxFaults {
-		p.faults = append(p.faults, fault{int(offset), fmt.Sprintf(format, args...)})
+		p.faults = append(p.faults, fault{int(offset), fmt.Sprintf(format, args...), remedy})
 	}
 }
 
 func (p *parser) stop(offset int32, reason string) {
-	p.gaveUp = fault{int(offset), reason + "; the rest of the file is not read"}
+	p.gaveUp = fault{offset: int(offset), message: reason + "; the rest of the file is not read"}
 }
 
 // seek makes the lexer go on at offset, outside any tag.
@@ -108,21 +113,19 @@ func (p *parser) resume(offset int32) {
 
 func (p *parser) checkCharacters() {
 	if at := bytes.IndexByte(p.src, 0); at >= 0 {
-		p.fault(int32(at), "XML does not allow a NUL character")
+		p.advise(int32(at), removeNUL, "XML does not allow a NUL character")
 		// The lexer would take it for the end of the file.
 		copy(p.scratch, bytes.ReplaceAll(p.src, []byte{0}, []byte{' '}))
 	}
-	if utf8.Valid(p.src) {
-		return
+	if !utf8.Valid(p.src) {
+		p.advise(int32(text.FirstInvalid(p.src)), saveAsUTF8,
+			"the text is not UTF-8, and the XML declaration names no other encoding")
 	}
-	for at := 0; ; {
-		r, size := utf8.DecodeRune(p.src[at:])
-		if r == utf8.RuneError && size == 1 {
-			p.fault(int32(at), "the text is not UTF-8, and the XML declaration names no other encoding")
-			return
-		}
-		at += size
-	}
+}
+
+// IsXMLCharacter reports whether XML 1.0 allows a character, be it written out or as a reference.
+func IsXMLCharacter(c rune) bool {
+	return c == '\t' || c == '\n' || c == '\r' || c >= ' ' && utf8.ValidRune(c) && c != 0xFFFE && c != 0xFFFF
 }
 
 func (p *parser) startTag(s text.Span) {
@@ -241,8 +244,11 @@ func (p *parser) closeFrom(depth int, offset int32, report bool) {
 func (p *parser) characters(s text.Span) {
 	if len(p.open) > 0 {
 		p.checkEntities(s)
+		if at := bytes.Index(p.bytes(s), []byte("]]>")); at >= 0 {
+			p.fault(s.Start+int32(at), `"]]>" ends no CDATA section; as text it is written ]]&gt;`)
+		}
 	} else if s = trim(p.src, s); s.Start < s.End {
-		p.fault(s.Start, "there is text outside the root element")
+		p.advise(s.Start, "Remove it.", "there is text outside the root element: %.30q", p.bytes(s))
 	}
 }
 
@@ -255,10 +261,26 @@ func (p *parser) comment(s text.Span) {
 	}
 }
 
+// wellFormedDeclaration follows the production XMLDecl of XML 1.0.
+var wellFormedDeclaration = lazy.Compile(`^<\?xml\s+version\s*=\s*(?:"1\.\d*"|'1\.\d*')` +
+	`(?:\s+encoding\s*=\s*(?:"[A-Za-z][\w.-]*"|'[A-Za-z][\w.-]*'))?` +
+	`(?:\s*standalone\s*=\s*(?:"(?:yes|no)"|'(?:yes|no)'))?\s*\?>`)
+
+// checkDeclaration is for a tag that starts with "<?xml".
+func (p *parser) checkDeclaration(start int32) {
+	const usual = `<?xml version="1.0" encoding="utf-8"?>`
+	if start > 0 {
+		p.advise(start, "Remove what is before it, blank lines too.",
+			"the XML declaration must be the very first thing in the file")
+	} else if !bytes.HasPrefix(p.src, []byte(usual)) && !wellFormedDeclaration.Match(p.src[:min(len(p.src), 256)]) {
+		p.advise(start, "Write "+usual+".", "the XML declaration is malformed")
+	}
+}
+
 // instruction skips <?...?> by hand: the lexer would expect attributes in it.
 func (p *parser) instruction(s text.Span) {
-	if s.Start > 0 && p.is(s, "<?xml") {
-		p.fault(s.Start, "the XML declaration must be the very first thing in the file")
+	if bytes.EqualFold(p.bytes(s), []byte("<?xml")) {
+		p.checkDeclaration(s.Start)
 	}
 	body, _, closed := bytes.Cut(p.src[s.End:], []byte("?>"))
 	if !closed {
@@ -269,7 +291,7 @@ func (p *parser) instruction(s text.Span) {
 	p.seek(int(s.End) + len(body) + len("?>"))
 }
 
-var characterReference = lazy.Compile(`^#(?:[0-9]+|x[0-9a-fA-F]+);`)
+var characterReference = lazy.Compile(`^#([0-9]+|x[0-9a-fA-F]+);`)
 
 func (p *parser) checkEntities(s text.Span) {
 	for {
@@ -280,18 +302,31 @@ func (p *parser) checkEntities(s text.Span) {
 		s.Start += int32(at) + 1
 		name := p.name(s)
 		if name.Start == name.End || name.End == s.End || p.src[name.End] != ';' {
-			if !characterReference.Match(p.bytes(s)) {
-				p.fault(s.Start-1, `"&" starts no entity; as text it is written &amp;`)
-			}
+			p.checkCharacterReference(s)
 			continue
 		}
 		switch string(p.bytes(name)) {
 		case "amp", "lt", "gt", "quot", "apos":
 		default:
-			if !p.hasDoctype { // which may define it
-				p.fault(s.Start-1, "XML does not know the entity &%.60s;", p.bytes(name))
-			}
+			p.advise(s.Start-1, "Write the character itself, or its number, such as &#160; for &nbsp;.",
+				"XML does not know the entity &%.60s;", p.bytes(name))
 		}
+	}
+}
+
+// checkCharacterReference looks at what follows an "&" that starts no named entity.
+func (p *parser) checkCharacterReference(s text.Span) {
+	reference := characterReference.FindSubmatch(p.bytes(s))
+	if reference == nil {
+		p.fault(s.Start-1, `"&" starts no entity; as text it is written &amp;`)
+		return
+	}
+	digits, base := string(reference[1]), 10
+	if digits[0] == 'x' {
+		digits, base = digits[1:], 16
+	}
+	if code, err := strconv.ParseInt(digits, base, 32); err != nil || !IsXMLCharacter(rune(code)) {
+		p.advise(s.Start-1, "Remove it.", "XML does not allow the character &%.20s", reference[0])
 	}
 }
 

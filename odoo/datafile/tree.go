@@ -87,8 +87,14 @@ func Declares(tag string) bool {
 // Rows yields the cells of each row that is not blank, the header first.
 // They are trimmed and without quotes, and valid until the next row.
 func Rows(src []byte, each func(cells []text.Span)) {
-	for row := range rows(src) {
-		each(row.cells)
+	for row := range RowsAsWritten(src) {
+		if row.blank(src) {
+			continue
+		}
+		for i, cell := range row.Cells {
+			row.Cells[i] = trim(src, cell)
+		}
+		each(row.Cells)
 	}
 }
 

@@ -77,7 +77,7 @@ func ScanXML(src []byte) *File {
 func (d *document) problems(lines *text.Mapper) []text.Problem {
 	var problems []text.Problem
 	for _, f := range d.faults {
-		problems = append(problems, text.Problem{Line: lines.Line(f.offset), Message: f.message})
+		problems = append(problems, text.Problem{Line: lines.Line(f.offset), Message: f.message, Remedy: f.remedy})
 	}
 	slices.SortStableFunc(problems, func(a, b text.Problem) int { return a.Line - b.Line })
 	problems = slices.CompactFunc(problems, func(a, b text.Problem) bool { return a.Line == b.Line })

@@ -37,7 +37,13 @@ func unreadable(err error) text.Problem {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return text.Problem{Message: "cannot read the file: " + err.Error()}
+	remedy := "Declare the encoding utf-8, and save the file as that."
+	if errors.Is(err, text.ErrTooLarge) {
+		remedy = "Split the file."
+	} else if !errors.Is(err, text.ErrEncoding) {
+		remedy = "Make it a plain file that you may read."
+	}
+	return text.Problem{Message: "cannot read the file: " + err.Error(), Remedy: remedy}
 }
 
 // coarsestClock is the worst resolution of file times. A file that young may

@@ -13,7 +13,7 @@ import (
 func (c *Checker) code() {
 	src := c.file.Source
 	if slip := python.FirstSlip(src); slip != nil && c.problems == nil {
-		c.report(slip.Span, true, "syntax", "Correct the file.", "%s", slip.Message)
+		c.report(slip.Span, true, "syntax", slip.Remedy, "%s", slip.Message)
 	}
 	bound := map[string]bool{}
 	for words := range python.Statements(src) {

@@ -4,14 +4,18 @@ package lint
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/python"
 	"oduit-ls/odoo/scope"
 	"oduit-ls/odoo/spelling"
 	"oduit-ls/odoo/text"
@@ -36,13 +40,25 @@ type Problem struct {
 	Span text.Span `json:"-"` // empty if the problem is about the line
 }
 
-// maxPerFile bounds the search for near names in a file that is all faults.
-const maxPerFile = 200
+// MaxPerFile bounds the search for near names in a file that is all faults.
+const MaxPerFile = 200
+
+// Skipped is what a Checker has met and not judged in full. Files are given by their paths.
+type Skipped struct {
+	Unread  []string // files that are too large, or cannot be opened or decoded
+	Damaged []string // data files whose records were not checked, because of a fault in their syntax
+	Cut     []string // files that reached MaxPerFile
+	Views   []string // the XML ids of views that could not be combined
+}
 
 // Checker checks one addon.
 type Checker struct {
 	*scope.Scope
-	addon *index.Addon
+	// Skipped grows with each file that is checked.
+	Skipped Skipped
+
+	addon   *index.Addon
+	grammar func() *datafile.Grammar
 	// whole is false if a dependency is missing, so that any name may exist.
 	whole    bool
 	glue     graph.Set
@@ -61,6 +77,7 @@ type Checker struct {
 func New(snapshot *index.Snapshot, addon *index.Addon) *Checker {
 	c := &Checker{Scope: scope.For(snapshot, addon), addon: addon, searched: map[*index.Addon]map[string]bool{}}
 	c.whole = len(snapshot.Graph().Missing(c.Set)) == 0
+	c.grammar = sync.OnceValue(c.readGrammar)
 	return c
 }
 
@@ -77,6 +94,7 @@ func (c *Checker) All() (problems []Problem) {
 		problems = append(problems, c.loaded(path)...)
 	}
 	c.problems = nil
+	c.unreadData("")
 	c.strays("")
 	return append(problems, c.problems...)
 }
@@ -89,6 +107,7 @@ func (c *Checker) File(path string) []Problem {
 		return c.loaded(path)
 	}
 	c.problems = nil
+	c.unreadData(path)
 	c.strays(path)
 	return c.problems
 }
@@ -97,25 +116,40 @@ func (c *Checker) orderOf(path string) int {
 	return slices.IndexFunc(c.addon.Data().Files, func(file index.DataFile) bool { return file.Path == path })
 }
 
+// unreadData reports the data files that the index could not read at all; only one, if that is given.
+func (c *Checker) unreadData(only string) {
+	for _, problem := range c.addon.Data().Problems {
+		if problem.Line > 0 || only != "" && only != problem.Path {
+			continue
+		}
+		c.Skipped.Unread = append(c.Skipped.Unread, problem.Path)
+		severity := Error
+		if _, err := text.ReadSaved(problem.Path); errors.Is(err, text.ErrTooLarge) {
+			severity = Warning // the limit is ours, not Odoo's
+		}
+		c.reportLine(problem.Path, 1, severity, "syntax", problem.Message, problem.Remedy)
+	}
+}
+
+// loaded checks a file that Odoo loads.
 func (c *Checker) loaded(path string) []Problem {
 	c.problems, c.path, c.order, c.file = nil, path, c.orderOf(path), mention.In(c.Scope, path)
 	c.demo, c.lines = c.order >= 0 && c.addon.Data().Files[c.order].Demo, text.NewMapper(c.file.Source)
-	for _, problem := range slices.Concat(c.Code(c.addon).Problems, c.addon.Data().Problems) {
-		if problem.Path == path {
-			c.reportLine(path, problem.Line, c.errorIf(true), "syntax", problem.Message, "Correct the file.")
-		}
-	}
+	extension := strings.ToLower(filepath.Ext(path))
+	c.syntax(extension)
 	// What a damaged data file seems to say is mostly an effect of the damage.
-	if c.problems != nil && c.order >= 0 {
+	if c.order >= 0 && (c.problems != nil || extension == ".csv" && !c.rows()) {
+		c.Skipped.Damaged = append(c.Skipped.Damaged, path)
 		return c.problems
-	}
-	if strings.EqualFold(filepath.Ext(path), ".xml") {
-		c.series(c.Tree(path))
 	}
 	if c.order >= 0 {
 		c.records()
 	} else {
 		c.code()
+	}
+	if extension == ".xml" {
+		c.series(c.Tree(path))
+		c.misfits()
 	}
 	if c.whole {
 		c.classes()
@@ -123,8 +157,34 @@ func (c *Checker) loaded(path string) []Problem {
 		c.names()
 		c.views()
 	}
+	if c.full() {
+		c.Skipped.Cut = append(c.Skipped.Cut, path)
+	}
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	return slices.Compact(c.problems)
+}
+
+// syntax reports why Odoo cannot read the file. A wrong encoding or a stray character comes alone, since the
+// scanners' complaints then follow from it.
+func (c *Checker) syntax(extension string) {
+	if c.misencoded() || extension == ".xml" && c.xmlCharacters() {
+		return
+	}
+	if c.order < 0 {
+		if slip := python.FirstBadToken(c.file.Source); slip != nil {
+			c.report(slip.Span, true, "syntax", slip.Remedy, "%s", slip.Message)
+			return
+		}
+	}
+	for _, problem := range slices.Concat(c.Code(c.addon).Problems, c.addon.Data().Problems) {
+		if problem.Path != c.path {
+			continue
+		}
+		if problem.Line == 0 {
+			c.Skipped.Unread = append(c.Skipped.Unread, c.path)
+		}
+		c.reportLine(c.path, problem.Line, c.errorIf(true), "syntax", problem.Message, cmp.Or(problem.Remedy, "Correct the file."))
+	}
 }
 
 // errorIf knows that Odoo goes on without demo data that fails.
@@ -150,7 +210,10 @@ func (c *Checker) within(path string) string {
 	return relative
 }
 
-func (c *Checker) full() bool { return len(c.problems) >= maxPerFile }
+func (c *Checker) full() bool { return len(c.problems) >= MaxPerFile }
+
+// since reports whether the project is on a series or a later one. An unknown series is the newest.
+func (c *Checker) since(series int) bool { return c.Series() == 0 || c.Series() >= series }
 
 func suggest(name string, known []string, otherwise string) string {
 	return cmp.Or(spelling.DidYouMean(spelling.Closest(name, known)), otherwise)

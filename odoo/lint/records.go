@@ -1,10 +1,7 @@
 package lint
 
 import (
-	"bytes"
 	"cmp"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -38,9 +35,6 @@ func (c *Checker) records() {
 				c.viewRecord(element, record, c.Views().View(id))
 			}
 		}
-	}
-	if strings.HasSuffix(strings.ToLower(c.path), ".csv") {
-		c.rows()
 	}
 }
 
@@ -146,46 +140,5 @@ func (c *Checker) archElement(node *markup.Node, viewType string, locates bool) 
 		if views.IsCondition(attr.Name) || slices.Contains([]string{"domain", "filter_domain", "context", "attrs"}, attr.Name) {
 			c.expression(attr)
 		}
-	}
-}
-
-func (c *Checker) rows() {
-	src := c.file.Source
-	if file, err := os.Open(c.path); err == nil {
-		head, _ := io.ReadAll(io.LimitReader(file, 3))
-		if file.Close(); bytes.Equal(head, []byte("\ufeff")) {
-			c.report(text.Span{}, true, "syntax", "Save it as UTF-8 without one.", "the file starts with a byte order mark, which Odoo takes for a part of the first column's name")
-		}
-	}
-	var header []text.Span
-	datafile.Rows(src, func(cells []text.Span) {
-		if header == nil {
-			header = slices.Clone(cells)
-			for _, cell := range header {
-				c.padded(cell)
-			}
-			return
-		}
-		for i, cell := range cells[:min(len(cells), len(header))] {
-			name := string(src[header[i].Start:header[i].End])
-			switch {
-			case c.full():
-				return
-			case name == "model_id" && bytes.HasPrefix(src[cell.Start:cell.End], []byte("model_")):
-				c.report(header[i], true, "syntax", "Name the column model_id:id.", "without :id, Odoo seeks these by their label")
-			case len(name) > 2 && strings.HasSuffix(name, "id") && strings.ContainsAny(name, ":/"):
-				c.padded(cell)
-			}
-		}
-		if len(cells) < len(header) {
-			c.report(cells[len(cells)-1], false, "syntax", "Give it a cell for each column.", "the row has %d cells, and the header %d", len(cells), len(header))
-		}
-	})
-}
-
-func (c *Checker) padded(cell text.Span) {
-	src := c.file.Source
-	if cell.Start < cell.End && !c.full() && (bytes.HasSuffix(src[:cell.Start], []byte(" ")) || bytes.HasPrefix(src[cell.End:], []byte(" "))) {
-		c.report(cell, true, "syntax", "Remove it.", "Odoo takes the blank beside this name for a part of it")
 	}
 }

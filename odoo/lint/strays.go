@@ -19,6 +19,14 @@ func (c *Checker) strays(only string) {
 			c.reportLine(file, line, Warning, code, message, remedy)
 		}
 	}
+	files := c.addon.Files(".")
+	for _, relative := range files {
+		const name = "__init__.py"
+		misspelt := strings.EqualFold(path.Base(relative), name) && !slices.Contains(files, path.Join(path.Dir(relative), name))
+		if file := c.addon.Path(relative); misspelt && (only == "" || only == file) {
+			c.reportLine(file, 1, Error, "not-imported", "Python runs this file only under the name "+name, "Rename it.")
+		}
+	}
 	for _, class := range c.Unimported(c.addon) {
 		report(class.Path, class.Lines.First, "not-imported", "no __init__.py imports this file, so Odoo ignores its models", "Import it from the __init__.py beside it, and that folder from the addon's.")
 	}
@@ -28,14 +36,14 @@ func (c *Checker) strays(only string) {
 			report(test.Path, test.Lines.First, "not-imported", "tests/__init__.py does not import this file, so its tests never run", "Import it there.")
 		}
 	}
-	for _, stray := range c.strayData() {
+	for _, stray := range c.strayData(files) {
 		report(stray.Path, stray.Records[0].Line, "not-in-manifest", "the manifest does not list this file, so Odoo ignores its records", "List it under data or demo.")
 	}
 }
 
-// strayData lists the files that declare records, and that nothing loads.
-func (c *Checker) strayData() (strays []index.DataFile) {
-	for _, relative := range c.addon.Files(".") {
+// strayData lists those of the addon's files that declare records, and that nothing loads.
+func (c *Checker) strayData(files []string) (strays []index.DataFile) {
+	for _, relative := range files {
 		folder, _, _ := strings.Cut(relative, "/")
 		extension, file := strings.ToLower(path.Ext(relative)), index.DataFile{Path: c.addon.Path(relative)}
 		if extension != ".xml" && extension != ".csv" || slices.Contains([]string{"static", "tests", "migrations", "upgrades"}, folder) ||

@@ -7,17 +7,33 @@ import (
 
 	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
-	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/text"
 	"oduit-ls/odoo/views"
 )
 
+// loading is a view of the file, combined as when Odoo loads it.
+type loading struct {
+	*views.View
+	*views.Combination
+}
+
 func (c *Checker) views() {
-	for _, loading := range c.file.Loaded {
-		lineage, _ := c.Views().Lineage(loading.View)
+	refused := false
+	for _, view := range c.file.Faulty {
+		lineage, _ := c.Views().Lineage(view)
 		// Odoo applies no inactive view, and one may be meant for when others are on.
-		if c.full() || slices.ContainsFunc(lineage, func(view *views.View) bool { return view.Inactive }) ||
-			slices.ContainsFunc(loading.Faults, func(fault views.Fault) bool { return fault.Undecided }) {
+		if c.full() || slices.ContainsFunc(lineage, func(view *views.View) bool { return view.Inactive }) {
+			continue
+		}
+		loading := loading{view, c.AsLoaded(view)}
+		// The file's later views mostly build on the first that passes a limit.
+		if refusal := loading.Refusal; refusal != nil && !refused {
+			refused = true
+			c.report(text.Span{Start: view.Start, End: view.Start}, true, "view-limit", views.LimitRemedy,
+				"this view cannot be combined: at %s, %s", refusal.Spec.Origin.ID, refusal.Message)
+		}
+		if slices.ContainsFunc(loading.Faults, func(fault views.Fault) bool { return fault.Undecided }) {
+			c.Skipped.Views = append(c.Skipped.Views, view.ID)
 			continue
 		}
 		for _, fault := range loading.Faults {
@@ -38,7 +54,7 @@ func spanOf(spec *markup.Node) text.Span {
 
 var soughtName = lazy.Compile(`@name\s*=\s*['"]([^'"]+)['"][^@]*$`)
 
-func (c *Checker) locator(loading mention.Loading, fault views.Fault) {
+func (c *Checker) locator(loading loading, fault views.Fault) {
 	if !fault.Unmatched {
 		at := spanOf(fault.Spec)
 		if strings.HasPrefix(fault.Message, "position") {
@@ -86,7 +102,7 @@ func (c *Checker) providerOf(view *views.View, spec *markup.Node) string {
 }
 
 // breaksAnother reports a view that takes away what a view of a dependency needs.
-func (c *Checker) breaksAnother(loading mention.Loading, fault views.Fault) {
+func (c *Checker) breaksAnother(loading loading, fault views.Fault) {
 	parent := c.Views().View(loading.Parent)
 	if parent == nil || len(c.Views().Combine(parent, c.Before(loading.View)).Faults) > 0 {
 		return

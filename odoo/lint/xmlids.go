@@ -159,7 +159,7 @@ func (c *Checker) nearIDs(owner *index.Addon, id, local string) string {
 	} else if owner == nil {
 		return "No addon of the project has that prefix."
 	}
-	for _, stray := range c.strayData() {
+	for _, stray := range c.strayData(c.addon.Files(".")) {
 		for _, record := range stray.Records {
 			if index.Qualify(c.addon.Name, record.ID) == id {
 				return "It is in " + c.within(stray.Path) + ": list that file in the manifest."

@@ -84,7 +84,11 @@ func Parse(src []byte) *Manifest {
 		return Unreadable(text.Problem{Line: r.line(value), Message: "a manifest must be one dict"})
 	}
 	if part, found := value.FirstNonLiteral(); found {
-		r.complain(part, "a manifest may hold only literals; Odoo reports an addon with an expression as not found")
+		r.Problems = append(r.Problems, text.Problem{
+			Line:    r.line(part),
+			Message: "a manifest may hold only literals; Odoo reports an addon with an expression as not found",
+			Remedy:  "Write a plain value, such as a string in quotes, True, False or None.",
+		})
 	}
 	for pair := range slices.Chunk(value.Items, 2) {
 		r.lines[pair[0].AsString()] = r.line(pair[0])
@@ -97,7 +101,9 @@ func Parse(src []byte) *Manifest {
 	external := value.Get("external_dependencies")
 	r.Libraries, r.Programs = r.list(external, "python"), r.list(external, "bin")
 	installable := value.Get("installable")
-	r.Installable = installable.Kind == python.Absent || installable.Truthy()
+	// An expression here is a fault of the manifest, and does not switch the addon off.
+	_, computed := installable.FirstNonLiteral()
+	r.Installable = installable.Kind == python.Absent || computed || installable.Truthy()
 	auto := value.Get("auto_install")
 	if r.AutoInstall = auto.Truthy() || auto.IsSequence(); auto.IsSequence() {
 		r.Triggers = append([]Entry{}, r.list(value, "auto_install")...)

@@ -47,7 +47,13 @@ func (r *reader) view(id string, record *markup.Node) {
 		return
 	}
 	combined := r.AsLoaded(view)
-	r.Loaded = append(r.Loaded, Loading{view, combined})
+	if len(combined.Faults) > 0 {
+		r.Faulty = append(r.Faulty, view)
+	}
+	if combined.Refusal != nil {
+		r.uncombined(view)
+		return
+	}
 	first := len(r.Mentions)
 	for spec, target := range combined.Targets {
 		if spec.Origin == &view.Origin && spec.Tag != "attribute" {
@@ -67,9 +73,28 @@ func (r *reader) view(id string, record *markup.Node) {
 	}
 }
 
+// uncombined guesses at the names in a view that is past a limit, as if all were of the view's own model.
+func (r *reader) uncombined(view *views.View) {
+	arch, first := view.Arch(), len(r.Mentions)
+	if arch == nil {
+		return
+	}
+	for node := range arch.All() {
+		for _, attr := range node.Attrs {
+			r.attribute(node, attr, Owner{view.Model, views.FieldPath(node)})
+		}
+	}
+	for i := first; i < len(r.Mentions); i++ {
+		r.Mentions[i].Guess = true
+	}
+}
+
 func (r *reader) locator(spec, target *markup.Node, model string) {
 	written := cmp.Or(spec.Attr("expr"), spec.Attr("name"), &markup.Attr{Span: spec.TagSpan}).Span
-	r.Mentions = append(r.Mentions, Mention{Kind: Element, Use: Locator, Span: written, Target: target})
+	// The element itself would keep its whole arch in memory, once for each view of the file.
+	alone := *target
+	alone.Parent, alone.Children = nil, nil
+	r.Mentions = append(r.Mentions, Mention{Kind: Element, Use: Locator, Span: written, Target: &alone})
 	field := Mention{Kind: Field, Use: Locator, Owner: Owner{model, views.FieldPath(target)}, Guess: true}
 	if target.Tag == "field" && spec.Tag == "field" {
 		r.add(field, written)

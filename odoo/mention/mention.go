@@ -84,20 +84,15 @@ type Mention struct {
 
 	Class  *index.Class // that it is in
 	Member string       // the field or method of that class
-	Target *markup.Node // of an Element
-}
-
-// Loading is a view of the file, combined as when Odoo loads it.
-type Loading struct {
-	*views.View
-	*views.Combination
+	Target *markup.Node // of an Element, without its parent and children
 }
 
 // File is what a file mentions.
 type File struct {
 	Source   []byte
 	Mentions []Mention
-	Loaded   []Loading
+	// Faulty are the file's views whose combination has a fault when Odoo loads them.
+	Faulty []*views.View
 }
 
 type reader struct {

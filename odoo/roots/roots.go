@@ -39,6 +39,11 @@ func (p Pick) admits(name string) bool {
 	})
 }
 
+// mayBeAddon reports whether Odoo looks for a manifest in an entry of a root.
+func mayBeAddon(entry fs.DirEntry, pick Pick, narrowed bool) bool {
+	return !strings.HasPrefix(entry.Name(), ".") && !entry.Type().IsRegular() && (!narrowed || pick.admits(entry.Name()))
+}
+
 // List is sorted by name. The first root to hold a name wins, and links to one
 // folder count once.
 func List(roots []string, picks map[string]Pick, series int) []*Location {
@@ -50,7 +55,7 @@ func List(roots []string, picks map[string]Pick, series int) []*Location {
 		pick, narrowed := picks[root]
 		for _, entry := range entries {
 			name := entry.Name()
-			if strings.HasPrefix(name, ".") || entry.Type().IsRegular() || narrowed && !pick.admits(name) {
+			if !mayBeAddon(entry, pick, narrowed) {
 				continue
 			}
 			addon := &Location{Name: name, Root: root, Dir: filepath.Join(root, name), Real: filepath.Join(realRoot, name)}

@@ -4,6 +4,7 @@ package text
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -29,6 +31,9 @@ const maxHeadSize = 4 << 10
 
 // ErrTooLarge refuses a file over MaxFileSize.
 var ErrTooLarge = fmt.Errorf("file is larger than the limit of %d MiB", MaxFileSize>>20)
+
+// ErrEncoding refuses a file that declares an encoding which we do not have.
+var ErrEncoding = errors.New("unknown encoding")
 
 // Where XML and Python (PEP 263) let a file name its encoding.
 var (
@@ -53,6 +58,22 @@ var buffers = sync.Pool{New: func() any { return new([2]bytes.Buffer) }}
 
 // Borrow is ReadFile for a caller who has the file's status, and keeps no part of src.
 func Borrow(path string, info fs.FileInfo, use func(src []byte)) error {
+	pair := buffers.Get().(*[2]bytes.Buffer)
+	defer buffers.Put(pair)
+	raw, decoded := &pair[0], &pair[1]
+	if err := readRaw(path, info, raw); err != nil {
+		return err
+	}
+	decoded.Grow(raw.Len())
+	src, err := appendDecoded(decoded.AvailableBuffer(), path, raw.Bytes())
+	if err == nil {
+		use(src)
+	}
+	return err
+}
+
+// readRaw puts a file's bytes in place of what raw holds.
+func readRaw(path string, info fs.FileInfo, raw *bytes.Buffer) error {
 	// Checked before opening, which would block on a named pipe.
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file", path)
@@ -65,20 +86,22 @@ func Borrow(path string, info fs.FileInfo, use func(src []byte)) error {
 		return err
 	}
 	defer file.Close()
-	pair := buffers.Get().(*[2]bytes.Buffer)
-	defer buffers.Put(pair)
-	raw, decoded := &pair[0], &pair[1]
 	raw.Reset()
 	raw.Grow(int(info.Size()) + bytes.MinRead)
-	if _, err := raw.ReadFrom(io.LimitReader(file, MaxFileSize)); err != nil {
-		return err
-	}
-	decoded.Grow(raw.Len())
-	src, err := appendDecoded(decoded.AvailableBuffer(), path, raw.Bytes())
-	if err == nil {
-		use(src)
-	}
+	_, err = raw.ReadFrom(io.LimitReader(file, MaxFileSize))
 	return err
+}
+
+// FirstInvalid is the offset of the first byte that is not UTF-8, or -1.
+func FirstInvalid(src []byte) int {
+	for at := 0; at < len(src); {
+		character, size := utf8.DecodeRune(src[at:])
+		if character == utf8.RuneError && size == 1 {
+			return at
+		}
+		at += size
+	}
+	return -1
 }
 
 // appendDecoded appends raw as UTF-8 without a byte order mark, honouring the
@@ -92,19 +115,30 @@ func appendDecoded(out []byte, path string, raw []byte) ([]byte, error) {
 	return out, err
 }
 
-func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
+// declaredName is the encoding that a file names, as written, or "".
+func declaredName(path string, raw []byte) string {
 	head := raw[:min(len(raw), maxHeadSize)]
 	var match [][]byte
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".xml":
+	switch name := filepath.Base(path); {
+	case name == "__manifest__.py" || name == "__openerp__.py":
+		// Odoo reads a manifest as UTF-8, whatever its coding line says.
+	case strings.EqualFold(filepath.Ext(name), ".xml"):
 		match = xmlDeclaration.FindSubmatch(head)
-	case ".py":
+	case strings.EqualFold(filepath.Ext(name), ".py"):
 		match = pythonCookie.FindSubmatch(head)
 	}
 	if match == nil {
+		return ""
+	}
+	return string(match[1])
+}
+
+func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
+	written := declaredName(path, raw)
+	if written == "" {
 		return encoding.Nop, nil
 	}
-	name := strings.ReplaceAll(strings.ToLower(string(match[1])), "_", "-")
+	name := strings.ReplaceAll(strings.ToLower(written), "_", "-")
 	name = strings.Replace(suffixed.ReplaceAllString(name, "$1"), "latin-", "latin", 1)
 	declared, err := htmlindex.Get(name)
 	if err != nil {
@@ -112,7 +146,7 @@ func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
 	}
 	// Replacement would turn the whole file into one U+FFFD.
 	if declared == nil || declared == encoding.Replacement {
-		return nil, fmt.Errorf("unknown encoding %q", match[1])
+		return nil, fmt.Errorf("%w %q", ErrEncoding, written)
 	}
 	// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
 	if declared == unicode.UTF8 || strings.HasPrefix(name, "utf-16") {

@@ -19,6 +19,7 @@ func (s Span) Touches(offset int) bool { return int(s.Start) <= offset && offset
 type Problem struct {
 	Line    int // from 1; 0 when the whole file is concerned
 	Message string
+	Remedy  string // a sentence; empty where the message says enough
 }
 
 // ErrOutside means that a position lies beyond its line or the text.

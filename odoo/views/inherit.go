@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/markup"
 )
 
@@ -19,7 +20,7 @@ type Fault struct {
 	Undecided bool
 }
 
-// Combination is an arch with views applied to it. It goes on past a fault.
+// Combination is an arch with views applied to it. It goes on past a fault, and stops at a limit.
 type Combination struct {
 	Arch    *markup.Node // nil if the first view has none
 	Applied []*View
@@ -29,12 +30,15 @@ type Combination struct {
 	// Changes are the locators that moved an element or set an attribute, in order.
 	Changes []*markup.Node
 
-	copies int
+	// Refusal is the last of the faults if a limit was passed. Arch is then unfinished, and not to be relied on.
+	Refusal *Fault
+
+	copiedElements, copiedBytes int
 }
 
 // apply follows Odoo's template_inheritance.py. It takes the specs apart.
 func (c *Combination) apply(specs *markup.Node) {
-	for queue := []*markup.Node{specs}; len(queue) > 0; queue = queue[1:] {
+	for queue := []*markup.Node{specs}; len(queue) > 0 && c.Refusal == nil; queue = queue[1:] {
 		if spec := queue[0]; spec.Tag == "data" {
 			queue = append(queue, spec.Children...)
 		} else if node := c.locate(spec); node != nil {
@@ -61,10 +65,13 @@ func (c *Combination) locate(spec *markup.Node) *markup.Node {
 	return node
 }
 
+// bareID is an XML id that Odoo turns into a number. In the source it stays text, and so needs quotes in an xpath.
+var bareID = lazy.Compile(`=\s*(%\([\w.]+\)d)`)
+
 // Locate returns the element that a spec means, or nil.
 func Locate(arch, spec *markup.Node) (*markup.Node, error) {
 	if spec.Tag == "xpath" {
-		found, err := markup.Select(arch, spec.Get("expr"))
+		found, err := markup.Select(arch, bareID.ReplaceAllString(spec.Get("expr"), "='$1'"))
 		if found == nil {
 			return nil, err
 		}
@@ -149,6 +156,9 @@ func (c *Combination) fill(marker, spec *markup.Node) {
 			c.Changes = append(c.Changes, child)
 			child, moved.Tail = moved, child.Tail
 		}
+		if !c.admitChild(spec, parent, child) {
+			break
+		}
 		child.Parent, batch = parent, append(batch, child)
 	}
 	flush()
@@ -162,19 +172,12 @@ func holds(outer, inner *markup.Node) bool {
 	return inner != nil
 }
 
-// maxCopies keeps views that each double an element from filling the memory.
-const maxCopies = 200_000
-
 func (c *Combination) replace(spec, node *markup.Node) {
 	for _, holder := range slices.Collect(spec.All())[1:] {
 		if holder.Text != "$0" {
 			continue
 		}
-		for range node.All() {
-			c.copies++
-		}
-		if c.copies > maxCopies {
-			c.fail(spec, "$0 copies more than the limit of %d elements", maxCopies).Undecided = true
+		if !c.admitCopy(spec, node) {
 			return
 		}
 		holder.Text = ""
@@ -183,6 +186,9 @@ func (c *Combination) replace(spec, node *markup.Node) {
 	if node.Parent == nil {
 		if len(spec.Children) == 0 {
 			c.fail(spec, "the root of a view cannot be replaced by nothing")
+			return
+		}
+		if !c.admitChild(spec, nil, spec.Children[0]) {
 			return
 		}
 		c.Arch = spec.Children[0]

@@ -29,11 +29,16 @@ type View struct {
 type Catalog struct {
 	byID     map[string]*View
 	children map[string][]*View
+	// refused holds, by its first view, the latest combination that passed a limit. Another that starts with the
+	// same views would end alike, and is not worked out again.
+	refused map[*View]*Combination
 }
 
 // NewCatalog takes the views in any order.
 func NewCatalog(all []*View) *Catalog {
-	c := &Catalog{byID: make(map[string]*View, len(all)), children: map[string][]*View{}}
+	c := &Catalog{
+		byID: make(map[string]*View, len(all)), children: map[string][]*View{}, refused: map[*View]*Combination{},
+	}
 	for _, view := range all {
 		if c.byID[view.ID] = view; view.Parent != "" {
 			c.children[view.Parent] = append(c.children[view.Parent], view)
@@ -57,26 +62,41 @@ func (c *Catalog) Lineage(view *View) (lineage []*View, whole bool) {
 }
 
 // Combine gives the arch that a view is part of. Its parents always count,
-// and of the other extensions the active ones that pass the filter.
+// and of the other extensions the active ones that pass the filter. The result must not be changed.
 func (c *Catalog) Combine(view *View, counts func(*View) bool) *Combination {
 	combined := &Combination{Targets: map[*markup.Node]*markup.Node{}}
 	lineage, whole := c.Lineage(view)
 	if !whole {
 		return combined
 	}
-	root := lineage[len(lineage)-1]
+	order := c.inOrder(lineage, counts)
+	root := order[0]
+	if known := c.refused[root]; known != nil && slices.Equal(known.Applied, order[:min(len(order), len(known.Applied))]) {
+		return known
+	}
 	if combined.Arch = root.Arch(); combined.Arch == nil {
 		return combined
 	}
+	combined.Applied = order
+	for i := 1; i < len(order); i++ {
+		if specs := order[i].Arch(); specs != nil {
+			combined.apply(specs)
+		}
+		if combined.Refusal != nil {
+			combined.Applied, c.refused[root] = order[:i+1], combined
+			break
+		}
+	}
+	return combined
+}
+
+// inOrder lists the views that Combine applies, from the root of a lineage on.
+func (c *Catalog) inOrder(lineage []*View, counts func(*View) bool) (order []*View) {
 	// A primary view starts from its parent with all the extensions.
-	deferred := []*View{root}
+	deferred := []*View{lineage[len(lineage)-1]}
 	var visit func(*View)
 	visit = func(parent *View) {
-		if combined.Applied = append(combined.Applied, parent); parent != root {
-			if specs := parent.Arch(); specs != nil {
-				combined.apply(specs)
-			}
-		}
+		order = append(order, parent)
 		children := c.children[parent.ID]
 		slices.SortFunc(children, func(a, b *View) int { return cmp.Or(a.Priority-b.Priority, a.Order-b.Order) })
 		for _, child := range children {
@@ -91,7 +111,7 @@ func (c *Catalog) Combine(view *View, counts func(*View) bool) *Combination {
 	for ; len(deferred) > 0; deferred = deferred[1:] {
 		visit(deferred[0])
 	}
-	return combined
+	return order
 }
 
 // Embeds reports whether a child of a field is a view of the field's comodel.

@@ -105,7 +105,7 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 func TestCheckForPeopleAndCI(t *testing.T) {
 	t.Parallel()
 	p := zooProject(t)
-	if clean := p.Run("check"); clean.Status != 0 || clean.Stdout != "0 errors, 0 warnings in 1 addon\n" {
+	if clean := p.Run("check"); clean.Status != 0 || !strings.HasPrefix(clean.Stdout, "0 errors, 0 warnings in 1 addon\nNot covered: what only") {
 		t.Errorf("%+v", clean)
 	}
 	p.Edit(zooModels, `{"age": 2}`, `{"aeg": 2}`)

@@ -89,6 +89,13 @@ var limits = []struct {
 	{"depth of XML", 256, "zoo.last_one", "256", withFile("custom/zoo/data.xml", search, func(n int) string {
 		return "<odoo>" + nested("<data>", "", "</data>", n-1) + record
 	})},
+	{"elements copied into a view", 10_000, `"success":true`, "10000 elements", withViews(func(n int) string {
+		return viewFamily("<div>"+strings.Repeat("<br/>", n-1)+"</div>", copyOnce)
+	})},
+	{"text copied into a view", mebibyte, `"success":true`, "1 MiB", withViews(func(n int) string {
+		return viewFamily("<div>"+strings.Repeat("a", n-len("div"))+"</div>", copyOnce)
+	})},
+	{"depth of a combined view", 512, `"success":true`, "limit of 512", withViews(deepViews)},
 	{"size of the configuration", 256 << 10, `"success":true`, "256 KiB", withFile(".oduit.toml", "agent list-addons", func(n int) string {
 		return filled("", "# a comment\n", "\n", n)
 	})},
