@@ -172,7 +172,8 @@ func (j *Job) Cancel(caller Caller) (Safety, error) {
 	case j.Answer() != nil:
 		return ReadOnly, nil
 	case !j.obeys(caller):
-		return j.safety, Fail("MutationForbidden", "%s is a call of %s that changes things, so it cannot be cancelled by a way that only reads",
+		return j.safety, Fail("MutationForbidden",
+			"%s is a call of %s that changes things, so it cannot be cancelled by a way that only reads",
 			status.ID, status.Operation).Remedy(mutateAdvice).WithData(&status)
 	}
 	j.stop()

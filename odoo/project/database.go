@@ -38,14 +38,16 @@ func (l *loader) databaseSettings() (map[string]string, *Error) {
 	if IsConnectionString(settings["db_name"]) {
 		uri, err := ParseURI(settings["db_name"])
 		if err != nil {
-			return nil, l.invalidOption("db_name", "Correct it, or set db_name, db_host, db_user and db_password one by one.", "db_name %v", err)
+			return nil, l.invalidOption("db_name", "Correct it, or set db_name, db_host, db_user and db_password one by one.",
+				"db_name %v", err)
 		}
 		l.adoptURI(uri)
 		maps.Copy(settings, uri.settings)
 	}
 	for _, key := range []string{"db_host", "db_port", "db_sslmode", "db_user"} {
 		if secretValue.MatchString(settings[key]) {
-			return nil, l.invalidOption(key, "Put a URI in db_name, and a password in db_password.", "%s seems to hold a password", key)
+			return nil, l.invalidOption(key, "Put a URI in db_name, and a password in db_password.",
+				"%s seems to hold a password", key)
 		}
 	}
 	return settings, nil

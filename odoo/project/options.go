@@ -139,7 +139,8 @@ func (l *loader) readPolicy() {
 	}
 	l.judgeSafetySettings()
 	for _, key := range slices.Sorted(maps.Keys(l.Options)) {
-		if table, misplaced := strings.CutSuffix(key, "."+keyAllowUninstall); misplaced && table != ownTable && !l.Configured(keyAllowUninstall) {
+		table, misplaced := strings.CutSuffix(key, "."+keyAllowUninstall)
+		if misplaced && table != ownTable && !l.Configured(keyAllowUninstall) {
 			l.warnAt(key, "%s has no effect in [%s]; it belongs in [%s]", keyAllowUninstall, table, odooParams)
 		}
 	}

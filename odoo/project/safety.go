@@ -128,25 +128,29 @@ func (l *loader) auditEntries(file string, format Format, entries []entry) {
 	}
 	for _, e := range others {
 		meant, near := safetyKeyNear(e.key...)
-		name, table := e.key[len(e.key)-1], strings.Join(e.key[:len(e.key)-1], ".")
-		switch {
-		case !near:
-		case !strings.EqualFold(name, meant.name):
-			written := strings.TrimPrefix(strings.Join(e.key, "."), meant.table+".")
-			if format == FormatConf {
-				written = name
-			}
-			l.doubt(file, e.line, meant, meant.remedy(format), "%s has no effect, and seems to mean %s", written, meant.name)
-		case format == FormatYAML && slices.Contains(rightLines, e.line):
-			// The line is in an anchor, which the right mapping merges in.
-		case format == FormatConf:
-			l.doubt(file, e.line, meant, meant.remedy(format), "%s has no effect in an odoo.conf, where it is %s", name, meant.option())
-		case table == "":
-			l.doubt(file, e.line, meant, meant.remedy(format), "%s has no effect at the top level; it belongs in [%s]", name, meant.table)
-		default:
-			l.doubt(file, e.line, meant, meant.remedy(format), "%s has no effect in [%s]; it belongs in [%s]", name, table, meant.table)
+		// In YAML, such a line is in an anchor that the right mapping merges in.
+		merged := format == FormatYAML && slices.Contains(rightLines, e.line) && strings.EqualFold(e.key[len(e.key)-1], meant.name)
+		if near && !merged {
+			l.doubt(file, e.line, meant, meant.remedy(format), "%s", whyIneffective(e, meant, format))
 		}
 	}
+}
+
+// whyIneffective says how an entry differs from the safety key that it resembles.
+func whyIneffective(e entry, meant safetyKey, format Format) string {
+	name, table := e.key[len(e.key)-1], strings.Join(e.key[:len(e.key)-1], ".")
+	switch {
+	case !strings.EqualFold(name, meant.name):
+		if format != FormatConf && table != "" && table != meant.table {
+			name = table + "." + name
+		}
+		return fmt.Sprintf("%s has no effect, and seems to mean %s", name, meant.name)
+	case format == FormatConf:
+		return fmt.Sprintf("%s has no effect in an odoo.conf, where it is %s", name, meant.option())
+	case table == "":
+		return fmt.Sprintf("%s has no effect at the top level; it belongs in [%s]", name, meant.table)
+	}
+	return fmt.Sprintf("%s has no effect in [%s]; it belongs in [%s]", name, table, meant.table)
 }
 
 // whyUnread says how a line of each format can fail to become a setting.
@@ -193,7 +197,7 @@ func (l *loader) judgeSwitch(setting safetySetting) {
 	on, understood := parseSwitch(setting.value)
 	if !understood {
 		l.doubt(setting.file, setting.line, setting.safetyKey, "Set "+setting.name+" to true or false, with nothing after it.",
-			"%s is %q, which is neither true nor false", setting.name, setting.value)
+			"the value of %s is neither true nor false", setting.name) // it is not quoted: a password may have run into it
 	}
 	if inForce, _ := parseSwitch(l.Options[setting.option()]); !on || inForce {
 		return
@@ -214,7 +218,8 @@ func (l *loader) judgeFolders(setting safetySetting) {
 			"%s names no folder", setting.name)
 		return
 	}
-	l.AllowedAddonDirs = foldersIn(cmp.Or(l.Options[KeyAllowedAddonDirs], l.Options[keyAllowedAddonDirsFlat]))
+	written := func(key string) string { return strings.Join(l.lists[key], ",") }
+	l.AllowedAddonDirs = foldersIn(cmp.Or(written(KeyAllowedAddonDirs), written(keyAllowedAddonDirsFlat)))
 	isForbiddenHere := func(folder string) bool { return !slices.Contains(folders, folder) }
 	if l.AllowedAddonDirs != nil && !slices.ContainsFunc(l.AllowedAddonDirs, isForbiddenHere) {
 		return

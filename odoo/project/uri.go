@@ -23,8 +23,8 @@ var keyOfParameter = map[string]string{
 }
 
 // No message quotes the URI: where it is malformed, any part of it could be the password.
-var errMalformedURI = errors.New("is neither the name of a database nor a URI of the form postgresql://user:password@host:port/name, " +
-	"with signs such as @ and / in the password percent-encoded")
+var errMalformedURI = errors.New("is neither the name of a database nor a URI of the form " +
+	"postgresql://user:password@host:port/name, with signs such as @ and / in the password percent-encoded")
 
 // URI is what a connection URI says.
 type URI struct {

@@ -66,6 +66,7 @@ func TestPasswordsInOtherKeysAreHidden(t *testing.T) {
 	} {
 		wantNoPassword(t, loadWith(t, ".oduit.toml="+line))
 	}
+	wantNoPassword(t, loadWith(t, "odoo.conf=[options]\nwrite_protect_db = True\n  db_password = hunter2"))
 	for prefix, want := range map[string]string{
 		"docker exec -e PGPASSWORD=hunter2 odoo":     "docker exec -e PGPASSWORD=* odoo",
 		"env URL=postgres://me:hunter2@db/x":         "env URL=*",
