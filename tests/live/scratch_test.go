@@ -17,8 +17,8 @@ import (
 const (
 	copyName     = "SELECT datname FROM pg_database WHERE datname LIKE 'oduit_scratch%'"
 	waitingLocks = "SELECT count(*) FROM pg_locks WHERE NOT granted"
-	// A quick run that needs a copy.
-	scratchUpdate = "install-module probe --scratch"
+	// scratchInstall is a quick run that needs a copy.
+	scratchInstall = "install-module probe --scratch"
 )
 
 // administratorsObjects are what a superuser may have added, and the owner can neither read nor create.
@@ -44,31 +44,33 @@ var scratchRuns = []chapter{
 		s.startNeighbour()
 		s.Agent(probeTests).Want("success = true", "data.passed_tests = 3", "data.scratch = true",
 			"warnings has lacks the extension pg_stat_statements, the view public.slowest, the index public.unaccented, which",
+			`warnings has permission denied to create extension "pg_stat_statements"`,
 			`warnings has lacks audit."Log", audit."Log_id_seq", which the role owner may not read`,
 			"warnings has no large objects", "warnings has /dangling (a link that leads to no file)", "warnings has /loop (",
 			"warnings has /up (a link to a folder that holds it)", "warnings has /pipe (neither")
-		if s.wantNoCopy(); s.Read("outside/file") != "real" {
+		s.wantNoCopy()
+		if s.Read("outside/file") != "real" {
 			s.T.Error("the run wrote through a link of the filestore")
 		}
 	}},
 	{"a role that may not create databases", func(s *site) {
 		s.alter("ALTER ROLE owner NOCREATEDB", "ALTER ROLE owner CREATEDB")
-		s.Agent(scratchUpdate).Want("error_code = runtime.scratch_failed", "error has the role owner may not create databases",
+		s.Agent(scratchInstall).Want("error_code = runtime.scratch_failed", "error has the role owner may not create databases",
 			`remediation has ALTER ROLE "owner" CREATEDB`, "remediation lacks another user")
 	}},
 	{"a role that may not connect to postgres", func(s *site) {
 		s.alter("REVOKE CONNECT ON DATABASE postgres FROM PUBLIC", "GRANT CONNECT ON DATABASE postgres TO PUBLIC")
-		s.Agent(scratchUpdate).Want("error_code = runtime.scratch_failed", "remediation has GRANT CONNECT ON DATABASE postgres")
+		s.Agent(scratchInstall).Want("error_code = runtime.scratch_failed", "remediation has GRANT CONNECT ON DATABASE postgres")
 	}},
 	{"a table of Odoo's that may not be read", func(s *site) {
 		s.alter("ALTER TABLE res_lang OWNER TO monitor", "ALTER TABLE res_lang OWNER TO owner")
 		s.visit("monitor", s.database, "")
-		s.Agent(scratchUpdate).Want("error_code = runtime.scratch_failed", "remediation has GRANT SELECT ON public.res_lang TO")
+		s.Agent(scratchInstall).Want("error_code = runtime.scratch_failed", "remediation has GRANT SELECT ON public.res_lang TO")
 	}},
 	{"no pg_dump for a database in use", func(s *site) {
 		s.withoutClientPrograms()
 		s.visit("monitor", s.database, "")
-		s.Agent(scratchUpdate).Want("error_code = runtime.scratch_failed", "error has monitor (process ",
+		s.Agent(scratchInstall).Want("error_code = runtime.scratch_failed", "error has monitor (process ",
 			"error has finds no pg_dump", "remediation has pg_path", "remediation lacks create databases")
 	}},
 	interruption{syscall.SIGTERM, toTree, whileDumping, withoutDaemon}.chapter(),
@@ -86,7 +88,7 @@ var slowScratchRuns = []chapter{
 	{"a role that is not the owner", func(s *site) {
 		s.alter("CREATE ROLE guest LOGIN CREATEDB", "DROP OWNED BY guest; DROP ROLE guest")
 		s.actAs("guest")
-		s.Agent(scratchUpdate).Want("error_code = runtime.access_denied", "remediation has db_user", "remediation lacks another user")
+		s.Agent(scratchInstall).Want("error_code = runtime.access_denied", "remediation has db_user", "remediation lacks another user")
 		s.sql("GRANT SELECT ON ALL TABLES IN SCHEMA public TO guest; GRANT SELECT ON ALL SEQUENCES IN SCHEMA public TO guest")
 		s.Agent(probeTests).Want("data.passed_tests = 3", "warnings lacks the copy")
 		s.wantNoCopy()
@@ -100,19 +102,19 @@ var slowScratchRuns = []chapter{
 	{"an extension that a table of Odoo's needs", func(s *site) {
 		s.alter("CREATE EXTENSION earthdistance CASCADE; ALTER TABLE res_partner ADD place earth", "DROP EXTENSION cube CASCADE")
 		leave := s.visit("monitor", s.database, "")
-		s.Agent(scratchUpdate).Want("error_code = runtime.scratch_failed", "error has the table public.res_partner, which Odoo needs",
+		s.Agent(scratchInstall).Want("error_code = runtime.scratch_failed", "error has the table public.res_partner, which Odoo needs",
 			`error has permission denied to create extension "earthdistance"`, "remediation has End the sessions")
 		s.wantNoCopy()
 		leave()
-		s.Agent(scratchUpdate).Want("success = true")
+		s.Agent(scratchInstall).Want("success = true")
 	}},
 	{"another locale and encoding", func(s *site) {
 		other := *s
 		other.database = "latin"
 		s.alter("CREATE DATABASE latin OWNER owner TEMPLATE template0 ENCODING 'LATIN1' LC_CTYPE 'POSIX'", "DROP DATABASE latin")
-		// It needs only the tables that are read before the copy is made, and a lock keeps the copy there to look at.
+		// Odoo makes only UTF-8 databases, so this one has just the tables that are read before the dump begins.
+		// A lock holds the dump up, so that the copy can be looked at.
 		other.sql(`SET ROLE owner; CREATE TABLE ir_model (model text); CREATE TABLE ir_model_relation (name text)`)
-		other.sql("GRANT ALL ON ir_model TO monitor")
 		tables := s.Command(s.cluster.BinDir+"/pg_dump", "--schema-only", "--section=pre-data", "--table=ir_module_module*", s.database)
 		tables.Env = s.cluster.Environ()
 		definitions, err := tables.Output()
@@ -122,7 +124,7 @@ var slowScratchRuns = []chapter{
 		s.visit("owner", "latin", "BEGIN; LOCK held")
 		other.configure("db_user = 'owner'", "")
 		defer s.configure("db_user = 'owner'", "")
-		c := s.begin("agent " + scratchUpdate)
+		c := s.begin("agent " + scratchInstall)
 		s.awaitSQL(waitingLocks, "1")
 		s.wantSQL("SELECT count(*), count(DISTINCT (encoding, datcollate, datctype)) FROM pg_database WHERE datname ~ '^(latin|oduit)'", "2|1")
 		drive.Must(s.T, c.command.Process.Signal(os.Interrupt))
@@ -134,7 +136,7 @@ var slowScratchRuns = []chapter{
 		s.cluster.Stop(s.T)
 		s.cluster.Start(s.T)
 		s.alter("BEGIN; PREPARE TRANSACTION 'unseen'", "ROLLBACK PREPARED 'unseen'")
-		s.Agent(scratchUpdate).Want("success = true")
+		s.Agent(scratchInstall).Want("success = true")
 	}},
 	{"a copy that cannot be dropped", func(s *site) {
 		c := s.begin("agent " + slowTest)
@@ -145,9 +147,9 @@ var slowScratchRuns = []chapter{
 		s.Write("go", "")
 		defer os.Remove(s.Path("go"))
 		c.answer().Want("success = true", "warnings has "+name+" was not dropped", "warnings has in use by "+s.cluster.User)
-		s.Agent(scratchUpdate).Want("success = true", "warnings has "+name+" of an earlier run could not be dropped")
+		s.Agent(scratchInstall).Want("success = true", "warnings has "+name+" of an earlier run could not be dropped")
 		leave()
-		s.Agent(scratchUpdate).Want("success = true", "warnings lacks "+name)
+		s.Agent(scratchInstall).Want("success = true", "warnings lacks "+name)
 		s.wantNoCopy()
 	}},
 }

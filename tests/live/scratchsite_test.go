@@ -5,7 +5,6 @@ package live_test
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -177,7 +176,6 @@ func (s *site) startNeighbour() {
 	drive.Eventually(s.T, "the other Odoo answers", func() bool {
 		response, err := http.Get(s.Read("neighbour") + "/web/webclient/version_info")
 		if err == nil {
-			_, _ = io.Copy(io.Discard, response.Body)
 			_ = response.Body.Close()
 		}
 		return err == nil

@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple
 from ols_config import module
 from ols_events import emit
 from ols_fault import Fault
-from ols_session import Brake, Session, failure, quoted, some_of
+from ols_session import RUN_AGAIN, Brake, Session, failure, quoted, some_of
 
 LOCK_PATIENCE_SECONDS = 60
 
@@ -56,6 +56,9 @@ IMMUTABLE_UNACCENT = """SELECT pronamespace::regnamespace::text FROM pg_proc
 
 # Comments are kept: Odoo stores the definition of each constraint in one, and replaces a constraint that has none.
 NOT_RESTORED = ["--no-owner", "--no-acl", "--no-tablespaces", "--no-security-labels"]
+
+# How pg_restore reports a statement that failed. The groups are the server's error and the statement's first word.
+REFUSAL = re.compile(r"could not execute query: \S+ +([^\n]*).*?Command was:\s+(\w+)", re.DOTALL)
 
 
 class CatalogObject(NamedTuple):
@@ -161,9 +164,12 @@ class Dump:
         if dumping.returncode and dump_said:
             raise self.dump_failure(dump_said)
         reached_the_end = restoring.returncode == 0 or "errors ignored on restore" in restore_said
-        if dumping.returncode or not reached_the_end or "COPY failed" in restore_said:
-            statuses = f"pg_dump ended with status {dumping.returncode}, and pg_restore with {restoring.returncode}"
-            raise failure(f"{self.original} was not copied whole: {statuses}. {restore_said[-1000:]}", self.way_around)
+        if restoring.returncode < 0 or dumping.returncode < 0 and "end of file" in restore_said:
+            raise failure("the copying was stopped from outside: a signal ended pg_dump or pg_restore", RUN_AGAIN)
+        rows_refused = re.search("COPY failed.*", restore_said)
+        if dumping.returncode or rows_refused or not reached_the_end:
+            cause = rows_refused[0] if rows_refused else restore_said.rpartition("pg_restore: ")[2]
+            raise failure(f"{self.obstacle}, and pg_restore could not load its dump: {cause}", self.way_around)
         return restore_said if restoring.returncode else ""
 
     def dump_failure(self, said: str) -> Fault:
@@ -186,7 +192,8 @@ class Dump:
             if (found.kind, found.name) not in restored and found.relation not in self.unreadable
         ]
         # The first errors are the causes, since extensions and types are restored before what uses them.
-        errors = some_of(list(dict.fromkeys(re.findall(r"could not execute query: \S+ +(.*)", complaints))))
+        refusals = [error for error, command in REFUSAL.findall(complaints) if command in ("CREATE", "ALTER")]
+        errors = some_of(list(dict.fromkeys(refusals)))
         needed = [str(found) for found in lost if found.essential and found.relation in self.odoo_relations]
         if needed:
             raise failure(

@@ -47,10 +47,10 @@ class FilestoreCopy:
             elif source.exists():
                 self.leave_out(source, "neither a file nor a folder")
         except OSError as error:
-            unreadable = error.filename == str(source) and error.filename2 is None
+            unreadable = str(error.filename) == str(source) and error.filename2 is None
             if not unreadable:
                 raise
-            # A file that has vanished is one that a running Odoo has found no attachment to use.
+            # A file that has vanished needs no warning: a running Odoo deletes those that nothing uses.
             if not isinstance(error, FileNotFoundError):
                 self.leave_out(source, str(error.strerror).lower())
 

@@ -18,7 +18,7 @@ from ols_copy import copy_database
 from ols_events import emit
 from ols_fault import Fault, fault_of
 from ols_filestore import FilestoreCopy, filestore
-from ols_session import Session, failure, quoted, some_of
+from ols_session import RUN_AGAIN, Session, failure, quoted, some_of
 
 NAME = "^oduit_scratch_[0-9a-f]{16}$"
 ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGINT", "SIGHUP") if hasattr(signal, name)]
@@ -147,7 +147,7 @@ def copy_unless_stopped(server: Session, original: str, name: str, messages: que
         while not copying.done():
             server.brake.pull()
             futures.wait([copying], timeout=0.1)
-    raise failure(f"the copying was stopped from outside ({message})", "Run the command again.")
+    raise failure(f"the copying was stopped from outside ({message})", RUN_AGAIN)
 
 
 def name_of_copy(task: dict[str, Any]) -> str:

@@ -14,6 +14,8 @@ from ols_fault import Fault
 LIFT_TIME_LIMITS = """SELECT set_config(name, '0', false) FROM pg_settings
     WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_session_timeout')"""
 
+RUN_AGAIN = "Run the command again."
+
 
 def failure(cause: str, *remedies: str) -> Fault:
     return Fault("scratch_failed", cause, remedies=remedies)
