@@ -71,8 +71,9 @@ func Unparsable(s *lookup.Source, addon *index.Addon) (findings []Finding) {
 	// The manifest's own problems tell of a file that cannot be read.
 	if saved, _ := text.ReadSaved(path); saved.Mark != "" {
 		return []Finding{errorAt("byte_order_mark", path, text.Problem{
-			Message: "the file starts with a byte order mark, for which Odoo reports the addon as not found; save it as plain UTF-8",
-			Remedy:  "Save the file as UTF-8 without one.",
+			Message: "the file starts with a byte order mark, for which Odoo reports the addon as not found; " +
+				"save it as plain UTF-8",
+			Remedy: "Save the file as UTF-8 without one.",
 		})}
 	}
 	src, _ := s.Text(path)

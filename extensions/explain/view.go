@@ -118,7 +118,8 @@ func explainView(ctx context.Context, call *op.Call, input viewInput) (*View, er
 	d := describer{s.Texts(), &View{XMLID: asked.ID, Model: asked.Model, Basis: basis}}
 	if refusal := combined.Refusal; refusal != nil {
 		d.describeViews(combined)
-		return nil, op.Fail("ValidationError", "%s cannot be combined: at %s, %s", asked.ID, refusal.Spec.Origin.ID, refusal.Message).
+		return nil, op.Fail("ValidationError", "%s cannot be combined: at %s, %s",
+			asked.ID, refusal.Spec.Origin.ID, refusal.Message).
 			Remedy(views.LimitRemedy).WithData(d.View)
 	}
 	known := d.describe(combined, input.Field)

@@ -22,7 +22,8 @@ func (c *Checker) misencoded() bool {
 	}
 	extension := strings.ToLower(filepath.Ext(c.path))
 	// Before Odoo 17, the libxml2 that Odoo usually runs with does not let the mark overrule this declaration.
-	if extension == ".xml" && saved.Mark == text.UTF8 && !c.since(17) && wideEncoding.MatchString(strings.ToLower(saved.Declared)) {
+	declaresWide := wideEncoding.MatchString(strings.ToLower(saved.Declared))
+	if extension == ".xml" && saved.Mark == text.UTF8 && declaresWide && !c.since(17) {
 		saved.Mark = ""
 	}
 	message, remedy := encodingFault(extension, saved)

@@ -183,7 +183,8 @@ func (c *Checker) syntax(extension string) {
 		if problem.Line == 0 {
 			c.Skipped.Unread = append(c.Skipped.Unread, c.path)
 		}
-		c.reportLine(c.path, problem.Line, c.errorIf(true), "syntax", problem.Message, cmp.Or(problem.Remedy, "Correct the file."))
+		remedy := cmp.Or(problem.Remedy, "Correct the file.")
+		c.reportLine(c.path, problem.Line, c.errorIf(true), "syntax", problem.Message, remedy)
 	}
 }
 

@@ -19,8 +19,9 @@ var (
 // cannotBeEmpty reports whether the database surely refuses a record that leaves a field empty.
 func cannotBeEmpty(field *orm.Field) bool {
 	stored, known := field.Stored()
-	if !stored || !known || field.Attribute("required").Kind != python.True || field.Attribute("compute").Kind != python.Absent ||
-		field.Attribute("related").Kind != python.Absent || !slices.Contains(nullWhenEmpty, field.Kind()) {
+	derived := field.Attribute("compute").Kind != python.Absent || field.Attribute("related").Kind != python.Absent
+	required := field.Attribute("required").Kind == python.True
+	if !stored || !known || derived || !required || !slices.Contains(nullWhenEmpty, field.Kind()) {
 		return false
 	}
 	model := field.Model

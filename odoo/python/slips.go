@@ -33,17 +33,20 @@ func FirstSlip(src []byte) *Slip {
 			current := indents[len(indents)-1]
 			switch at := slices.IndexFunc(indents, func(known []byte) bool { return bytes.Equal(known, indent) }); {
 			case opened && (at >= 0 || !bytes.HasPrefix(indent, current)):
-				return &Slip{first.Span, "an indented block is expected here", "Indent the line, with the same blanks or tabs as the others."}
+				return &Slip{first.Span, "an indented block is expected here",
+					"Indent the line, with the same blanks or tabs as the others."}
 			case opened:
 				indents = append(indents, indent)
 			case at < 0:
-				return &Slip{first.Span, "the indentation matches no block above", "Indent it as its block is; blanks and tabs differ."}
+				return &Slip{first.Span, "the indentation matches no block above",
+					"Indent it as its block is; blanks and tabs differ."}
 			default:
 				indents = indents[:at+1]
 			}
 		}
 		if opened = last.Is(":"); dangles(last) {
-			return &Slip{last.Span, "the statement ends in " + last.Text, "Finish it, or put it in brackets to go on in the next line."}
+			return &Slip{last.Span, "the statement ends in " + last.Text,
+				"Finish it, or put it in brackets to go on in the next line."}
 		}
 	}
 	return nil
