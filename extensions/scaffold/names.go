@@ -152,8 +152,9 @@ func (c *Creation) askDatabase(ctx context.Context, s *lookup.Source, inUse hold
 	})
 	c.DatabaseChecked = failed == nil
 	if taken := inUse.find("addon", c.Name); taken != nil {
-		return op.Fail("FileExistsError", "%s has an addon %s or its records, although its source is not here", taken[0].Holder, c.Name).
-			Remedy("Choose another name: loading a new addon under this one would delete the fields and records of the old one.")
+		return op.Fail("FileExistsError", "%s has an addon %s or its records, although its source is not here",
+			taken[0].Holder, c.Name).
+			Remedy("Choose another name: a new addon under this one would delete the fields and records of the old one.")
 	}
 	return ctx.Err()
 }

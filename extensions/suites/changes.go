@@ -96,7 +96,8 @@ func changesSince(ctx context.Context, s *lookup.Source, scope *index.Addon, rev
 	}
 	// The last addon of a folder may be the one that is gone.
 	for _, entry := range s.Config.AddonsPath {
-		if scope == nil && entry.Exists && !slices.ContainsFunc(s.Addons(), func(a *index.Addon) bool { return a.Root == entry.Path }) {
+		hasAddons := slices.ContainsFunc(s.Addons(), func(addon *index.Addon) bool { return addon.Root == entry.Path })
+		if scope == nil && entry.Exists && !hasAddons {
 			folders[paths.Real(entry.Path)] = true
 		}
 	}

@@ -10,7 +10,8 @@ import (
 
 // definitions matches, for each kind of file, a line that gives something the name by which others use it.
 var definitions = map[string]*lazy.Regexp{
-	".py":  lazy.Compile(`^\s*(?:async\s+)?(?:def|class)\s+(\w+)|^\s+(\w+)\s*=\s*fields\.|^\s+_name\s*=\s*['"]([\w.]+)|^(\w+)\s*=`),
+	".py": lazy.Compile(`^\s*(?:async\s+)?(?:def|class)\s+(\w+)|^\s+(\w+)\s*=\s*fields\.` +
+		`|^\s+_name\s*=\s*['"]([\w.]+)|^(\w+)\s*=`),
 	".xml": lazy.Compile(`\s(?:id|t-name)\s*=\s*['"]([\w.-]+)`),
 	".csv": lazy.Compile(`^"?([\w.-]+)`),
 }

@@ -43,7 +43,8 @@ func (sel Selection) tagsOfDiff(ctx context.Context, s *stage.Stage, summary *Su
 		}
 	}
 	if untested != nil {
-		s.Warn("the diff may break addons of which no test runs; data.left_out says why: %s", s.Shorten(strings.Join(untested, ", "), 100))
+		s.Warn("the diff may break addons of which no test runs; data.left_out says why: %s",
+			s.Shorten(strings.Join(untested, ", "), 100))
 	}
 	return plan.Tags, nil
 }

@@ -167,14 +167,17 @@ func (e *Exported) report(call *op.Call, t target, input exportInput, merger *te
 		e.Obsolete = append(e.Obsolete, Obsolete{t.Name, found})
 	}
 	if count := len(merger.Disagreements); count > 0 && input.prefersDatabase() {
-		call.Warn("the database's translation replaces the one in %s for %d of its terms; data.disagreements has both", t.Name, count)
+		call.Warn("the database's translation replaces the one in %s for %d of its terms; data.disagreements has both",
+			t.Name, count)
 	} else if count > 0 {
 		call.Warn("%s keeps its own translation for %d of its terms, where the database has another", t.Name, count)
-		call.Remedy("See data.disagreements. --prefer database takes the database's; i18n-import --overwrite loads the file's.")
+		call.Remedy("See data.disagreements. --prefer database takes the database's; " +
+			"i18n-import --overwrite loads the file's.")
 	}
 	if count := len(merger.Retired); count > 0 {
 		call.Warn("the export lacks %d of the translated terms of %s; they stay in it as obsolete entries", count, t.Name)
-		call.Remedy("If the source still has a term of data.obsolete_terms, update the addon and export again: that brings it back.")
+		call.Remedy("If the source still has a term of data.obsolete_terms, " +
+			"update the addon and export again: that brings it back.")
 	}
 	if t.Language == "" && merger.Kept > 0 && formatOf(t.Name) != template {
 		call.Warn("no language was given, so %s gets the template's terms, and none of the database's translations", t.Name)

@@ -52,7 +52,8 @@ func (m *Merger) updateHeader(header *field) error {
 		stated = strings.TrimSpace(match[1])
 	}
 	for i, line := range header.lines {
-		if declared := declaredCharset.FindStringSubmatch(line); declared != nil && !strings.EqualFold(declared[2], "UTF-8") {
+		declared := declaredCharset.FindStringSubmatch(line)
+		if declared != nil && !strings.EqualFold(declared[2], "UTF-8") {
 			header.lines[i] = declaredCharset.ReplaceAllString(line, "${1}UTF-8")
 		}
 	}
@@ -126,12 +127,14 @@ func (m *poMerge) leftOver(entries []*entry) []*entry {
 		case old.obsolete:
 			obsolete = append(obsolete, old)
 		case m.unseenReferences(old) != nil:
-			if live = append(live, old); old.isTranslated() {
+			live = append(live, old)
+			if old.isTranslated() {
 				m.Kept++
 			}
 		case old.isTranslated() || old.commented(byTranslator) != nil:
 			old.obsolete = true
-			if obsolete = append(obsolete, old); old.isTranslated() {
+			obsolete = append(obsolete, old)
+			if old.isTranslated() {
 				m.Retired = append(m.Retired, Retired{old.term(), old.translation().value()})
 			}
 		}

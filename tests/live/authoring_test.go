@@ -229,9 +229,13 @@ var thoroughAuthoring = []chapter{
 			s.Agent(export).Want("success = true", "data.merges.*.existed = [false]")
 			s.Agent(export).Want("success = true", "data.merges.*.changed = [false]", "data.disagreements = []")
 		}
-		s.edit("all.csv", "Soigneur", "Berger")
-		s.Agent("i18n-export farm,dairy --lang fr_FR --allow-mutation -o all.csv").Want("data.disagreements.*.in_file = [Berger]")
-		s.Agent("i18n-import all.csv --lang fr_FR --overwrite").Want("success = true")
+		corrected := "all.csv"
+		if s.odoo.Series == "14.0" {
+			corrected = "all.po" // it drops the translations of records from a .csv file, even from its own export
+		}
+		s.edit(corrected, "Soigneur", "Berger")
+		s.Agent("i18n-export farm,dairy --lang fr_FR --allow-mutation -o " + corrected).Want("data.disagreements.*.in_file = [Berger]")
+		s.Agent("i18n-import --lang fr_FR --overwrite " + corrected).Want("success = true")
 		s.Agent("export-lang farm --lang fr_FR --allow-mutation --prefer database").Want("data.disagreements.*.in_database = [Berger]")
 		s.wantInFile(farmFrench, "Berger")
 	}},
@@ -259,7 +263,8 @@ func runAuthoring(t *testing.T, odoo bed.OdooTree, contained bool) {
 	s.Git("init")
 	s.Git("add", ".")
 	s.Git("commit", "-m", "Start")
-	if s.runAll(t, authoring); bed.Thorough() {
+	s.runAll(t, authoring)
+	if bed.Thorough() {
 		s.runAll(t, thoroughAuthoring)
 	}
 }
