@@ -26,7 +26,7 @@ var CheckAddon = op.Define(op.Spec{
 		"It also finds files that Odoo cannot read as they are saved. " +
 		"The call succeeds when the check has run: read data.ok, and data.not_covered for what that does not vouch for.",
 	Example: "library_loan",
-}, checkAddons)
+}, CheckAddons)
 
 // Input names what to check.
 type Input struct {
@@ -46,7 +46,8 @@ type Report struct {
 	op.Paging
 }
 
-func checkAddons(ctx context.Context, call *op.Call, input Input) (*Report, error) {
+// CheckAddons answers check-addon.
+func CheckAddons(ctx context.Context, call *op.Call, input Input) (*Report, error) {
 	s, err := lookup.Open(call)
 	if err != nil {
 		return nil, err

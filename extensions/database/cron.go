@@ -26,6 +26,7 @@ type cronInput struct {
 	refInput
 	Trigger bool `json:"trigger" jsonschema:"Run it now, and wait for it."`
 	op.Consent
+	stage.Agreement
 }
 
 func (in cronInput) Intent() op.Intent {
@@ -65,6 +66,7 @@ func inspectCron(ctx context.Context, call *op.Call, input cronInput) (*Cron, er
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = input.Agreement
 	run, err := s.Run(op.RuntimeMutation, stage.Logging{}, odoobin.Task{Kind: odoobin.Trigger, Names: []string{cron.XMLID}})
 	if err != nil {
 		return nil, err

@@ -1,18 +1,16 @@
-// Package drift compares the source with a database, by SQL and the index
-// alone. It starts no Odoo.
+// Package drift compares the source with a database, and foresees what an update would remove
+// from it. It works by SQL and the index alone, and starts no Odoo.
 package drift
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/graph"
-	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/scope"
 )
 
 // Operations lists this family's operations.
@@ -21,9 +19,10 @@ func Operations() []*op.Operation { return []*op.Operation{DBDrift} }
 // DBDrift is db-drift.
 var DBDrift = op.Define(op.Spec{
 	Name: "db-drift", Type: "database_drift", Safety: op.ReadOnly, Tier: op.Beta,
-	Summary: "Say which addons need an update, and why: fields, columns, views, versions and dependencies that differ between source and database.",
-	Details: "Of records other than views it sees only those that are new or gone, and only access lines, rules, groups, menus and actions. " +
-		"Records under noupdate are left out, since an update would not change them.",
+	Summary: "Say which addons need an update, and why: the fields, columns, constraints, views, records, versions and " +
+		"dependencies that differ between source and database.",
+	Details: "Code and computed values cannot be compared: not_compared lists the files with those that are newer than " +
+		"their addon's last update. not_applied lists the differences that an update leaves, such as those under noupdate.",
 }, live.Reading(Find))
 
 // Query asks for drift.
@@ -36,17 +35,34 @@ type Query struct {
 // Drift is the answer of db-drift.
 type Drift struct {
 	Database string   `json:"database"`
-	InSync   bool     `json:"in_sync"`
+	InSync   bool     `json:"in_sync" jsonschema:"No difference was found. It is the whole truth only if not_compared is empty."`
 	Update   []string `json:"modules_to_update" jsonschema:"The fewest that mend it: Odoo also updates what depends on them."`
 	Drifted  []string `json:"drifted_modules" jsonschema:"All that have a reason."`
 	Reasons  []Reason `json:"reasons" page:"true"`
+
+	NotCompared []Caveat `json:"not_compared" page:"true" jsonschema:"Files of which an update may apply more than was compared."`
+	NotApplied  []Reason `json:"not_applied" page:"true" jsonschema:"Differences that an update leaves as they are."`
+	NotCovered  []string `json:"not_covered" jsonschema:"What is never looked at."`
 	op.Paging
+}
+
+var notCovered = []string{
+	"what code, translations and computed values do in an update, if their file is older than the addon's last update",
+	"addons that are not installed, and records that no data file declares",
+}
+
+// Caveat names a file that could not be compared in full.
+type Caveat struct {
+	Module string `json:"module"`
+	Path   string `json:"path"`
+	Line   int    `json:"line,omitzero"`
+	Why    string `json:"why"`
 }
 
 // Reason is one difference.
 type Reason struct {
 	Module    string    `json:"module"`
-	Kind      string    `json:"kind" jsonschema:"state, source, version, dependency, model, field, column, view or record."`
+	Kind      string    `json:"kind" jsonschema:"state, source, version, dependency, model, field, column, constraint, view or record."`
 	Direction Direction `json:"direction" jsonschema:"ahead if only the source has it, behind if only the database has, or differs."`
 	Subject   string    `json:"subject" jsonschema:"An addon, a model, model:field or an XML id."`
 	Message   string    `json:"message"`
@@ -63,133 +79,87 @@ const (
 	differs Direction = "differs"
 )
 
-// unmendable is the kind of what no update would put right.
-const unmendable = "source"
-
-type comparison struct {
-	*scope.Scope // of the installed addons
-	stored       *Stored
-	source       *lookup.Source
-	reasons      []Reason
-}
-
-// blame is who and where a reason is about.
-type blame struct {
-	module, path string
-	line         int
-}
-
-func (c *comparison) note(on blame, kind string, direction Direction, subject, format string, args ...any) {
-	c.reasons = append(c.reasons, Reason{on.module, kind, direction, subject, fmt.Sprintf(format, args...), on.path, on.line})
-}
-
 // Find answers db-drift.
 func Find(db *live.DB, in Query) (*Drift, error) {
-	s, err := lookup.Open(db.Call)
+	s, stored, err := open(db)
 	if err != nil {
 		return nil, err
-	}
-	stored, err := read(db)
-	if err != nil {
-		return nil, err
-	}
-	only := lookup.Names(in.Modules)
-	for _, name := range only {
-		if installed := stored.modules[name].Installed(); !installed && s.Addon(name) == nil {
-			return nil, s.NoSuchAddon(name)
-		} else if !installed {
-			s.Warn("%s is not installed", name)
-		}
 	}
 	if !s.HasCore() {
-		return nil, op.Fail("ConfigError", "Odoo's own source is not in this project, so there is nothing to compare the database with").Remedy("`oduit-ls doctor` shows where it was sought.")
-	} else if version := stored.modules["base"].Version; s.Series() != 0 && !strings.Contains(version, fmt.Sprint(s.Series(), ".")) {
-		return nil, op.Fail("ConfigError", "the database has base %s, but the source is Odoo %s", version, s.SeriesName()).Coded("runtime.wrong_series")
+		return nil, op.Fail("ConfigError", "Odoo's own source is not in this project, so there is nothing to compare the database with").
+			Remedy("`oduit-ls doctor` shows where it was sought.")
 	}
-	c := stored.compare(s)
+	c := stored.compare(s, stored.installed())
+	if names := lookup.Names(in.Modules); len(names) > 0 {
+		c.only = graph.Set{}
+		for _, name := range names {
+			if installed := stored.modules[name].Installed(); !installed && s.Addon(name) == nil {
+				return nil, s.NoSuchAddon(name)
+			} else if !installed {
+				s.Warn("%s is not installed", name)
+			}
+			c.only[name] = true
+		}
+	}
 	s.Report(c.Schema().Problems)
-	for _, name := range c.Set.Sorted() {
-		c.addon(name)
-	}
-	c.models()
-	if err := c.data(db); err != nil {
+	if err := c.run(db); err != nil {
 		return nil, err
 	}
-	reasons := slices.DeleteFunc(c.reasons, func(reason Reason) bool { return len(only) > 0 && !slices.Contains(only, reason.Module) })
-	drift := summarize(s.Graph(), reasons)
-	if drift.Database = db.Name; drift.Update != nil {
-		s.Remedy("Run update-module %s.", strings.Join(drift.Update, ","))
-	} else if drift.InSync {
-		s.Remedy("Constraints, and the values in records other than views, were not compared: after changing those, update all the same.")
-	}
+	drift := c.summarize()
+	drift.Database = db.Name
+	drift.advise(s)
+	c.warnOfThreats()
 	return drift, nil
 }
 
-func summarize(g *graph.Graph, reasons []Reason) *Drift {
-	slices.SortStableFunc(reasons, func(a, b Reason) int { return g.Compare(a.Module, b.Module) })
-	drift := &Drift{InSync: len(reasons) == 0, Reasons: reasons}
+func (c *comparison) summarize() *Drift {
+	g := c.Graph()
+	slices.SortStableFunc(c.reasons, func(a, b Reason) int { return g.Compare(a.Module, b.Module) })
+	drift := &Drift{InSync: len(c.reasons) == 0, Reasons: c.reasons, NotCompared: c.notCompared(), NotApplied: c.notApplied, NotCovered: notCovered}
 	covered := graph.Set{}
-	for _, reason := range reasons {
+	for _, reason := range c.reasons {
 		if !slices.Contains(drift.Drifted, reason.Module) {
 			drift.Drifted = append(drift.Drifted, reason.Module)
 		}
 		if reason.Kind != unmendable && g.Has(reason.Module) && !covered[reason.Module] {
 			drift.Update, covered[reason.Module] = append(drift.Update, reason.Module), true
-			for dependent := range g.Dependents(reason.Module) {
-				covered[dependent] = true
-			}
+			maps.Copy(covered, g.Dependents(reason.Module))
 		}
 	}
 	return drift
 }
 
-func (c *comparison) addon(name string) {
-	row, addon := c.stored.modules[name], c.Addon(name)
-	if addon == nil {
-		// Studio keeps its records under a module that has no source.
-		if name != "studio_customization" {
-			c.note(blame{module: name}, unmendable, behind, name, "%s is installed, but its source is not in the project", name)
-		}
-		return
+func (d *Drift) advise(s *lookup.Source) {
+	for _, module := range d.Update {
+		s.Remedy("Run plan-update %s to see what that would drop or overwrite, then update-module %s.", module, module)
 	}
-	m := addon.Manifest()
-	at := func(key string) blame { return blame{name, addon.ManifestPath, max(m.Line(key), 1)} }
-	if !m.Readable() || !m.Installable {
-		c.note(at("installable"), unmendable, differs, name, "%s is installed, but its manifest is broken or not installable", name)
-		return
-	}
-	if row.State == "to upgrade" {
-		c.note(blame{module: name}, "state", ahead, name, "an update of %s is pending or has failed", name)
-	}
-	if version := m.FullVersion(c.source.Config.Version); version != row.Version && c.source.Config.Version != "" {
-		c.note(at("version"), "version", compareVersions(version, row.Version), name, "the source has version %s, the database %s", version, row.Version)
-	}
-	required := m.Requires(name)
-	for _, dependency := range required {
-		if !c.Set[dependency] {
-			c.note(at("depends"), "dependency", ahead, dependency, "%s depends on %s, which is not installed", name, dependency)
-		} else if !slices.Contains(row.Depends, dependency) && dependency != "base" {
-			c.note(at("depends"), "dependency", ahead, dependency, "the dependency on %s is new", dependency)
+	if len(d.NotCompared) > 0 {
+		first := d.NotCompared[0]
+		s.Warn("an update may change what could not be compared in %s%s: %s", first.Path, andMore(len(d.NotCompared)-1), first.Why)
+		if d.InSync {
+			s.Remedy("Update %s all the same if what you changed in the files of data.not_compared is kept in the database.", first.Module)
 		}
 	}
-	for _, dependency := range row.Depends {
-		if !slices.Contains(required, dependency) && dependency != "base" {
-			c.note(at("depends"), "dependency", behind, dependency, "the dependency on %s is no longer in the manifest", dependency)
-		}
+	if len(d.NotApplied) > 0 {
+		s.Warn("%s%s", d.NotApplied[0].Message, andMore(len(d.NotApplied)-1))
+		s.Remedy("An update does not apply what data.not_applied lists: change those records in Odoo, or in a migration script.")
 	}
 }
 
-func compareVersions(source, stored string) Direction {
-	if slices.CompareFunc(strings.Split(source, "."), strings.Split(stored, "."), func(a, b string) int {
-		return strings.Compare(fmt.Sprintf("%20s", a), fmt.Sprintf("%20s", b))
-	}) < 0 {
-		return behind
+func (c *comparison) warnOfThreats() {
+	grave := slices.DeleteFunc(slices.Clone(c.threats), func(threat Threat) bool {
+		return !threat.Certain || threat.Derived || threat.Table == "" || slices.Contains(Wiring, threat.Model) && threat.Thing == Record ||
+			!slices.ContainsFunc(c.reasons, func(reason Reason) bool { return reason.Subject == threat.Subject })
+	})
+	if len(grave) > 0 {
+		c.source.Warn("an update may lose data: %s would be %s%s; plan-update %s counts the values",
+			grave[0].Name(), grave[0].Change, andMore(len(grave)-1), grave[0].Module)
 	}
-	return ahead
 }
 
-// sound is false for an addon whose source cannot say what it lacks.
-func (c *comparison) sound(name string, problems func(*index.Addon) []index.Problem) bool {
-	addon := c.Addon(name)
-	return addon != nil && c.Set[name] && addon.Manifest().Readable() && len(problems(addon)) == 0
+func andMore(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", count)
 }

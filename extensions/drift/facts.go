@@ -24,7 +24,7 @@ func (stored *Stored) Facts(evidence op.Evidence, found *navigate.Found) (facts 
 	if len(declared) == 0 || s.AddonOf(declared[0].Path) == nil {
 		return nil
 	}
-	c, addon := stored.compare(s), s.AddonOf(declared[0].Path).Name
+	c, addon := stored.compare(s, stored.installed()), s.AddonOf(declared[0].Path).Name
 	if !c.Set[addon] {
 		return []string{addon + " is not installed"}
 	}

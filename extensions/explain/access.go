@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/extensions/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
@@ -108,6 +109,7 @@ func explainAccess(db *live.DB, input accessInput) (*Access, error) {
 		installed, _ := db.Installed()
 		a.locate(s, scope.Of(s.Snapshot, installed))
 	}
+	drift.WarnIfBehind(db, nil)
 	if a.DecidedBy, a.Reason = a.decide(); found.Superuser {
 		a.DecidedBy, a.Reason = "superuser", "No access line or rule binds the superuser."
 	}

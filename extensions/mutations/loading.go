@@ -8,14 +8,13 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/runlog"
-	"oduit-ls/runtime/odoobin"
 )
 
 // Loading is the answer of install-module and update-module.
 type Loading struct {
 	Module        string `json:"module"`
 	WithoutDemo   string `json:"without_demo,omitzero"`
-	WithDemo      bool   `json:"with_demo"`
+	WithDemo      bool   `json:"with_demo" jsonschema:"After a run, whether the addon has its demo data in the database."`
 	Language      string `json:"language,omitzero"`
 	Overwrite     bool   `json:"i18n_overwrite"`
 	Compact       bool   `json:"compact"`
@@ -44,14 +43,14 @@ func (o order) carryOut(s *stage.Stage) (*Loading, error) {
 		return nil, err
 	}
 	before, _ := installed(s.DB) // there may be no database yet
-	var columns schema
+	var layout live.Layout
 	if !o.install {
 		var err error
-		if columns, err = readSchema(s.DB); err != nil {
+		if layout, err = s.Layout(); err != nil {
 			return nil, err
 		}
 	}
-	run, err := s.Run(op.RuntimeMutation, o.Logging, odoobin.Task{Kind: odoobin.Server, Arguments: o.arguments(s.Config.Series)})
+	run, err := s.Run(op.RuntimeMutation, o.Logging, o.task(s.Config.Series, slices.Contains(before, o.Module)))
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +58,12 @@ func (o order) carryOut(s *stage.Stage) (*Loading, error) {
 	after, err := installed(s.Regardless())
 	l.TotalModules, l.Installed = len(after), without(after, before)
 	l.Updated = without(run.Updated, l.Installed)
-	if columns != nil && err == nil {
-		l.Schema, err = columns.changes(s.Regardless())
+	if layout != nil && err == nil {
+		l.Schema, err = schemaChanges(s.Regardless(), layout, run.DataLoss)
+		l.Schema.warnOfUnforeseen(s, run.DataLoss)
+	}
+	if err == nil {
+		err = o.noteDemo(s, l)
 	}
 	if failure := o.judge(s, run, l, err); failure != nil {
 		l.Failed = []string{o.Module}
@@ -88,8 +91,26 @@ func (o order) check(s *stage.Stage, l *Loading) error {
 		return failure
 	} else if o.install && m.Installed {
 		s.Warn("%s was installed already; update-module is what applies changes to it", o.Module)
+		if s.Config.Series < 19 {
+			s.Warn("before Odoo 19, the install of an installed addon updates it and its dependents")
+		}
 	}
 	return nil
+}
+
+// noteDemo asks the database, since Odoo loads demo data by rules that differ between series.
+func (o order) noteDemo(s *stage.Stage, l *Loading) error {
+	withDemo, err := live.Column(s.Regardless(), "SELECT name FROM ir_module_module WHERE demo AND name = $1 AND state != 'uninstalled'", o.Module)
+	l.WithDemo = withDemo != nil
+	switch isNew := slices.Contains(l.Installed, o.Module); {
+	case isNew && l.WithDemo && !o.withDemo && slices.Contains(l.Installed, "base"):
+		s.Warn("demo data was loaded, as Odoo before 19 does in a new database unless --without-demo all is given")
+	case isNew && l.WithDemo && !o.withDemo:
+		s.Warn("demo data was loaded, since the database has demo data")
+	case isNew && !l.WithDemo && o.withDemo:
+		s.Warn("no demo data was loaded: either the addons that %s depends on have none in this database, or it failed to load", o.Module)
+	}
+	return err
 }
 
 func (l *Loading) take(run *stage.Run) {
@@ -119,8 +140,8 @@ func (o order) judge(s *stage.Stage, run *stage.Run, l *Loading, unread error) *
 	case slices.ContainsFunc(l.ErrorMessages, func(message string) bool {
 		return strings.Contains(message, "Import specification does not contain 'id'")
 	}):
-		failure = op.Fail("ModuleOperationError", "%s passed over a CSV file whose first column is not id", doing).
-			Remedy("check-addon names the file if a byte order mark is the cause.")
+		failure = op.Fail("ModuleOperationError", "%s passed over a CSV file that has no column id", doing).
+			Remedy("check-addon names the file.")
 	case l.ErrorMessages != nil:
 		s.Warn("Odoo went on after logging an error: %s", l.ErrorMessages[0])
 	}

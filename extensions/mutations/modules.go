@@ -13,6 +13,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/planning"
+	"oduit-ls/runtime/odoobin"
 )
 
 // Operations lists this family's operations.
@@ -22,7 +23,7 @@ func Operations() []*op.Operation { return []*op.Operation{Install, Update, Unin
 var Install = op.WithDryRun(op.Define(op.Spec{
 	Name: "install-module", Type: "module_installation", Operation: "install_module", Safety: op.RuntimeMutation, Long: true, Tier: op.Stable,
 	Summary: "Install an addon with its dependencies, and check that it is installed afterwards.",
-	Details: "A database that does not exist is created. A dry run answers as inspect-addon does.",
+	Details: "A database that does not exist is created. A dry run answers as inspect-addon does, and adds what is pending or at stake.",
 	Example: "library_loan --allow-mutation",
 }, install), addons.Inspect.Type, planInstall)
 
@@ -30,13 +31,15 @@ var Install = op.WithDryRun(op.Define(op.Spec{
 var Update = op.WithDryRun(op.Define(op.Spec{
 	Name: "update-module", Type: "module_update", Operation: "update_module", Safety: op.RuntimeMutation, Long: true, Tier: op.Stable,
 	Summary: "Update an installed addon and those that depend on it, and list the tables and columns that this adds or drops.",
-	Details: "With --scratch, that is a preview. A dry run answers as plan-update does.",
+	Details: "Values that it would lose are saved to a file first; with refuse_data_loss, it needs --allow-data-loss. " +
+		"With --scratch, it is a preview. A dry run answers as plan-update does.",
 	Example: "library --scratch",
 }, update), planning.PlanUpdate.Type, planUpdate)
 
 type loadInput struct {
 	lookup.ModuleInput
 	op.Mutation
+	stage.Agreement
 	stage.Venue
 	stage.Logging
 	WithoutDemo    string `json:"without_demo" jsonschema:"Load no demo data: all, or before Odoo 19 a list of addons."`
@@ -78,6 +81,7 @@ func load(ctx context.Context, call *op.Call, o order) (*Loading, error) {
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = o.Agreement
 	return o.carryOut(s)
 }
 
@@ -87,11 +91,19 @@ type order struct {
 	install, withDemo, overwrite bool
 }
 
-func (o order) arguments(series int) []string {
-	arguments := []string{"--update=" + o.Module}
-	if o.install {
-		arguments[0] = "--init=" + o.Module
+// task gives Odoo no --init of an installed addon before 19. That would be an update which
+// overwrites the records under noupdate.
+func (o order) task(series int, isInstalled bool) odoobin.Task {
+	task := odoobin.Task{Kind: odoobin.Server, Arguments: o.arguments(series)}
+	if o.install && (!isInstalled || series >= 19) {
+		task.Install = []string{o.Module}
+	} else {
+		task.Update = []string{o.Module}
 	}
+	return task
+}
+
+func (o order) arguments(series int) (arguments []string) {
 	// Odoo 19 has turned the default round.
 	switch modern := series >= 19; {
 	case o.withDemo && modern:
@@ -119,9 +131,10 @@ type Planned struct {
 type installPlan struct {
 	addons.Profile
 	Planned
+	planning.Harm
 }
 
-func planInstall(_ context.Context, call *op.Call, input installInput) (*installPlan, error) {
+func planInstall(ctx context.Context, call *op.Call, input installInput) (*installPlan, error) {
 	s, addon, err := lookup.OpenAddon(call, input.Module)
 	if err != nil {
 		return nil, err
@@ -129,7 +142,8 @@ func planInstall(_ context.Context, call *op.Call, input installInput) (*install
 	if obstacle := addons.Obstacle(s, addon); obstacle != "" {
 		call.Warn("%s", obstacle)
 	}
-	return &installPlan{Profile: addons.Profile{Inspection: addons.InspectionOf(s, addon).Inspection, Profile: "full"}, Planned: Planned{true, "install"}}, nil
+	profile := addons.Profile{Inspection: addons.InspectionOf(s, addon).Inspection, Profile: "full"}
+	return &installPlan{profile, Planned{true, "install"}, planning.HarmOf(ctx, call, addon.Name, true)}, nil
 }
 
 type updatePlan struct {
@@ -137,8 +151,8 @@ type updatePlan struct {
 	Planned
 }
 
-func planUpdate(_ context.Context, call *op.Call, input updateInput) (*updatePlan, error) {
-	plan, err := planning.PlanOf(call, input.Module)
+func planUpdate(ctx context.Context, call *op.Call, input updateInput) (*updatePlan, error) {
+	plan, err := planning.PlanOf(ctx, call, input.Module)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package mutations
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"oduit-ls/extensions/internal/live"
@@ -9,6 +10,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/runtime/odoobin"
+	"oduit-ls/runtime/postgres"
 )
 
 // Uninstall is uninstall-module.
@@ -22,6 +24,7 @@ var Uninstall = op.WithDryRun(op.Define(op.Spec{
 type uninstallInput struct {
 	lookup.ModuleInput
 	op.Mutation
+	stage.Agreement
 	stage.Logging
 	AllowUninstall bool `json:"allow_uninstall" jsonschema:"Consent to the loss of the addon's data."`
 }
@@ -37,7 +40,10 @@ type Standing struct {
 	Module       string   `json:"module"`
 	ConfigAllows bool     `json:"config_allows_uninstall"`
 	FlagGiven    bool     `json:"allow_uninstall_flag"`
-	Dependents   []string `json:"dependent_modules" jsonschema:"The installed ones, direct or not."`
+	Dependents   []string `json:"dependent_modules" jsonschema:"The installed ones, direct or not, by the database or by their manifests."`
+	LeftBehind   []string `json:"tables_left_behind" jsonschema:"Tables of its models that Odoo does not drop, since their source is gone."`
+
+	tables []ownTable
 }
 
 // Removal is the answer of uninstall-module.
@@ -59,20 +65,26 @@ type removalPlan struct {
 	Reasons []string   `json:"blocked_reasons"`
 }
 
-// standing goes by the database, since the addon's source may be gone.
+// standing asks the database, since the addon's source may be gone, and the source, which may be ahead.
 func standing(db *live.DB, input uninstallInput) (s Standing, state live.State, blocker *op.Failure, err error) {
 	s = Standing{Module: input.Module, ConfigAllows: db.Config.Policy.AllowUninstall, FlagGiven: input.AllowUninstall}
 	states, err := db.States(input.Module)
 	if state = states[0]; err != nil {
 		return s, state, nil, err
 	}
-	if source, err := lookup.Open(db.Call); err == nil && !state.RecordFound && source.Addon(input.Module) == nil {
+	source, err := lookup.Open(db.Call)
+	if err != nil {
+		return s, state, nil, err
+	} else if !state.RecordFound && source.Addon(input.Module) == nil {
 		return s, state, nil, source.NoSuchAddon(input.Module)
 	}
-	s.Dependents, err = live.Column(db, `WITH RECURSIVE above(name) AS (SELECT $1::text UNION
-			SELECT m.name::text FROM above JOIN ir_module_module_dependency d ON d.name = above.name JOIN ir_module_module m ON m.id = d.module_id
-			WHERE m.state IN ('installed', 'to upgrade', 'to remove'))
-		SELECT name FROM above WHERE name <> $1 ORDER BY name COLLATE "C"`, input.Module)
+	if s.Dependents, err = installedDependents(db, source, input.Module); err == nil {
+		s.tables, err = ownTables(db, input.Module)
+	}
+	// A container may have addons that this machine has not.
+	if source.Addon(input.Module) != nil || source.HasCore() && !db.Config.Contained() {
+		s.LeftBehind = tablesWhere(s.tables, func(table ownTable) bool { return len(source.Registry().Classes(table.Model)) == 0 })
+	}
 	if !state.Installed {
 		blocker = op.Fail("ModuleUninstallError", "%s is not installed", input.Module).Coded("runtime.uninstall_not_installed")
 	} else if s.Dependents != nil {
@@ -103,6 +115,16 @@ func planUninstall(ctx context.Context, call *op.Call, input uninstallInput) (*r
 	if blocker != nil {
 		block(true, blocker.Message)
 	}
+	pending, err := db.Pending()
+	if err != nil {
+		return nil, err
+	}
+	pending = slices.DeleteFunc(pending, func(one live.Pending) bool { return one.Module == input.Module })
+	block(len(pending) > 0 && !input.AllowPending, "Odoo would also finish what is pending: "+live.NamePending(pending))
+	if p.LeftBehind != nil {
+		call.Warn("Odoo would leave %s with all rows, since it drops a table only if it can load the model", strings.Join(p.LeftBehind, ", "))
+		call.Remedy("For a whole uninstall, put the source of %s back first.", input.Module)
+	}
 	return p, nil
 }
 
@@ -112,6 +134,7 @@ func uninstall(ctx context.Context, call *op.Call, input uninstallInput) (*Remov
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = input.Agreement
 	known, state, blocker, err := standing(s.DB, input)
 	r := &Removal{Standing: known, PreviousState: state.State, FinalState: state.State}
 	if r.Database = s.Original; err != nil {
@@ -119,7 +142,7 @@ func uninstall(ctx context.Context, call *op.Call, input uninstallInput) (*Remov
 	} else if blocker != nil {
 		return nil, blocker.WithData(r)
 	}
-	columns, err := readSchema(s.DB)
+	layout, err := s.Layout()
 	if err != nil {
 		return nil, err
 	}
@@ -130,12 +153,30 @@ func uninstall(ctx context.Context, call *op.Call, input uninstallInput) (*Remov
 	doing := "the uninstall of " + input.Module
 	failure := s.Failure(run, "ModuleUninstallError", doing)
 	r.Outcome, r.FinalState = run.Outcome, s.StateAfter(input.Module, failure).State
-	r.Schema, _ = columns.changes(s.Regardless()) // if this fails, the state is unknown too
+	r.Schema, _ = schemaChanges(s.Regardless(), layout, run.DataLoss) // if this fails, the state is unknown too
 	if r.Uninstalled = r.FinalState == "uninstalled"; failure == nil && !r.Uninstalled {
 		failure = s.Blame(run, "ModuleUninstallError", doing+", after which it is "+r.FinalState+",")
+	}
+	if failure == nil && r.Schema != nil {
+		failure = r.checkTablesAreGone()
 	}
 	if failure != nil {
 		return nil, failure.WithData(r)
 	}
 	return r, nil
+}
+
+// checkTablesAreGone drops nothing itself: without the source, it cannot know that no other addon uses a table.
+func (r *Removal) checkTablesAreGone() *op.Failure {
+	r.LeftBehind = tablesWhere(r.tables, func(table ownTable) bool { return !slices.Contains(r.Schema.DroppedTables, table.Name) })
+	if r.LeftBehind == nil {
+		return nil
+	}
+	var quoted []string
+	for _, table := range r.LeftBehind {
+		quoted = append(quoted, postgres.Identifier(table))
+	}
+	return op.Fail("ModuleUninstallError", "%s is uninstalled, but Odoo has left %s with all rows, since it drops a table only if it can load the model",
+		r.Module, strings.Join(r.LeftBehind, ", ")).Coded("runtime.uninstall_incomplete").
+		Remedy("If nothing else uses that data, run in psql: DROP TABLE %s CASCADE", strings.Join(quoted, ", "))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/internal/stage"
@@ -15,8 +16,8 @@ import (
 // Validate is validate-addon-change.
 var Validate = op.Define(op.Spec{
 	Name: "validate-addon-change", Type: "addon_change_validation", Safety: op.RuntimeMutation, Long: true, Tier: op.Stable,
-	Summary: "Check an addon and the set-up, install or update it if asked to, and run its tests. It stops at the first step that fails.",
-	Details: "Only --install-if-needed and --update make it a mutation.",
+	Summary: "Check the set-up, install or update an addon if asked to, check its source, and run its tests. It stops at the first step that fails.",
+	Details: "Without --install-if-needed and --update it needs no consent: the tests then run on a scratch copy, as those of test-summary do.",
 	Example: "library --update --scratch",
 }, validate)
 
@@ -32,16 +33,14 @@ type validateInput struct {
 	lookup.ModuleInput
 	Requested
 	op.Consent
+	stage.Agreement
 	stage.Venue
 	stage.Logging
 	StopOnError bool `json:"stop_on_error" jsonschema:"Run no test after the first that fails."`
 }
 
 func (in validateInput) Intent() op.Intent {
-	if !in.InstallIfNeeded && !in.Update {
-		return op.Intent{Safety: op.ReadOnly}
-	}
-	return op.Intent{Safety: in.Changes(), Consent: in.AllowMutation}
+	return op.Intent{Safety: in.Changes(), Consent: in.AllowMutation, CanUseCopy: !in.InstallIfNeeded && !in.Update}
 }
 
 // Validation is the answer of validate-addon-change.
@@ -69,12 +68,14 @@ func validate(ctx context.Context, call *op.Call, input validateInput) (*Validat
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = input.Agreement
 	steps, err := planning.Screen(ctx, call, planning.Change{ModuleInput: input.ModuleInput})
 	if err != nil {
 		return nil, err
 	}
 	v := &Validation{Module: input.Module, Requested: input.Requested, State: steps.InstalledState()}
 	v.act(steps, s, input)
+	planning.Run(steps, "check", checkSource, input.ModuleInput)
 	tests := testrun.Input{Venue: input.Venue, Logging: input.Logging, StopOnError: input.StopOnError}
 	tests.Module, tests.TestTags = input.Module, input.TestTags
 	runTests := func(ctx context.Context, _ *op.Call, input testrun.Input) (*testrun.Summary, error) {
@@ -88,11 +89,27 @@ func validate(ctx context.Context, call *op.Call, input validateInput) (*Validat
 	} else {
 		steps.Pass("discovered_tests", "discover_tests_not_requested")
 	}
+	if !s.OnScratch() {
+		steps.Changed("module_tests", op.RuntimeMutation)
+		steps.Changed("discovered_tests", op.RuntimeMutation)
+	}
 	var failure *op.Failure
 	if v.Steps, v.Summary, failure = steps.End(); failure != nil {
 		return nil, failure.WithData(v)
 	}
 	return v, nil
+}
+
+// checkSource is check-addon as a step, which fails on an error. It comes after the install or the
+// update, whose failure is the better evidence.
+func checkSource(ctx context.Context, call *op.Call, input lookup.ModuleInput) (*checks.Report, error) {
+	report, err := checks.CheckAddons(ctx, call, checks.Input{Module: input.Module})
+	if err != nil || report.OK {
+		return report, err
+	}
+	first := report.Problems[0]
+	failure := op.Fail("CheckFailure", "check-addon finds %d errors in %s; the first: %s:%d: %s", report.Errors, input.Module, first.Path, first.Line, first.Message)
+	return nil, failure.Coded("module.check_failed").Remedy("Mend what sub_results.check lists.").WithData(report)
 }
 
 func (v *Validation) act(steps *planning.Sequence, s *stage.Stage, input validateInput) {

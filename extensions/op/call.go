@@ -88,7 +88,7 @@ func (c Caller) Shorten(text string, share int) string {
 type Call struct {
 	Caller
 	Job *Job // of a Long operation
-	// Safety is what the gate has let this call change.
+	// Safety is what the gate has let this call change. A handler that has worked on a copy lowers it.
 	Safety Safety
 
 	snapshot    *index.Snapshot
@@ -140,6 +140,14 @@ func (c *Call) Warn(format string, args ...any) {
 	if !c.warned[warning] {
 		c.warned[warning] = true
 		c.warnings = append(c.warnings, warning)
+	}
+}
+
+// WarnFirst adds a warning that must not be among those that are cut.
+func (c *Call) WarnFirst(format string, args ...any) {
+	count := len(c.warnings)
+	if c.Warn(format, args...); len(c.warnings) > count {
+		c.warnings = slices.Concat(c.warnings[count:], c.warnings[:count])
 	}
 }
 

@@ -22,9 +22,12 @@ func (o *Operation) Run(ctx context.Context, caller Caller, arguments []byte) (e
 	}
 	input := decoded.Interface()
 	meant, intent := o.as(input)
-	if err := caller.admit(o.Name, intent); err != nil {
+	if err := caller.admit(o.Name, intent); err != nil && intent.CanUseCopy {
+		meant.Safety = ReadOnly
+	} else if err != nil {
 		return meant.Refusal(err)
-	} else if meant.Long {
+	}
+	if meant.Long {
 		return meant.runAsJob(ctx, caller, input)
 	}
 	return meant.answer(ctx, NewCall(caller), input)
@@ -54,6 +57,7 @@ func (o *Operation) answer(ctx context.Context, call *Call, input any) (envelope
 		return relay.Envelope
 	}
 	envelope = o.newEnvelope()
+	envelope.SafetyLevel, envelope.ReadOnly = call.Safety, call.Safety == ReadOnly
 	envelope.Warnings, envelope.Remediation, envelope.Meta.Sources = call.Warnings(), call.remediation, call.sources
 	if err != nil {
 		failure := AsFailure(err)

@@ -14,6 +14,8 @@ type Intent struct {
 	Consent bool // allow_mutation
 	DryRun  bool
 	Brief   bool // this call of a Long operation needs no job
+	// CanUseCopy makes a call that would be refused a read-only one, whose handler must work on a copy.
+	CanUseCopy bool
 
 	Uninstall, UninstallConsent bool
 }

@@ -8,6 +8,7 @@ import (
 	"oduit-ls/extensions/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
@@ -43,15 +44,17 @@ func planLoad(db *live.DB, input planInput) (*Plan, error) {
 	plan := &Plan{Action: "install", Question: fmt.Sprintf("Install %s in the database %s?", addon.Name, db.Name)}
 	installed, err := db.Installed()
 	switch {
-	case err != nil && slices.Contains([]string{"runtime.database_not_found", "runtime.not_an_odoo_database"}, op.AsFailure(err).ErrorCode()):
+	case live.IsAbsent(err):
 		plan.say("The database is set up first.")
 		plan.install(s.Graph(), addon, installed)
 	case err != nil:
 		return nil, err
 	case installed[addon.Name]:
 		plan.Action, plan.Question = "update", fmt.Sprintf("Update %s in the database %s?", addon.Name, db.Name)
+		plan.harm(db, drift.Work{Update: []string{addon.Name}})
 		plan.update(s.Graph(), db, addon, installed)
 	default:
+		plan.harm(db, drift.Work{Install: []string{addon.Name}})
 		plan.install(s.Graph(), addon, installed)
 	}
 	for _, problem := range lint.New(s.Snapshot, addon).All() {
@@ -72,6 +75,19 @@ func (p *Plan) list(lead string, addons []string) {
 		p.say("%s: %s and %d more.", lead, strings.Join(addons[:mostListed], ", "), len(addons)-mostListed)
 	} else if len(addons) > 0 {
 		p.say("%s: %s.", lead, strings.Join(addons, ", "))
+	}
+}
+
+// harm comes first among the effects.
+func (p *Plan) harm(db *live.DB, work drift.Work) {
+	assessment, err := loss.Assess(db, work)
+	if err != nil {
+		p.say("It is not known whether data would be lost: %v.", err)
+	} else if assessment.AtStake > 0 {
+		p.say("Data may be lost: %s.", assessment.Summary())
+	}
+	if pending, _ := db.Pending(); len(pending) > 0 {
+		p.say("Pending in the database: %s.", live.NamePending(pending))
 	}
 }
 
@@ -96,6 +112,6 @@ func (p *Plan) update(g *graph.Graph, db *live.DB, addon *index.Addon, installed
 	if more := len(found.Reasons) - mostListed; more > 0 {
 		p.say("There are %d more changes.", more)
 	} else if found.InSync {
-		p.say("No field or view has changed; the data files are loaded again.")
+		p.say("No field, view or record differs; the code and the data files are loaded again.")
 	}
 }

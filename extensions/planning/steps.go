@@ -90,7 +90,7 @@ func (s *Sequence) Pass(name, reason string) {
 
 // Changed marks a step that was no mere read.
 func (s *Sequence) Changed(name string, safety op.Safety) {
-	if step := s.steps[name]; step != nil {
+	if step := s.steps[name]; step != nil && !step.Skipped {
 		step.SafetyLevel, step.ReadOnly = safety, safety == op.ReadOnly
 	}
 }

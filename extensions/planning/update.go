@@ -5,9 +5,12 @@ package planning
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
 )
 
@@ -17,9 +20,10 @@ func Operations() []*op.Operation { return []*op.Operation{AddonInfo, PlanUpdate
 // PlanUpdate is plan-update.
 var PlanUpdate = op.Define(op.Spec{
 	Name: "plan-update", Type: "update_plan", Safety: op.ReadOnly, Tier: op.Stable, Featured: true,
-	Summary: "Say what an update of an addon would touch, how risky it is, and whether the policy allows it.",
+	Summary: "Say what an update of an addon would touch, which data it would lose, how risky it is, and whether the policy allows it.",
 	Details: "The risk is 10 for each dependent (at most 40), 20 for each missing dependency (at most 30), 20 for a duplicate, " +
-		"30 for a cycle and 10 for a custom addon. From 20 it is medium, and from 50 high.",
+		"30 for a cycle and 10 for a custom addon. With a database, it is 50 for a loss of data, 20 for one that a migration script " +
+		"may prevent, and 20 for other addons that are pending (50 for a pending uninstall). From 20 it is medium, and from 50 high.",
 	Example: "library",
 }, planUpdate)
 
@@ -48,15 +52,16 @@ type UpdatePlan struct {
 	RiskFactors  []string     `json:"risk_factors"`
 	Verification []string     `json:"verification_steps"`
 	Inspection   addons.Noted `json:"inspection"`
+	Harm
 	op.Paging
 }
 
-func planUpdate(_ context.Context, call *op.Call, input pagedModule) (*UpdatePlan, error) {
-	return PlanOf(call, input.Module)
+func planUpdate(ctx context.Context, call *op.Call, input pagedModule) (*UpdatePlan, error) {
+	return PlanOf(ctx, call, input.Module)
 }
 
 // PlanOf is plan-update for other operations.
-func PlanOf(call *op.Call, module string) (*UpdatePlan, error) {
+func PlanOf(ctx context.Context, call *op.Call, module string) (*UpdatePlan, error) {
 	s, addon, err := lookup.OpenAddon(call, module)
 	if err != nil {
 		return nil, err
@@ -70,7 +75,8 @@ func PlanOf(call *op.Call, module string) (*UpdatePlan, error) {
 	if p.DuplicateRisk {
 		p.Duplicates = addon.Folders()
 	}
-	p.BackupAdvised = p.ImpactCount > 0 || p.DuplicateRisk
+	p.Harm = HarmOf(ctx, call, addon.Name, false)
+	p.BackupAdvised = p.ImpactCount > 0 || p.DuplicateRisk || p.DataLoss.AtStake > 0 || p.DataLoss.RunsScripts()
 	p.assess(s.HasCore())
 	p.advise(s)
 	return p, nil
@@ -88,6 +94,15 @@ func (p *UpdatePlan) assess(hasCore bool) {
 	risk(p.DuplicateRisk, 20, "it is in several folders")
 	risk(p.CycleRisk, 30, "its dependencies form a cycle")
 	risk(p.Inspection.Type == lookup.Custom, 10, "it is not one of Odoo's own addons")
+	atStake := loss.Count(p.DataLoss.AtStake)
+	risk(p.DataLoss.IsCertain(), 50, "it loses data: "+atStake+" at stake")
+	risk(p.DataLoss.AtStake > 0 && !p.DataLoss.IsCertain(), 20, "it may lose data: "+atStake+" at stake")
+	others := slices.DeleteFunc(slices.Clone(p.Pending), func(one live.Pending) bool {
+		return one.State == live.ToUpgrade && (one.Module == p.Module || slices.Contains(p.Impacted, one.Module))
+	})
+	removes := slices.ContainsFunc(others, func(one live.Pending) bool { return one.State == live.ToRemove })
+	risk(removes, 50, "an uninstall is pending: "+live.NamePending(others))
+	risk(len(others) > 0 && !removes, 20, "other addons are pending: "+live.NamePending(others))
 	switch {
 	case p.RiskScore >= 50:
 		p.RiskLevel = "high"
@@ -105,6 +120,15 @@ var adviceOnPermission = map[op.Permission]string{
 
 func (p *UpdatePlan) advise(s *lookup.Source) {
 	p.Sequence = []string{"Run check-addon on " + p.Module + "."}
+	if p.DataLoss.AtStake > 0 {
+		advice := "To keep the values of what was renamed, write a migration script and raise the addon's version. " +
+			"update-module --scratch shows what is lost, and changes nothing."
+		if s.Config.Policy.RefuseDataLoss {
+			advice += " An update that loses values needs --allow-data-loss."
+		}
+		p.Sequence = append(p.Sequence, advice)
+		s.Remedy("%s", advice)
+	}
 	if p.BackupAdvised {
 		p.Sequence = append(p.Sequence, "Back up the database, if others use it.")
 	}

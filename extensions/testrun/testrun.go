@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/extensions/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
@@ -20,7 +21,8 @@ func Operations() []*op.Operation { return []*op.Operation{TestSummary} }
 var TestSummary = op.Define(op.Spec{
 	Name: "test-summary", Type: "test_summary", Safety: op.RuntimeMutation, Long: true, Tier: op.Stable,
 	Summary: "Run tests, and give each failure with its file, line and cause. If no test ran, that is a failure.",
-	Details: "Only --install and --update make it a mutation. A test can commit, so under write protection tests run on a scratch copy.",
+	Details: "A test can commit. So tests run on the database itself only where a change is allowed or has consent, " +
+		"and else on a scratch copy, as they do while other addons are pending.",
 	Example: "--module library",
 }, func(ctx context.Context, call *op.Call, input Input) (*Summary, error) {
 	s, err := stage.Open(ctx, call, live.Flags{})
@@ -28,6 +30,7 @@ var TestSummary = op.Define(op.Spec{
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = input.Agreement
 	return On(ctx, s, input)
 })
 
@@ -48,16 +51,14 @@ type Input struct {
 	Selection
 	StopOnError bool `json:"stop_on_error" jsonschema:"Run no test after the first that fails."`
 	op.Consent
+	stage.Agreement
 	stage.Venue
 	stage.Logging
 }
 
-// Intent is for the gate.
+// Intent counts any test as a change, since one can commit. Tests alone can do with a copy.
 func (in Input) Intent() op.Intent {
-	if in.Install == "" && in.Update == "" {
-		return op.Intent{Safety: op.ReadOnly}
-	}
-	return op.Intent{Safety: in.Changes(), Consent: in.AllowMutation}
+	return op.Intent{Safety: in.Changes(), Consent: in.AllowMutation, CanUseCopy: in.Install == "" && in.Update == ""}
 }
 
 // On runs the tests on a stage that the caller has.
@@ -67,14 +68,10 @@ func On(ctx context.Context, s *stage.Stage, input Input) (*Summary, error) {
 	if err != nil {
 		return nil, op.AsFailure(err).WithData(summary)
 	}
-	protected := s.ReadOnly || s.Policy(s.Config).Agent == op.Forbidden
-	if protected && !input.Scratch && !s.OnScratch() {
-		s.Warn("the tests run on a scratch copy, since %s must not change", s.Original)
-	}
-	if err := s.UseScratch(protected || input.Scratch); err != nil {
+	if err := chooseVenue(s, input, task); err != nil {
 		return nil, err
 	}
-	run, err := s.Run(input.Intent().Safety, input.Logging, task)
+	run, err := s.Run(op.RuntimeMutation, input.Logging, task)
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +79,53 @@ func On(ctx context.Context, s *stage.Stage, input Input) (*Summary, error) {
 	if err := remember(s, run, summary.Tags); err != nil {
 		s.Warn("the failures could not be kept for --failed: %v", err)
 	}
+	if !run.Cancelled {
+		warnIfBehind(s, summary, run)
+	}
 	if failure := summary.judge(s, run, input); failure != nil {
 		summary.NextSteps = failure.Remediation
 		return nil, failure.WithData(summary)
 	}
 	return summary, nil
+}
+
+// chooseVenue moves to a copy where that was asked for, or where the real database must not change.
+func chooseVenue(s *stage.Stage, input Input, task odoobin.Task) error {
+	if input.Scratch || s.OnScratch() {
+		return s.UseScratch(true)
+	}
+	cause, remedy := "", ""
+	switch mayConsent := !s.ReadOnly && s.Policy(s.Config).Agent == op.NeedsFlag; {
+	case s.Safety == op.ReadOnly && mayConsent:
+		cause, remedy = "a test can commit, and --allow-mutation was not given", "With --allow-mutation, the tests run on the database itself."
+	case s.Safety == op.ReadOnly:
+		cause = s.Original + " must not change"
+	case task.Install == nil && task.Update == nil && !s.Agreed.AllowPending:
+		pending, err := s.OtherPending(task)
+		if err != nil {
+			return err
+		} else if pending != nil {
+			cause = "Odoo would finish what is pending in " + s.Original + ": " + live.NamePending(pending)
+			remedy = "With --allow-pending, the tests run on the database itself, and that is finished."
+		}
+	}
+	if cause == "" {
+		return nil
+	}
+	if err := s.UseScratch(true); err != nil {
+		return op.AsFailure(err).Remedy("%s", strings.TrimSpace("The tests need a copy, since "+cause+". "+remedy))
+	}
+	s.Warn("the tests run on a scratch copy, since %s", cause)
+	return nil
+}
+
+// warnIfBehind looks at the addons that were tested, and at what they depend on.
+func warnIfBehind(s *stage.Stage, summary *Summary, run *stage.Run) {
+	tested := slices.Clone(summary.Modules)
+	for _, test := range run.Tests {
+		tested = append(tested, test.Addon)
+	}
+	drift.WarnIfBehind(s.DB, s.Source.Graph().Closure(tested...))
 }
 
 func plan(ctx context.Context, s *stage.Stage, input Input, summary *Summary) (task odoobin.Task, err error) {
@@ -115,14 +154,8 @@ func plan(ctx context.Context, s *stage.Stage, input Input, summary *Summary) (t
 	if summary.Tags, err = input.tags(ctx, s, summary); err != nil {
 		return task, err
 	}
-	task = odoobin.Task{Kind: odoobin.Server, StopOnError: input.StopOnError, Cover: input.Coverage}
+	task = odoobin.Task{Kind: odoobin.Server, StopOnError: input.StopOnError, Cover: input.Coverage, Install: install, Update: update}
 	task.Arguments = []string{"--test-enable", "--test-tags=" + strings.Join(summary.Tags, ",")}
-	if install != nil {
-		task.Arguments = append(task.Arguments, "--init="+strings.Join(install, ","))
-	}
-	if update != nil {
-		task.Arguments = append(task.Arguments, "--update="+strings.Join(update, ","))
-	}
 	return task, nil
 }
 

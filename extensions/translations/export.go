@@ -191,7 +191,12 @@ func askOdoo(ctx context.Context, call *op.Call, input exportInput) (*Exported, 
 		return nil, nil, err
 	}
 	for _, module := range input.Modules {
-		if _, err := s.Installed(module, "ModuleOperationError"); err != nil {
+		m, err := s.Installed(module, "ModuleOperationError")
+		if err == nil && m.State.State != "installed" {
+			err = op.Fail("ModuleOperationError", "%s is in the state %q, in which Odoo exports none of the terms of its code", module, m.State.State).
+				Remedy("Finish that first, with update-module or uninstall-module.")
+		}
+		if err != nil {
 			return nil, nil, err
 		}
 	}

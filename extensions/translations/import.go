@@ -28,6 +28,7 @@ type importInput struct {
 	Language  string   `json:"language" alias:"lang" required:"true" jsonschema:"Such as fr_FR."`
 	Overwrite bool     `json:"overwrite" short:"w" jsonschema:"Replace the terms that are translated already."`
 	op.Mutation
+	stage.Agreement
 	logLevel
 }
 
@@ -70,6 +71,7 @@ func importFiles(ctx context.Context, call *op.Call, input importInput) (*Import
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = input.Agreement
 	found, err := findLanguage(s.DB, input.Language, true)
 	if err != nil {
 		return nil, err

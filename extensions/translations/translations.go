@@ -45,7 +45,9 @@ func (m *Manner) run(s *stage.Stage, level string, task odoobin.Task, doing stri
 	}
 	run, err := s.Run(changes, stage.Logging{LogLevel: level}, task)
 	if err != nil {
-		return nil, op.AsFailure(err)
+		failure := op.AsFailure(err)
+		m.Outcome, _ = failure.Data.(*stage.Outcome) // a refusal lists what is pending
+		return nil, failure
 	}
 	m.Outcome = &run.Outcome
 	return run, s.Failure(run, "CommandError", doing)
@@ -93,6 +95,7 @@ var LoadLang = op.WithDryRun(op.Define(op.Spec{
 type loadInput struct {
 	Languages []string `json:"languages" arg:"required" jsonschema:"Such as fr_FR."`
 	op.Mutation
+	stage.Agreement
 	logLevel
 }
 
@@ -124,6 +127,7 @@ func loadLang(ctx context.Context, call *op.Call, input loadInput) (*Loaded, err
 		return nil, err
 	}
 	defer s.Close()
+	s.Agreed = input.Agreement
 	task := odoobin.Task{Kind: odoobin.LoadLanguages}
 	for _, name := range input.Languages {
 		found, err := findLanguage(s.DB, name, false)

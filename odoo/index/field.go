@@ -18,6 +18,8 @@ type Field struct {
 	NameSpan text.Span
 	Lines    python.Lines
 	Call     *python.Value // with its arguments
+	// Choices is the constant that a Selection names for its values. Its spans may be in another file.
+	Choices *python.Value
 }
 
 // labelPosition is where the types that take other arguments first take the label.
@@ -110,6 +112,10 @@ func (r *resolver) fieldsOf(owner symbol) []*Field {
 			continue
 		case "Many2one", "One2many", "Many2many":
 			field.Comodel = attributes{r, owner}.literal(field.Call.Argument("comodel_name", 0), assignment.Lines.First).AsString()
+		case "Selection":
+			if named := field.Attribute("selection"); named.Kind == python.Name {
+				field.Choices = new(attributes{r, owner}.literal(named, assignment.Lines.First))
+			}
 		}
 		fields = append(fields, &field)
 	}

@@ -57,6 +57,10 @@ type Task struct {
 	Overwrite   bool     `json:"overwrite"`
 	StopOnError bool     `json:"stop_on_error"`
 	Cover       string   `json:"cover"` // the addon to measure
+
+	// Install and Update name the addons that a Server task loads anew.
+	Install []string `json:"-"`
+	Update  []string `json:"-"`
 }
 
 // File is one of translations. It travels over stdio, so a container need not see it.

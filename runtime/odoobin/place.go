@@ -47,6 +47,24 @@ func (t Target) NewLog() (*os.File, error) {
 	return os.CreateTemp(dir, time.Now().UTC().Format("20060102-150405.000")+"-*.log")
 }
 
+// NewSaveFile makes a private file for values that an update would lose. It is not in the cache
+// folder, which users empty, and nothing removes it.
+func (t Target) NewSaveFile() (*os.File, error) {
+	state := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return nil, err
+		}
+		state = filepath.Join(home, ".local", "state")
+	}
+	dir := filepath.Join(state, "oduit-ls", "saved")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(dir, time.Now().Format("20060102-150405")+"-*.sql")
+}
+
 // Queue returns when no other run of this user's has the database, in any
 // process. It calls waiting if that takes time.
 func (t Target) Queue(ctx context.Context, waiting func()) (leave func(), err error) {

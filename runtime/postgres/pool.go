@@ -180,6 +180,3 @@ func hangUp(conn *pgconn.PgConn) {
 	defer cancel()
 	_ = conn.Close(ctx)
 }
-
-// Identifier quotes a name for SQL.
-func Identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

@@ -65,7 +65,7 @@ func againstOdoo(t *testing.T, odoo bed.OdooTree, series int) {
 	s := newSite(t, odoo, func(c *bed.Cluster) string { return c.DemoDatabase(t, odoo, addons...) })
 	odoos, editor := s.askOdoo(), s.Editor()
 	t.Logf("%d modules", len(odoos.Modules))
-	editor.Operate("dbDrift", object{}).Want("data.in_sync = true", "data.reasons = []", "meta.sources lacks registry")
+	editor.Operate("dbDrift", object{}).Want("data.in_sync = true", "data.reasons = []", "data.not_compared = []", "meta.sources lacks registry")
 	compareViews(t, editor, odoos)
 	compareChains(t, editor, odoos, index.New(index.Layout{Roots: []string{odoo.Addons}, Series: series}).Snapshot())
 	compareAccess(t, editor, odoos)

@@ -31,7 +31,7 @@ var jobs = []chapter{
 		s.configure("db_password = 'hunter2'", "")
 		defer s.configure("", "")
 		m := s.Setenv("ODUIT_LS_MCP_PATIENCE=1s").MCP()
-		call := object{"operation": "test-summary", "arguments": object{"test_tags": waits}}
+		call := object{"operation": "test-summary", "arguments": object{"test_tags": waits, "allow_mutation": true}}
 		response := m.Call("tools/call", object{"name": "oduit_mutate", "arguments": call, "_meta": object{"progressToken": "p"}})
 		id := m.Result("oduit_mutate", response).Want("type = job_status", "data.state = running").Get("data.job_id").String()
 		m.Await("progress", func(message drive.Doc) bool { return message.Get("params.progressToken").String() == "p" })
@@ -44,7 +44,7 @@ var jobs = []chapter{
 			return m.Use("oduit_run", object{"operation": operation, "arguments": object{"job_id": id}})
 		}
 		follow("job-log", id).Want("data.lines has test_waits", "data.activity has test_waits")
-		second := m.Use("oduit_mutate", object{"operation": "test-summary", "arguments": object{"test_tags": "/zoo:TestZoo.test_c_passes"}}).
+		second := m.Use("oduit_mutate", object{"operation": "test-summary", "arguments": object{"test_tags": "/zoo:TestZoo.test_c_passes", "allow_mutation": true}}).
 			Want("data.activity has waiting for another run").Get("data.job_id").String()
 		s.Write("go", "")
 		defer os.Remove(s.Path("go"))

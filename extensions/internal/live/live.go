@@ -90,6 +90,13 @@ func (db *DB) Regardless() *DB {
 	return &other
 }
 
+// Patient is the same database for questions that may read whole tables.
+func (db *DB) Patient() *DB {
+	other := *db
+	other.timeout = time.Hour
+	return &other
+}
+
 // Consult is for an operation that can do without. It says so if it has to.
 func Consult(ctx context.Context, call *op.Call, flags Flags, read func(*DB) error) (failed error) {
 	db, err := Open(ctx, call, flags)
@@ -173,12 +180,13 @@ type Text string
 
 // UnmarshalJSON takes the source language.
 func (t *Text) UnmarshalJSON(data []byte) error {
-	var byLanguage map[string]string
-	if json.Unmarshal(data, &byLanguage) != nil {
+	if jsontext.Value(data).Kind() != '{' {
 		return json.Unmarshal(data, (*string)(t))
 	}
+	var byLanguage map[string]string
+	err := json.Unmarshal(data, &byLanguage)
 	*t = Text(byLanguage["en_US"])
-	return nil
+	return err
 }
 
 // Asker is an input that embeds Flags.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/markup"
@@ -23,6 +24,8 @@ type StoredView struct {
 	Priority int    `json:"priority"`
 	Active   bool   `json:"active"`
 	Arch     Text   `json:"arch"`
+
+	EditedByUser bool `json:"edited"`
 }
 
 // Name is the XML id, or the number for a view that has none.
@@ -36,13 +39,30 @@ func (v StoredView) Tree(origin *markup.Origin) *markup.Node {
 	return nil
 }
 
-const selectViews = `SELECT v.id, d.module || '.' || d.name AS xmlid, d.module, d.noupdate, v.inherit_id AS parent, v.model, v.mode, v.priority, v.active,
-		coalesce(to_jsonb(v.arch_db) -> 'en_US', to_jsonb(v.arch_db)) AS arch
+// EditedByUser is SQL that tells whether a row was last written by another than the superuser, who loads data files.
+func EditedByUser(alias string) string { return "coalesce(" + alias + ".write_uid != 1, false)" }
+
+var selectViews = `SELECT v.id, d.module || '.' || d.name AS xmlid, d.module, d.noupdate, v.inherit_id AS parent, v.model, v.mode, v.priority, v.active,
+		coalesce(to_jsonb(v.arch_db) -> 'en_US', to_jsonb(v.arch_db)) AS arch, ` + EditedByUser("v") + ` AS edited
 	FROM ir_ui_view v LEFT JOIN LATERAL (SELECT * FROM ir_model_data WHERE model = 'ir.ui.view' AND res_id = v.id ORDER BY id LIMIT 1) d ON true `
 
-// ViewsWithIDs lists those that have an XML id.
-func (db *DB) ViewsWithIDs() ([]StoredView, error) {
-	return Rows[StoredView](db, selectViews+"WHERE d.id IS NOT NULL ORDER BY v.id")
+// ViewsByID reads the views that have these numbers.
+func (db *DB) ViewsByID(ids []int) (map[int]StoredView, error) {
+	rows, err := Rows[StoredView](db, selectViews+"WHERE v.id = ANY ($1::int[])", Numbers(ids))
+	views := map[int]StoredView{}
+	for _, row := range rows {
+		views[row.ID] = row
+	}
+	return views, err
+}
+
+// Numbers is an argument for `= ANY ($1::int[])`.
+func Numbers(ids []int) string {
+	texts := make([]string, len(ids))
+	for i, id := range ids {
+		texts[i] = strconv.Itoa(id)
+	}
+	return "{" + strings.Join(texts, ",") + "}"
 }
 
 // Family lists a view, by XML id or number, then its parents and their extensions. The copies of one website are left out.

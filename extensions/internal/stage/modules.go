@@ -44,7 +44,7 @@ func (s *Stage) Module(name string, mayCreate bool) (Module, error) {
 	}
 	states, err := s.States(name)
 	if m.State = states[0]; err != nil {
-		if !mayCreate || !slices.Contains([]string{"runtime.database_not_found", "runtime.not_an_odoo_database"}, op.AsFailure(err).Code) {
+		if !mayCreate || !live.IsAbsent(err) {
 			return m, err
 		}
 		s.Warn("there was no Odoo database %s, so Odoo is to make one", s.Name)
@@ -109,7 +109,7 @@ func (s *Stage) Loadable(m Module) (unmet []Unmet, failure *op.Failure) {
 	return unmet, failure
 }
 
-// StateAfter reads where a run has left a module, and adds that to the failure if there is one.
+// StateAfter reads where a run has left a module. To a failure it adds that, and the addons that are left pending.
 func (s *Stage) StateAfter(name string, failure *op.Failure) live.State {
 	states, err := s.Regardless().States(name)
 	if err != nil {
@@ -120,9 +120,13 @@ func (s *Stage) StateAfter(name string, failure *op.Failure) live.State {
 	case s.OnScratch():
 		failure.Remedy("This was on a copy; %s is as it was.", s.Original)
 	case strings.HasPrefix(state, "to "):
-		failure.Remedy("%s is left in the state %q. Run the same command again to finish that.", name, state)
+		failure.Remedy("%s is left in the state %q.", name, state)
 	default:
 		failure.Remedy("%s is in the state %q.", name, state)
+	}
+	if failure != nil && len(s.leftPending) > 0 && !s.OnScratch() {
+		failure.Message += "; left pending: " + live.NamePending(s.leftPending)
+		failure.Remedy("Run the same command again to finish that. Until then, other changes to this database are refused.")
 	}
 	return states[0]
 }

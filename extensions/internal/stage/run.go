@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/extensions/internal/live"
+	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/odoobin"
@@ -37,6 +39,10 @@ type Outcome struct {
 	LogFile    string           `json:"log_file,omitzero" jsonschema:"Odoo's whole log."`
 	Log        string           `json:"stdout" jsonschema:"The log, up to its last megabyte; on MCP, its last lines."`
 	Command    []string         `json:"command,omitzero" jsonschema:"With --show-command, the odoo-bin call that was made, less its connection and port."`
+
+	FinishedPending []live.Pending `json:"finished_pending,omitzero" jsonschema:"Addons that were pending before the run, and are not after it."`
+	Pending         []live.Pending `json:"pending_modules,omitzero" jsonschema:"Addons that are left pending."`
+	DataLoss        *loss.Report   `json:"data_loss,omitzero" jsonschema:"Of a run that installs or updates."`
 }
 
 // Run is one that has ended.
@@ -50,7 +56,7 @@ type Run struct {
 // passedOn are the keys of oduit's file that mean something to a run.
 var passedOn = []string{"load", "db_maxconn", "db_template", "limit_memory_hard", "limit_memory_soft", "limit_time_cpu", "limit_time_real"}
 
-func (s *Stage) arguments(logging Logging, kind odoobin.Kind) []string {
+func (s *Stage) arguments(logging Logging, task odoobin.Task) []string {
 	own := func(key string) string {
 		if s.Config.Origins[key].File == s.Config.OdooConf {
 			return "" // Odoo reads that itself
@@ -58,7 +64,7 @@ func (s *Stage) arguments(logging Logging, kind odoobin.Kind) []string {
 		return s.Config.Options[key]
 	}
 	arguments := []string{"--database=" + s.Name, "--http-interface=127.0.0.1"}
-	if kind == odoobin.Server {
+	if task.Kind == odoobin.Server {
 		arguments = append(arguments, "--db-filter=^"+regexp.QuoteMeta(s.Name)+"$", "--stop-after-init", "--workers=0")
 	}
 	for _, key := range passedOn {
@@ -72,16 +78,46 @@ func (s *Stage) arguments(logging Logging, kind odoobin.Kind) []string {
 	if level := cmp.Or(logging.LogLevel, own("log_level")); level != "" {
 		arguments = append(arguments, "--log-level="+level)
 	}
-	return arguments
+	if task.Install != nil {
+		arguments = append(arguments, "--init="+strings.Join(task.Install, ","))
+	}
+	if task.Update != nil {
+		arguments = append(arguments, "--update="+strings.Join(task.Update, ","))
+	}
+	return append(arguments, task.Arguments...)
 }
 
-// Run runs a task that changes this much of the real database. An error means that Odoo did not start.
+// Run runs a task that changes this much of the database. Before a change, it looks at what else
+// Odoo would do, and at the data that would be lost. An error means that Odoo did not start.
 func (s *Stage) Run(changes op.Safety, logging Logging, task odoobin.Task) (*Run, error) {
 	if changes == op.RuntimeMutation && !s.OnScratch() && s.Safety != op.RuntimeMutation {
 		panic("a change that the gate has not seen")
 	} else if err := cmp.Or(logging.Check(), s.ctx.Err()); err != nil {
 		return nil, err
+	} else if changes == op.ReadOnly {
+		return s.execute(logging, task)
 	}
+	pending, err := s.admitPending(task)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.refusePassedOver(task); err != nil {
+		return nil, err
+	}
+	guard, err := s.guardData(logging, task, pending)
+	if err != nil {
+		return nil, err
+	}
+	s.changed = s.changed || !s.OnScratch()
+	run, err := s.execute(logging, task)
+	s.reviewData(guard, run)
+	if err == nil {
+		s.reviewPending(pending, task, run)
+	}
+	return run, err
+}
+
+func (s *Stage) execute(logging Logging, task odoobin.Task) (*Run, error) {
 	if s.log == nil {
 		var err error
 		if s.log, err = s.target.NewLog(); err != nil {
@@ -94,7 +130,7 @@ func (s *Stage) Run(changes op.Safety, logging Logging, task odoobin.Task) (*Run
 	if err != nil {
 		return nil, err
 	}
-	task.Arguments = append(s.arguments(logging, task.Kind), task.Arguments...)
+	task.Arguments = s.arguments(logging, task)
 	run := &Run{Report: runlog.NewReport(runlog.Reader{Project: s.Config, Snapshot: s.Source.Snapshot})}
 	s.Job.Report("starting Odoo")
 	status, err := s.target.Run(s.ctx, task, s.log, func(event runlog.Event) {

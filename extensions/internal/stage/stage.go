@@ -31,13 +31,17 @@ type Stage struct {
 	*live.DB // the copy, if there is one
 	Source   *lookup.Source
 	Original string
+	// Agreed is what the caller has agreed to besides the run itself.
+	Agreed Agreement
 
-	ctx      context.Context
-	target   odoobin.Target
-	copy     *odoobin.Scratch
-	leave    func()
-	log      *os.File
-	problems []runlog.Problem
+	ctx         context.Context
+	target      odoobin.Target
+	copy        *odoobin.Scratch
+	leave       func()
+	log         *os.File
+	problems    []runlog.Problem
+	leftPending []live.Pending // by the last run
+	changed     bool           // a run may have changed the real database
 }
 
 // Open waits for the job's turn. Close must follow.
@@ -94,6 +98,9 @@ func (s *Stage) Close() {
 			s.Warn("the scratch copy %s was not dropped, which the next scratch run will try again: %v", s.Name, err)
 		}
 		s.passOnWarnings()
+	}
+	if s.OnScratch() && !s.changed {
+		s.Safety = op.ReadOnly
 	}
 	if s.log != nil {
 		_ = s.log.Close()

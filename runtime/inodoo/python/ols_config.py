@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import importlib.machinery
 import os
 import re
 import threading
@@ -35,10 +36,25 @@ def database_settings(spec: dict[str, Any], configured_host: Any) -> dict[str, A
     return settings
 
 
+def keep_byte_code_out_of(roots: list[str]) -> None:
+    """A read or a test must leave the project's files as they are. Odoo's own folders keep their cache, for speed."""
+    own = [root for root in roots if not any(Path(root, name).is_dir() for name in ("base", "web"))]
+    spared = tuple(os.path.join(spelling, "") for root in own for spelling in (root, os.path.realpath(root)))
+    loader: Any = importlib.machinery.SourceFileLoader
+    write = loader.set_data
+
+    def write_unless_spared(self: Any, path: str, data: bytes, **settings: Any) -> None:
+        if not path.startswith(spared):
+            write(self, path, data, **settings)
+
+    loader.set_data = write_unless_spared
+
+
 def prepare(spec: dict[str, Any]) -> list[str]:
     """Returns the first arguments for Odoo, and amends what it will make of them."""
     config = module("tools").config
     roots = [root for root in spec["addons_path"] if any(Path(root).glob("*/__manifest__.py"))]
+    keep_byte_code_out_of(roots)
     arguments = [f"--{flag}={spec[key]}" for flag, key in (("config", "conf"), ("data-dir", "data_dir")) if spec[key]]
     if roots and not spec["contained"]:
         arguments.append("--addons-path=" + ",".join(roots))

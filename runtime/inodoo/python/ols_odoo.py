@@ -63,6 +63,8 @@ class Odoo:
             (series,) = cursor.fetchone() or [None]
         if series and int(series) != self.series:
             raise Fault("wrong_series", f"the database is of Odoo {series}, but the source is Odoo {self.series}")
+        if self.series < 19:
+            self.leave_updates_pending()
         self.check_columns_at_setup(registry_class, columns)
         self.registry = registry_class(self.name)
         self.not_loaded = sorted(installed - self.registry._init_modules - {"studio_customization"})
@@ -71,6 +73,19 @@ class Odoo:
             raise Fault("outdated", "the database's registry has changed")
 
         registry_class.new = outdated  # a fresh process also gets the source as it is now
+
+    def leave_updates_pending(self) -> None:
+        """Before 19, Odoo takes up a pending update whenever it loads, and runs its migration scripts."""
+        graph_class = module("modules.graph").Graph
+        read_states = graph_class.update_from_db
+
+        def read_as_installed(graph: Any, cursor: Any) -> None:
+            read_states(graph, cursor)
+            for addon in graph.values():
+                if addon.state == "to upgrade":
+                    addon.state = "installed"
+
+        graph_class.update_from_db = read_as_installed
 
     def check_columns_at_setup(self, registry_class: Any, columns: set[tuple[str, str]]) -> None:
         """Keeps a field that is not in the database yet from being fetched along with the others."""

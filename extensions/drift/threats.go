@@ -1,0 +1,284 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/python"
+)
+
+// Thing is the kind of what an update can remove.
+type Thing string
+
+// The things that an update can remove.
+const (
+	Table          Thing = "table"
+	Column         Thing = "column"
+	Record         Thing = "record"
+	SelectionValue Thing = "selection_value"
+	Value          Thing = "value" // of one field in one record
+)
+
+// Change is what an update does to a thing.
+type Change string
+
+// The changes. What is orphaned stays in PostgreSQL, but Odoo no longer reads it.
+const (
+	Dropped     Change = "dropped"
+	Retyped     Change = "retyped"
+	Orphaned    Change = "orphaned"
+	Overwritten Change = "overwritten"
+)
+
+// Threat is something in the database that an update would remove or change.
+type Threat struct {
+	Thing   Thing
+	Change  Change
+	Module  string
+	Subject string // a model, model:field or an XML id
+	Certain bool   // false where the source does not decide it
+	// RenamedTo is a new model, field, value or XML id that looks like the same thing under another name.
+	RenamedTo string
+
+	Model, Field string
+	// RowID is the record, or the row that describes a model or a field, if that row is deleted.
+	RowID int
+	// Table and Column hold the values. Column is empty if whole rows do.
+	Table, Column string
+	Attachments   bool   // the values are rows of ir_attachment
+	Translations  bool   // the values are rows of ir_translation, before Odoo 16
+	Properties    bool   // the values are rows of ir_property, before Odoo 18
+	Derived       bool   // the values are copies or a wizard's, so nobody has entered them
+	Choice        string // of a selection
+	Links         *Links // of one record, in the table of a many2many
+
+	// Of a column that is retyped. NewType is the old one if only the comodel changes.
+	OldType, NewType string
+	NewSize          int
+	WasTranslated    bool
+	IsTranslated     bool
+
+	happensIn func(updated graph.Set) bool
+}
+
+// Name says in a few words what is threatened.
+func (t Threat) Name() string {
+	switch {
+	case t.Thing == SelectionValue:
+		return fmt.Sprintf("the value %q of %s", t.Choice, t.Subject)
+	case t.Thing == Column && t.Column != "":
+		return fmt.Sprintf("the column %s.%s", t.Table, t.Column)
+	case t.Translations:
+		return "the translations of " + t.Subject
+	case t.Thing == Column:
+		return "the field " + t.Subject
+	case t.Thing == Table && t.Table != "":
+		return "the table " + t.Table
+	case t.Thing == Table:
+		return "the model " + t.Subject
+	}
+	return fmt.Sprintf("the %s %s", t.Thing, t.Subject)
+}
+
+// Links names rows in the table of a many2many.
+type Links struct {
+	OwnColumn, FarColumn string
+	FarIDs               []int
+}
+
+// allOf is for what goes when the last addon that has it is updated.
+func allOf(owners ...string) func(graph.Set) bool {
+	return func(updated graph.Set) bool {
+		return !slices.ContainsFunc(owners, func(owner string) bool { return !updated[owner] })
+	}
+}
+
+// anyPartOf is for a table's shape, which Odoo sets whenever it loads a class of the model anew.
+func anyPartOf(model *orm.Model) func(graph.Set) bool {
+	return func(updated graph.Set) bool {
+		return slices.ContainsFunc(model.Parts, func(part *orm.Part) bool {
+			return part.Declared != nil && part.Declared.Model != "base" && updated[part.Addon]
+		})
+	}
+}
+
+// threatenModel is for a model that has left the source. Odoo then cannot drop its table, but it
+// deletes the model's messages, followers and attachments.
+func (c *comparison) threatenModel(name string, owners []string, certain bool) {
+	row := c.stored.models[name]
+	c.threats = append(c.threats, Threat{
+		Thing: Table, Change: Orphaned, Module: owners[0], Subject: name, Certain: certain, RenamedTo: c.renamedModel(name),
+		Model: name, RowID: row.ID, Table: c.abandonedTable(name), Derived: row.Transient, happensIn: allOf(owners...),
+	})
+}
+
+// threatenMovedTable is for a model whose _table has changed.
+func (c *comparison) threatenMovedTable(model *orm.Model) {
+	if old := c.abandonedTable(model.Name); old != "" {
+		c.threats = append(c.threats, Threat{
+			Thing: Table, Change: Orphaned, Module: c.Schema().Declarations(model.Name)[0].Addon, Subject: model.Name, Certain: true,
+			Model: model.Name, Table: old, Derived: c.stored.models[model.Name].Transient, happensIn: anyPartOf(model),
+		})
+	}
+}
+
+// threatenMovedModel is for a model that has moved to another addon. Odoo drops its table if it
+// updates the old addon without the new one.
+func (c *comparison) threatenMovedModel(model *orm.Model) {
+	row := c.stored.models[model.Name]
+	var homes []string
+	for _, class := range c.Schema().Classes(model.Name) {
+		homes = append(homes, class.Addon)
+	}
+	if model.Table() != "" && c.readable(row.Modules) && len(c.Schema().Unnamed) == 0 && !overlap(homes, row.Modules) {
+		c.threats = append(c.threats, Threat{
+			Thing: Table, Change: Dropped, Module: row.Modules[0], Subject: model.Name, Certain: true,
+			Model: model.Name, RowID: row.ID, Table: model.Table(), Derived: row.Transient, happensIn: leftBehind(row.Modules, homes),
+		})
+	}
+}
+
+// threatenMovedField is threatenMovedModel for a field.
+func (c *comparison) threatenMovedField(f *orm.Field, row field) {
+	homes := []string{c.Schema().Declarations(f.Model.Name)[0].Addon}
+	for _, definition := range f.Definitions {
+		if definition.Class.Model != f.Model.Name {
+			return // it belongs to whichever addon gives the model that mixin
+		}
+		homes = append(homes, definition.Class.Addon)
+	}
+	if !overlap(homes, row.Modules) && !f.Model.Unsure("") {
+		threat := c.fieldThreat(row, Dropped)
+		threat.RowID, threat.happensIn = row.ID, leftBehind(row.Modules, homes)
+		c.threats = append(c.threats, threat)
+	}
+}
+
+func overlap(some, others []string) bool {
+	return slices.ContainsFunc(some, func(one string) bool { return slices.Contains(others, one) })
+}
+
+func leftBehind(owners, homes []string) func(graph.Set) bool {
+	return func(updated graph.Set) bool { return allOf(owners...)(updated) && !overlap(homes, updated.Sorted()) }
+}
+
+// fieldThreat says where the values of a field are. Odoo drops only columns.
+func (c *comparison) fieldThreat(row field, change Change) Threat {
+	model, table := c.Schema().Model(row.Model), c.tableOf(row.Model)
+	threat := Threat{
+		Thing: Column, Change: change, Module: row.Modules[0], Subject: row.Model + ":" + row.Name, Certain: true,
+		Model: row.Model, Field: row.Name, Derived: row.Related != "" || c.stored.models[row.Model].Transient,
+		happensIn: anyPartOf(model),
+	}
+	switch {
+	case !row.Stored || table == "":
+	case c.stored.columns[table][row.Name].Name != "":
+		threat.Table, threat.Column = table, row.Name
+	case row.Kind == "binary":
+		threat.Change, threat.Attachments = Orphaned, true
+	case row.Kind == "many2many" && c.stored.columns[row.Table] != nil && !c.isRelationUsed(model, row):
+		threat.Thing, threat.Change, threat.Table = Table, Orphaned, row.Table
+	}
+	return threat
+}
+
+// threatenField is for a field that has left the source.
+func (c *comparison) threatenField(row field, certain bool) {
+	threat := c.fieldThreat(row, Dropped)
+	threat.Certain, threat.RowID, threat.happensIn = certain, row.ID, allOf(row.Modules...)
+	if model := c.Schema().Model(row.Model); model != nil {
+		threat.RenamedTo = c.renamedField(model, row)
+	}
+	c.threats = append(c.threats, threat)
+}
+
+// threatenUnstored is for a field that no longer reads the values that users gave it.
+func (c *comparison) threatenUnstored(f *orm.Field, row field) {
+	if row.Stored && !row.ReadOnly && len(row.Modules) > 0 {
+		c.threats = append(c.threats, c.fieldThreat(row, Orphaned))
+	}
+}
+
+func (c *comparison) threatenRetype(f *orm.Field, row field, newType string) {
+	threat := c.fieldThreat(row, Retyped)
+	threat.Module = f.Definitions[0].Class.Addon
+	threat.OldType, threat.NewType = c.stored.columns[threat.Table][threat.Column].Base, newType
+	threat.NewSize, _ = f.Size()
+	threat.WasTranslated = row.Translated
+	threat.IsTranslated, _ = f.Flag("translate")
+	c.threats = append(c.threats, threat)
+}
+
+func (c *comparison) threatenOldTranslations(f *orm.Field) {
+	c.threats = append(c.threats, Threat{
+		Thing: Column, Change: Orphaned, Module: f.Definitions[0].Class.Addon, Subject: f.Model.Name + ":" + f.Name, Certain: true,
+		Model: f.Model.Name, Field: f.Name, Translations: true, happensIn: anyPartOf(f.Model),
+	})
+}
+
+// threatenOldProperties is for a field that gets a column, and may have had a value for each company.
+func (c *comparison) threatenOldProperties(f *orm.Field) {
+	c.threats = append(c.threats, Threat{
+		Thing: Column, Change: Orphaned, Module: f.Definitions[0].Class.Addon, Subject: f.Model.Name + ":" + f.Name, Certain: true,
+		Model: f.Model.Name, Field: f.Name, Properties: true, happensIn: anyPartOf(f.Model),
+	})
+}
+
+// threatenChoice is for a value that has left a selection. The rows keep it, and Odoo shows them as empty.
+func (c *comparison) threatenChoice(f *orm.Field, row field, gone choice, choices []orm.Choice, certain bool) {
+	threat := c.fieldThreat(row, Orphaned)
+	if threat.Column == "" {
+		return
+	}
+	threat.Thing, threat.Module, threat.Choice, threat.Certain = SelectionValue, gone.Modules[0], gone.Value, certain
+	threat.RenamedTo, threat.happensIn = renamedChoice(row, gone, choices), allOf(gone.Modules...)
+	if policy := f.Attribute("ondelete").Get(gone.Value); policy.Kind != python.Absent {
+		threat.Change = Dropped
+	}
+	c.threats = append(c.threats, threat)
+}
+
+// isUnmentioned is for a value of a selection that is computed: it has likely gone if the code of
+// its addon has changed, and no longer holds it as a string.
+func (c *comparison) isUnmentioned(held choice) bool {
+	return slices.ContainsFunc(held.Modules, func(module string) bool {
+		return c.hasNewerCode(module) && !slices.ContainsFunc(c.Code(c.Addon(module)).Files, func(path string) bool {
+			src, _ := c.Text(path)
+			return strings.Contains(string(src), "'"+held.Value+"'") || strings.Contains(string(src), `"`+held.Value+`"`)
+		})
+	})
+}
+
+func (c *comparison) threatenRecord(r *records, row storedID, module string) {
+	if table := c.tableOf(row.Model); table != "" {
+		c.threats = append(c.threats, Threat{
+			Thing: Record, Change: Dropped, Module: module, Subject: row.XMLID, Certain: true, RenamedTo: r.renamed(row),
+			Model: row.Model, RowID: row.ID, Table: table, happensIn: allOf(module),
+		})
+	}
+}
+
+// threatenOverwrite is for a value that differs from the source's. Replacing it is what an update
+// is for, unless a user has entered it.
+func (c *comparison) threatenOverwrite(r record, name, module string, unlinked []int) {
+	row := c.stored.fields[r.Model][name]
+	stored, _ := r.value(name)
+	// A link can be made from its other side, which leaves no mark on this record.
+	if isUsers := r.EditedByUser || !slices.Contains(Wiring, r.Model); len(unlinked) > 0 && row.Stored && isUsers {
+		c.threatenValue(module, r.storedID, name, row.Table, "")
+		c.threats[len(c.threats)-1].Links = &Links{row.OwnColumn, row.FarColumn, unlinked}
+	} else if table := c.tableOf(r.Model); r.EditedByUser && stored != nil && c.stored.columns[table][name].Name != "" {
+		c.threatenValue(module, r.storedID, name, table, name)
+	}
+}
+
+// threatenValue is never certain: the user may have edited another field of the record.
+func (c *comparison) threatenValue(module string, id storedID, field, table, column string) {
+	c.threats = append(c.threats, Threat{
+		Thing: Value, Change: Overwritten, Module: module, Subject: id.XMLID + ":" + field,
+		Model: id.Model, Field: field, RowID: id.ID, Table: table, Column: column, happensIn: allOf(module),
+	})
+}
