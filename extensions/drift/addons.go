@@ -28,7 +28,7 @@ func (c *comparison) addon(name string) {
 	}
 	m := addon.Manifest()
 	at := func(key string) blame { return blame{name, addon.ManifestPath, max(m.Line(key), 1)} }
-	if !m.Readable() || !m.Installable {
+	if !m.Readable() || !m.Installable || len(m.Problems) > 0 {
 		c.note(at("installable"), unmendable, differs, name, "%s is installed, but its manifest is broken or not installable", name)
 		return
 	}

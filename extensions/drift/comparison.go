@@ -26,7 +26,6 @@ type comparison struct {
 	notApplied []Reason
 	caveats    []Caveat
 	threats    []Threat
-	blindSpots []string // what may delete records in a way that cannot be foreseen
 
 	isNewer map[string]bool // by path
 }

@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"path/filepath"
@@ -158,8 +157,8 @@ func (c *comparison) doubtOpaque(file *recordvalues.File, in blame) {
 	for _, opaque := range file.Opaque {
 		on := blame{in.module, in.path, opaque.Line}
 		c.doubt(on, "holds "+opaque.What)
-		if opaque.MayDelete && c.concerns(in.module) && c.mayBeEdited(on) {
-			c.blindSpots = append(c.blindSpots, fmt.Sprintf("%s at %s:%d", opaque.What, on.path, on.line))
+		if opaque.DeletesFrom != "" && c.mayBeEdited(on) {
+			c.threatenRows(opaque.DeletesFrom, in.module)
 		}
 	}
 	for _, attached := range file.Attached {

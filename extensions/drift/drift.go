@@ -48,6 +48,7 @@ type Drift struct {
 
 var notCovered = []string{
 	"what code, translations and computed values do in an update, if their file is older than the addon's last update",
+	"a value that was taken off a record, other than its groups; an update leaves it in the database",
 	"addons that are not installed, and records that no data file declares",
 }
 

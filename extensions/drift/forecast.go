@@ -64,7 +64,7 @@ func Foresee(db *live.DB, work Work) (*Forecast, error) {
 	if err := c.run(db); err != nil {
 		return nil, err
 	}
-	forecast := &Forecast{BlindSpots: c.blindSpots}
+	forecast := &Forecast{}
 	for _, addon := range s.InLoadOrder(loaded) {
 		if row := stored.modules[addon.Name]; row.Installed() {
 			forecast.Updated = append(forecast.Updated, UpdatedAddon{addon, row.Version, stored.lastUpdate(addon.Name), c.isOwn(addon.Name)})
@@ -82,7 +82,7 @@ func Foresee(db *live.DB, work Work) (*Forecast, error) {
 	for _, threat := range happening {
 		// A table that goes stands for its columns.
 		isWithin := func(other Threat) bool {
-			return other.Thing == Table && other.Field == "" && other.Model == threat.Model
+			return other.Thing == Table && other.Field == "" && !other.SomeRows && other.Model == threat.Model
 		}
 		if threat.Field == "" || !slices.ContainsFunc(happening, isWithin) {
 			forecast.Threats = append(forecast.Threats, threat)

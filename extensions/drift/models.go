@@ -81,6 +81,7 @@ func (c *comparison) model(name string) {
 		c.threatenMovedTable(model)
 		return
 	}
+	c.kind(model, on)
 	c.threatenMovedModel(model)
 	c.settings(model)
 	for _, key := range slices.Sorted(maps.Keys(model.Fields())) {
@@ -122,6 +123,18 @@ func (c *comparison) comesFromOutside(row field) bool {
 			return parent != row.Model && c.Schema().Model(parent) == nil && c.stored.fields[parent][row.Name].Name != ""
 		})
 	})
+}
+
+// kind finds a model that has become transient or abstract, or has ceased to be transient.
+func (c *comparison) kind(model *orm.Model, on blame) {
+	switch row, known := c.stored.models[model.Name]; {
+	case !known || !c.newer(on.module, on.path):
+	case model.Kind == index.Abstract && c.stored.fields[model.Name]["create_date"].Name != "":
+		c.threatenMovedTable(model)
+	case model.Kind != index.Abstract && row.Transient != (model.Kind == index.Transient):
+		c.note(on, "model", differs, model.Name, "%s is transient in only one of source and database", model.Name)
+		c.threatenMadeTransient(model)
+	}
 }
 
 // settings compares the description and the order that the model's own classes state.

@@ -69,6 +69,11 @@ func (c *comparison) readRows(db *live.DB, r *records, model string, xmlIDs []st
 	if model == "ir.ui.view" {
 		expressions["active"] = c.selectField(model, "active", 0)
 	}
+	for _, name := range groupFields {
+		if c.stored.fields[model][name].Kind == "many2many" && slices.Contains(Wiring, model) {
+			expressions[name] = c.selectField(model, name, 0)
+		}
+	}
 	maps.DeleteFunc(expressions, func(_, expression string) bool { return expression == "" })
 	fields := slices.Sorted(maps.Keys(expressions))
 	var selected []string

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/orm"
 	"oduit-ls/odoo/python"
 )
@@ -48,6 +49,7 @@ type Threat struct {
 	RowID int
 	// Table and Column hold the values. Column is empty if whole rows do.
 	Table, Column string
+	SomeRows      bool   // of the table are deleted; which ones is not known
 	Attachments   bool   // the values are rows of ir_attachment
 	Translations  bool   // the values are rows of ir_translation, before Odoo 16
 	Properties    bool   // the values are rows of ir_property, before Odoo 18
@@ -75,6 +77,8 @@ func (t Threat) Name() string {
 		return "the translations of " + t.Subject
 	case t.Thing == Column:
 		return "the field " + t.Subject
+	case t.SomeRows:
+		return "some or all of the table " + t.Table
 	case t.Thing == Table && t.Table != "":
 		return "the table " + t.Table
 	case t.Thing == Table:
@@ -115,7 +119,17 @@ func (c *comparison) threatenModel(name string, owners []string, certain bool) {
 	})
 }
 
-// threatenMovedTable is for a model whose _table has changed.
+// threatenMadeTransient is for a model whose rows Odoo's daily clean-up will delete from now on.
+func (c *comparison) threatenMadeTransient(model *orm.Model) {
+	if model.Kind == index.Transient && model.Table() != "" {
+		c.threats = append(c.threats, Threat{
+			Thing: Table, Change: Orphaned, Module: c.Schema().Declarations(model.Name)[0].Addon, Subject: model.Name, Certain: true,
+			Model: model.Name, Table: model.Table(), happensIn: anyPartOf(model),
+		})
+	}
+}
+
+// threatenMovedTable is for a model whose _table has changed, or that has become abstract.
 func (c *comparison) threatenMovedTable(model *orm.Model) {
 	if old := c.abandonedTable(model.Name); old != "" {
 		c.threats = append(c.threats, Threat{
@@ -257,6 +271,17 @@ func (c *comparison) threatenRecord(r *records, row storedID, module string) {
 		c.threats = append(c.threats, Threat{
 			Thing: Record, Change: Dropped, Module: module, Subject: row.XMLID, Certain: true, RenamedTo: r.renamed(row),
 			Model: row.Model, RowID: row.ID, Table: table, happensIn: allOf(module),
+		})
+	}
+}
+
+// threatenRows is for a data file that deletes whatever a search finds.
+func (c *comparison) threatenRows(model, module string) {
+	table := c.tableOf(model)
+	isKnown := func(threat Threat) bool { return threat.SomeRows && threat.Table == table && threat.Module == module }
+	if table != "" && !slices.ContainsFunc(c.threats, isKnown) {
+		c.threats = append(c.threats, Threat{
+			Thing: Table, Change: Dropped, Module: module, Subject: model, Model: model, Table: table, SomeRows: true, happensIn: allOf(module),
 		})
 	}
 }

@@ -77,9 +77,26 @@ func (c *comparison) record(r record, declarations []declaration) {
 		c.value(r, name, writes[name])
 	}
 	on := declarations[0].on
+	if slices.Contains(Wiring, r.Model) {
+		c.leftGroups(r, on, writes)
+	}
 	if active, _ := r.value("active"); r.Model == "ir.ui.view" && active == false && writes["active"] == nil && c.isOwn(on.module) {
 		c.note(on, unmendable, differs, r.XMLID, "%s is inactive in the database, and an update leaves it so: "+
 			"activate it in Odoo, or give its record the field active", r.XMLID)
+	}
+}
+
+// groupFields limit a menu, a view, an action or a rule to some groups, in one series or another.
+var groupFields = []string{"groups", "groups_id", "group_ids"}
+
+// leftGroups is for groups that were taken off a record. An update writes only what a record says.
+func (c *comparison) leftGroups(r record, on blame, writes map[string][]write) {
+	for _, name := range groupFields {
+		stored, _ := r.value(name)
+		if links, _ := stored.([]any); len(links) > 0 && writes[name] == nil && c.isOwn(on.module) && c.concerns(on.module) && !r.EditedByUser {
+			c.notApplied = append(c.notApplied, reasonFor(on, kindOf(r.Model), behind, r.XMLID,
+				"%s has groups in the database and none in the source, and an update leaves them unless the record empties %s", r.XMLID, name))
+		}
 	}
 }
 

@@ -40,11 +40,13 @@ type ownTable struct {
 }
 
 // ownTables finds a table with a name of its own by the foreign key that Odoo gives to create_uid.
+// Odoo 14 does not record that key, so there the comment serves, which is the model's description.
 func ownTables(db *live.DB, module string) ([]ownTable, error) {
 	return live.Rows[ownTable](db, `SELECT m.model, relname AS table FROM ir_model m
 		JOIN pg_class ON relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname IN (
 			SELECT replace(m.model, '.', '_') UNION
-			SELECT substring(c.name FROM '^(.*)_create_uid_fkey$') FROM ir_model_constraint c WHERE c.model = m.id)
+			SELECT substring(c.name FROM '^(.*)_create_uid_fkey$') FROM ir_model_constraint c WHERE c.model = m.id UNION
+			SELECT relname WHERE to_regclass(quote_ident(replace(m.model, '.', '_'))) IS NULL AND to_jsonb(m.name) = to_jsonb(obj_description(pg_class.oid, 'pg_class')))
 		WHERE m.id IN (SELECT res_id FROM ir_model_data WHERE model = 'ir.model' GROUP BY 1 HAVING bool_and(module = $1)) ORDER BY 2`, module)
 }
 

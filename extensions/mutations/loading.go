@@ -57,6 +57,11 @@ func (o order) carryOut(s *stage.Stage) (*Loading, error) {
 	l.take(run)
 	after, err := installed(s.Regardless())
 	l.TotalModules, l.Installed = len(after), without(after, before)
+	// After an uninstall Odoo starts over, and forgets what it has updated before that.
+	hasUninstalled := slices.ContainsFunc(run.FinishedPending, func(one live.Pending) bool { return one.State == live.ToRemove })
+	if hasUninstalled && !o.install && !slices.Contains(run.Updated, o.Module) {
+		run.Updated = append(run.Updated, o.Module)
+	}
 	l.Updated = without(run.Updated, l.Installed)
 	if layout != nil && err == nil {
 		l.Schema, err = schemaChanges(s.Regardless(), layout, run.DataLoss)

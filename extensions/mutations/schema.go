@@ -101,6 +101,6 @@ func (c *SchemaChanges) warnOfUnforeseen(s *stage.Stage, report *loss.Report) {
 		return slices.ContainsFunc(itemsOf(report), func(item loss.Item) bool { return name == item.Table || name == item.Table+"."+item.Column })
 	})
 	if len(unforeseen) > 0 {
-		s.WarnFirst("the update dropped what was not foreseen, so any values there were not saved: %s", s.Shorten(strings.Join(unforeseen, ", "), 16))
+		s.WarnFirst("this has also dropped %s, whose values were neither counted nor saved", s.Shorten(strings.Join(unforeseen, ", "), 16))
 	}
 }

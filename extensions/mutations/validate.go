@@ -108,7 +108,7 @@ func checkSource(ctx context.Context, call *op.Call, input lookup.ModuleInput) (
 		return report, err
 	}
 	first := report.Problems[0]
-	failure := op.Fail("CheckFailure", "check-addon finds %d errors in %s; the first: %s:%d: %s", report.Errors, input.Module, first.Path, first.Line, first.Message)
+	failure := op.Fail("CheckFailure", "check-addon finds an error in %s (%d in all): %s:%d: %s", input.Module, report.Errors, first.Path, first.Line, first.Message)
 	return nil, failure.Coded("module.check_failed").Remedy("Mend what sub_results.check lists.").WithData(report)
 }
 

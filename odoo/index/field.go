@@ -94,12 +94,16 @@ func (r *resolver) fieldType(m *module, callee string, line int) string {
 	return ""
 }
 
-// fieldsOf lists the fields of a class body. A name's last assignment counts.
+// fieldsOf lists the fields of a class body. A name's last assignment or def counts.
 func (r *resolver) fieldsOf(owner symbol) []*Field {
 	var fields []*Field
 	assigned := make(map[string]bool, len(owner.class.Assignments))
+	defined := make(map[string]int, len(owner.class.Methods))
+	for _, method := range owner.class.Methods {
+		defined[method.Name] = method.Lines.First
+	}
 	for i, assignment := range slices.Backward(owner.class.Assignments) {
-		later := assigned[assignment.Name]
+		later := assigned[assignment.Name] || defined[assignment.Name] > assignment.Lines.First
 		if assigned[assignment.Name] = true; later || assignment.Value.Kind != python.Call {
 			continue
 		}

@@ -145,6 +145,9 @@ func (m *Model) Unsure(name string) bool {
 		return true
 	}
 	for _, model := range append(m.delegates(), m) {
+		if model.Setting(name).Kind != python.Absent && model.Field(name) == nil {
+			return true
+		}
 		for _, part := range model.Parts {
 			if class := part.Declared; class != nil && (class.Obscure || name != "" && m.schema.addsByCode(class)) {
 				return true

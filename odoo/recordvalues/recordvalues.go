@@ -47,8 +47,8 @@ type Delete struct {
 type Opaque struct {
 	Line int
 	What string // such as "a <function> call"
-	// MayDelete is set if it can remove records.
-	MayDelete bool
+	// DeletesFrom is a model of which it can remove any record.
+	DeletesFrom string
 }
 
 // GroupsField stands for the field behind the attribute groups, which Odoo 19 calls group_ids.

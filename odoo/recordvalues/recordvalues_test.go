@@ -77,7 +77,7 @@ func TestWhatCannotBeComparedIsListed(t *testing.T) {
 <record model="m"/>
 <delete model="m" id="old"/><delete model="m" search="[]"/>
 <data noupdate="1"><function model="m" name="f"/><record model="m"/></data>`)
-	want := []Opaque{{2, "a <function> call", true}, {3, "a record without an id", false}, {4, "a <delete> by search", true}}
+	want := []Opaque{{2, "a <function> call", "m"}, {3, "a record without an id", ""}, {4, "a <delete> by search", "m"}}
 	if !slices.Equal(file.Opaque, want) || !slices.Equal(file.Deletes, []Delete{{"shop.old", 4}}) {
 		t.Errorf("got %v and %v", file.Opaque, file.Deletes)
 	}

@@ -30,7 +30,11 @@ func ReadXML(addon string, tree *markup.Node, src []byte, demo bool) *File {
 func (r *xmlReader) line(node *markup.Node) int { return r.lines.Line(int(node.Span.Start)) }
 
 func (r *xmlReader) opaque(node *markup.Node, what string, mayDelete bool) {
-	r.Opaque = append(r.Opaque, Opaque{r.line(node), what, mayDelete})
+	opaque := Opaque{Line: r.line(node), What: what}
+	if mayDelete {
+		opaque.DeletesFrom = node.Get("model")
+	}
+	r.Opaque = append(r.Opaque, opaque)
 }
 
 func (r *xmlReader) container(parent *markup.Node, noUpdate bool) {

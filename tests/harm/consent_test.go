@@ -36,7 +36,9 @@ var consentChapters = []chapter{
 			s.Agent("db-drift").Want("data.in_sync = false", "data.reasons.0.message has an uninstall of other is pending")
 		})
 		s.configure("allow_uninstall = true", "")
-		s.Agent("install-module spare --allow-pending").Want("success = true", "warnings has also finished what was pending: other (to remove)")
+		s.edit(shopCode, "    price =", "    added = fields.Char()\n    price =")
+		s.Agent("update-module shop --allow-pending").Want("success = true", "warnings has also finished what was pending: other (to remove)",
+			"data.schema_changes.added_columns = [shop_item.added]", "data.data_loss.not_covered has the data of other")
 		s.wantSQL("SELECT to_regclass('things') IS NULL", "t")
 	}},
 	{"a test that commits", func(s *site) {

@@ -37,6 +37,7 @@ var driftChapters = []chapter{
 			{shopData, `sequence="5"`, `sequence="5" groups="base.group_system"`, "record differs shop.menu"},
 			{shopData, `<field name="arch"`, `<field name="active" eval="False"/><field name="arch"`, "view differs shop.form"},
 			{shopData, `<template id="label"`, `<template id="label" active="False"`, "view differs shop.label source differs shop.label"},
+			{shopManifest, "'version'", "'installable': true, 'version'", "source differs shop"},
 			{shopCode, "price = fields.Float()", "price = fields.Float(digits=(8, 2))", "column differs shop.item:price"},
 			{shopCode, `"Short code"`, `"Short code", size=30`, "field differs shop.item:code"},
 			{shopCode, "size=20, ", "", "field differs shop.item:note"},
@@ -63,6 +64,8 @@ var driftChapters = []chapter{
 	{"what an update would not mend", func(s *site) {
 		s.edit(shopData, "[(1, '=', 1)]", "[(0, '=', 1)]")
 		s.Agent("db-drift").Want("data.in_sync = true", "data.not_applied.*.subject = [shop.kept_rule]", "warnings has noupdate")
+		s.edit(shopData, ` groups="base.group_system"`, "")
+		s.Agent("db-drift").Want("data.not_applied.*.subject has shop.items")
 		s.sql("UPDATE ir_ui_view SET active = false WHERE model = 'shop.item'; ALTER TABLE shop_item DROP CONSTRAINT shop_item_positive")
 		s.Agent("db-drift").Want("data.in_sync = false", "data.reasons.0.message has is not in force", "data.reasons.1.message has shop.form is inactive")
 	}},

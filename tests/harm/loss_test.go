@@ -17,12 +17,14 @@ func (s *site) checksum(column string) string {
 	return s.sql(strings.ReplaceAll(codeChecksum, "COLUMN", column))
 }
 
-// restore runs the command that an answer gives, as a user would.
+// restore runs the commands that an answer gives, as a user would.
 func (s *site) restore(answer drive.Doc) {
 	s.T.Helper()
-	command := answer.Get("data.data_loss.restore_command").String()
-	if output := s.Exec("", "sh", "-c", command); output.Status != 0 || !strings.Contains(answer.Get("warnings.0").String(), command) {
-		s.T.Fatalf("%s: %+v", command, output)
+	for _, key := range []string{"restore_command", "copy_command"} {
+		command, _ := answer.Get("data.data_loss." + key).Value.(string)
+		if output := s.Exec("", "sh", "-c", command); output != (drive.Output{}) || !strings.Contains(answer.Get("warnings.0").String(), command) {
+			s.T.Fatalf("%s: %+v", command, output)
+		}
 	}
 }
 
@@ -92,6 +94,7 @@ var lossChapters = []chapter{
 		s.edit(shopData, `<template id="label"><p>Label</p></template>`, "")
 		s.edit(shopCode, `("old", "Old"), `, "")
 		s.edit(shopCode, "weight = fields.Float", "weight = fields.Integer")
+		s.edit(shopCode, "    name = fields.Char()\n", "    name = fields.Char()\n    kind = fields.Char(required=True, default='plain')\n")
 		// An addon that extends a mixin owns fields in all models that have the mixin.
 		s.sql(`UPDATE ir_model_data SET module = 'other' WHERE name = 'field_shop_visit__create_date'`)
 		s.edit(shopCode, `"shop.visit"`, `"shop.call"`)
@@ -130,6 +133,9 @@ var lossChapters = []chapter{
 			{"spare_ids =", "extra_ids =", "[]"},
 			{`Many2one("shop.shelf")`, `Many2one("res.partner")`, "[4]"},
 			{"code = fields.Char", "code = fields.Text", "[0]"},
+			{"    price =", "    def code(self):\n        pass\n\n    price =", "[10]"},
+			{"Visit(models.Model)", "Visit(models.TransientModel)", "[2]"},
+			{"Visit(models.Model)", "Visit(models.AbstractModel)", "[2]"},
 		} {
 			undo := s.Edit(shopCode, change.old, change.replacement)
 			if got := s.Agent("plan-update shop").Get("data.data_loss.items"); got.Get("*.values").String() != change.want {
@@ -144,12 +150,20 @@ var lossChapters = []chapter{
 		s.Agent("plan-update shop").Want("data.data_loss.items = []")
 		s.Agent("update-module shop_more --scratch").Want("data.data_loss.items.*.outcome = [lost]", "warnings.0 has would lose 10 values", "data.data_loss.saved_to = null")
 	}},
-	{"what a migration deletes by itself", func(s *site) {
+	{"what a migration or a search deletes, and what goes with an action", func(s *site) {
+		s.sql(`INSERT INTO ir_filters (name, model_id, domain, context, sort, action_id)
+				SELECT 'Mine', 'shop.item', '[]', '{}', '[]', id FROM ir_act_window WHERE res_model = 'shop.item';
+			INSERT INTO shop_item_shop_shelf_rel SELECT max(id), max(shelf_id) FROM shop_item`)
+		const state = `SELECT (SELECT count(*) FROM shop_visit), (SELECT count(*) FROM ir_filters),
+			(SELECT count(*) FROM shop_item_shop_shelf_rel), count(*) FROM shop_item`
+		before := s.sql(state)
+		s.edit(shopData, `id="action"`, `id="renamed_action"`)
+		s.edit(shopData, "</odoo>", `<delete model="shop.item" search="[('state', '=', 'new')]"/></odoo>`)
 		s.edit(shopManifest, "'1.0'", "'1.1'")
 		s.add(renameScript, migrate("DELETE FROM shop_visit WHERE who = 'Bob'"))
-		answer := s.Agent("update-module shop").Want("success = true", "data.data_loss.values_lost = 1")
+		answer := s.Agent("update-module shop").Want("success = true", "data.data_loss.values_lost = 9")
 		s.restore(answer)
-		s.wantSQL("SELECT count(*) FROM shop_visit", "2")
+		s.wantSQL(state, before)
 	}},
 	{"a CSV file that Odoo would pass over", func(s *site) {
 		for _, start := range []string{"\nid,", "\ufeffid,", "ID,"} {

@@ -81,6 +81,8 @@ access_visit,visit,model_shop_visit,base.group_user,1,0,0,0
     </record>
     <template id="label"><p>Label</p></template>
     <menuitem id="menu" name="Shop" sequence="5"/>
+    <record id="action" model="ir.actions.act_window"><field name="name">Items</field><field name="res_model">shop.item</field></record>
+    <menuitem id="items" parent="menu" groups="base.group_system"/>
     <data noupdate="1">
         <record id="pictured" model="shop.item">
             <field name="name">Pictured</field><field name="photo">aGk=</field><field name="per_company">ours</field>

@@ -21,7 +21,9 @@ type Report struct {
 
 	Lost    *int   `json:"values_lost,omitzero" jsonschema:"After a run: the sum over the items that were lost, or may have been."`
 	SavedTo string `json:"saved_to,omitzero" jsonschema:"An SQL file that puts the lost values back."`
-	Restore string `json:"restore_command,omitzero"`
+	Restore string `json:"restore_command,omitzero" jsonschema:"Runs that file."`
+
+	CopyToRenamed string `json:"copy_command,omitzero" jsonschema:"To run after that if the probable renames are right. It overwrites the new columns."`
 }
 
 // Item is one thing that an update removes or changes.
@@ -104,6 +106,9 @@ func Assess(db *live.DB, work drift.Work) (*Assessment, error) {
 func (item *Item) explain(scripts []*script) {
 	threat := item.threat
 	item.Message = fmt.Sprintf("%s is %s", threat.Name(), threat.Change)
+	if !threat.Certain {
+		item.Message = fmt.Sprintf("%s may be %s", threat.Name(), threat.Change)
+	}
 	if threat.Change == drift.Retyped && threat.OldType != threat.NewType {
 		item.Message += fmt.Sprintf(" from %s to %s", threat.OldType, threat.NewType)
 	} else if threat.Change == drift.Retyped {

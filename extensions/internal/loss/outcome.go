@@ -74,7 +74,7 @@ func (a *Assessment) Judge(finished bool) {
 	if lost == 0 && a.SavedTo != "" && os.Remove(a.SavedTo) == nil {
 		a.SavedTo = ""
 	} else if a.SavedTo != "" {
-		a.Restore = a.restoreCommand()
+		a.Restore, a.CopyToRenamed = a.psql("-f", a.SavedTo), a.copyCommand(after)
 	}
 }
 
@@ -93,7 +93,7 @@ func (a *Assessment) outcomeOf(item *Item, after live.Layout, finished bool) Out
 		return a.outcomeOfColumn(item, earlier, now, finished)
 	case item.Kind == drift.SelectionValue:
 		return a.outcomeOfChoice(item, now, finished)
-	case item.Kind == drift.Table && item.threat.Model == "":
+	case item.threat.SomeRows:
 		return a.outcomeOfDeletion(item)
 	case item.threat.RowID != 0 && item.Kind != drift.Value && item.threat.Field == "":
 		return a.outcomeOfRow("ir_model", item.threat.RowID)
@@ -122,7 +122,7 @@ func (a *Assessment) outcomeOfRow(table string, id int) Outcome {
 	return Kept
 }
 
-// outcomeOfDeletion is for a table from which a script deletes. Only now is the number known.
+// outcomeOfDeletion is for a table from which some rows are deleted. Only now is their number known.
 func (a *Assessment) outcomeOfDeletion(item *Item) Outcome {
 	now, err := observe(a.db, item.Table, "")
 	switch {
@@ -185,39 +185,6 @@ func (a *Assessment) outcomeOfChoice(item *Item, now live.Table, finished bool) 
 		return Renamed
 	}
 	return lostIf(finished)
-}
-
-// restoreCommand also copies the values into the new column of a probable rename.
-func (a *Assessment) restoreCommand() string {
-	words := []string{"psql", "-v", "ON_ERROR_STOP=1"}
-	connection := a.db.Config.Database
-	if connection.Host != "" {
-		words = append(words, "-h", connection.Host)
-	}
-	if connection.Port != 0 {
-		words = append(words, "-p", fmt.Sprint(connection.Port))
-	}
-	if connection.User != "" {
-		words = append(words, "-U", connection.User)
-	}
-	words = append(words, "-d", a.db.Name, "-f", a.SavedTo)
-	after, _ := a.db.Layout()
-	for _, item := range a.Items {
-		old, renamed := a.layout[item.Table].Columns[item.Column], after[item.Table].Columns[item.ProbableRename]
-		if item.Kind == drift.Column && item.Outcome == Lost && item.Values > 0 && old.Type != "" && old.Type == renamed.Type {
-			words = append(words, "-c", fmt.Sprintf("UPDATE %s SET %s = %s WHERE %[3]s IS NOT NULL", quote(item.Table), quote(item.ProbableRename), quote(item.Column)))
-		}
-	}
-	for i, word := range words {
-		if strings.ContainsFunc(word, needsShellQuotes) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func needsShellQuotes(r rune) bool {
-	return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("-_=./", r))
 }
 
 // Losses names what was lost, or may have been.

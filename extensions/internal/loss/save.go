@@ -22,11 +22,52 @@ const (
 	mostRows   = 1 << 16
 )
 
+// The saved file first lists steps, each a statement with its rows, and then runs them.
+const listSteps = `SET client_encoding = 'UTF8';
+SET client_min_messages = warning;
+CREATE TEMPORARY TABLE oduit_steps (place serial, statement text, rows jsonb, fault text);
+`
+
+// A step can need rows that a later one brings, so those that fail are tried again while others get
+// through. What still fails then is reported, and does not hold up the rest.
+const runSteps = `
+DO $$ DECLARE step record; done int := 1; BEGIN
+	WHILE done > 0 LOOP
+		done := 0;
+		FOR step IN SELECT * FROM oduit_steps ORDER BY place LOOP
+			BEGIN
+				EXECUTE step.statement USING step.rows;
+				DELETE FROM oduit_steps WHERE place = step.place;
+				done := done + 1;
+			EXCEPTION WHEN OTHERS THEN
+				UPDATE oduit_steps SET fault = SQLERRM WHERE place = step.place;
+			END;
+		END LOOP;
+	END LOOP;
+END $$;
+DO $$ BEGIN
+	IF EXISTS (SELECT FROM oduit_steps) THEN
+		RAISE 'These values are not back, but all others are. Mend the cause, and run this again: %', (SELECT string_agg(DISTINCT fault, '; ') FROM oduit_steps);
+	END IF;
+END $$;
+`
+
+// insertRows takes a table and its name as a literal. A column that has since been added as required
+// gets the value that another row has, which Odoo has filled with the default.
+const insertRows = `INSERT INTO %s SELECT whole.* FROM jsonb_array_elements($1) saved, (
+	SELECT coalesce(jsonb_object_agg(key, value), '{}') AS cells FROM jsonb_each((SELECT to_jsonb(other.*) FROM %[1]s other LIMIT 1))
+	WHERE key IN (SELECT attname FROM pg_attribute WHERE attrelid = %[2]s::regclass AND attnotnull)) required,
+	jsonb_populate_record(NULL::%[1]s, required.cells || saved) whole ON CONFLICT DO NOTHING`
+
+func writeStep(out io.Writer, statement, rows string) {
+	fmt.Fprintf(out, "INSERT INTO oduit_steps (statement, rows) VALUES (%s, %s);\n", postgres.Literal(statement), postgres.Literal(rows))
+}
+
 // Save writes the values at stake as SQL that puts them back, and closes the file. It returns when they are on the disk.
 func (a *Assessment) Save(file *os.File) error {
 	out := bufio.NewWriter(file)
 	fmt.Fprintf(out, "-- Values of the database %q, saved by oduit-ls before an update.\n", a.db.Name)
-	fmt.Fprint(out, "SET client_encoding = 'UTF8';\nBEGIN;\n")
+	_, _ = out.WriteString(listSteps) // Flush reports a failure
 	var err error
 	for _, item := range a.Items {
 		if item.Values > 0 {
@@ -38,7 +79,7 @@ func (a *Assessment) Save(file *os.File) error {
 			}
 		}
 	}
-	fmt.Fprint(out, "\nCOMMIT;\n")
+	_, _ = out.WriteString(runSteps)
 	if err := errors.Join(err, out.Flush(), file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
@@ -63,7 +104,7 @@ func (a *Assessment) saveStake(out io.Writer, s stake, target string) error {
 		}
 		fmt.Fprintf(out, "CREATE TABLE IF NOT EXISTS %s (%s);\n", table, strings.Join(definitions, ", "))
 		return a.eachChunk(s, "to_json("+table+".*)", func(rows string) {
-			fmt.Fprintf(out, "INSERT INTO %s SELECT * FROM json_populate_recordset(NULL::%[1]s, %s) ON CONFLICT DO NOTHING;\n", table, postgres.Literal(rows))
+			writeStep(out, fmt.Sprintf(insertRows, table, postgres.Literal(table)), rows)
 		})
 	} else if !a.layout.Has(s.table, "id") {
 		return fmt.Errorf("the table %s has no id by which its values could be put back", s.table)
@@ -71,8 +112,8 @@ func (a *Assessment) saveStake(out io.Writer, s stake, target string) error {
 	sqlType := columns[s.column].Type
 	fmt.Fprintf(out, "ALTER TABLE %s ADD COLUMN IF NOT EXISTS %s %s;\n", table, quote(target), sqlType)
 	return a.eachChunk(s, fmt.Sprintf("json_build_object('id', id, 'value', %s)", quote(s.column)), func(rows string) {
-		fmt.Fprintf(out, "UPDATE %s SET %s = saved.value FROM json_to_recordset(%s) saved(id bigint, value %s) WHERE %[1]s.id = saved.id;\n",
-			table, quote(target), postgres.Literal(rows), sqlType)
+		const update = "UPDATE %s SET %s = saved.value FROM jsonb_to_recordset($1) saved(id bigint, value %s) WHERE %[1]s.id = saved.id"
+		writeStep(out, fmt.Sprintf(update, table, quote(target), sqlType), rows)
 	})
 }
 

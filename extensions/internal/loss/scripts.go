@@ -82,7 +82,8 @@ func (a *Assessment) threatsOfScripts(scripts []*script, known []drift.Threat) (
 				continue
 			}
 			threat := drift.Threat{Thing: drift.Table, Change: drift.Dropped, Module: script.Module, Subject: removal.Table, Table: removal.Table}
-			if removal.Column != "" {
+			threat.SomeRows = removal.Column == ""
+			if !threat.SomeRows {
 				threat.Thing, threat.Subject = drift.Column, removal.Table+"."+removal.Column
 				threat.Column, threat.Field = removal.Column, removal.Column
 			}

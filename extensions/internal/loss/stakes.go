@@ -67,6 +67,11 @@ func (a *Assessment) count(item *Item) error {
 func (a *Assessment) stakesOf(t drift.Threat) (own, deleted []stake) {
 	byID := fmt.Sprint("id = ", t.RowID)
 	switch {
+	case t.SomeRows:
+		return nil, append([]stake{a.rowsOf(t.Table, "true")}, a.belongings(t.Model, "true")...)
+	// Odoo deletes the users' favourite filters of an action with it.
+	case t.Thing == drift.Record && strings.HasPrefix(t.Model, "ir.actions.") && t.Model != "ir.actions.act_window.view":
+		return nil, []stake{a.rowsOf(t.Table, byID), a.rowsOf("ir_filters", fmt.Sprint("action_id = ", t.RowID))}
 	case t.Thing == drift.Record:
 		return nil, append([]stake{a.rowsOf(t.Table, byID)}, a.belongings(t.Model, fmt.Sprint("res_id = ", t.RowID))...)
 	case t.Links != nil:

@@ -39,6 +39,11 @@ func (s *Stage) guardData(logging Logging, task odoobin.Task, pending []live.Pen
 		return &dataGuard{report: loss.Unassessed(err.Error())}, nil
 	}
 	assessment.WarnOfScripts(s.DB)
+	for _, one := range pending {
+		if one.State == live.ToRemove {
+			assessment.NotCovered = append(assessment.NotCovered, "the data of "+one.Module+", whose pending uninstall deletes it unsaved")
+		}
+	}
 	if needsConsent && assessment.AtStake > 0 {
 		if err := s.refuseUnlessKept(&assessment.Report, logging, task); err != nil {
 			return nil, err
@@ -145,15 +150,22 @@ func (s *Stage) reviewData(guard *dataGuard, run *Run) {
 		return
 	}
 	guard.assessment.Judge(run != nil && (run.ReturnCode == 0 || run.Loaded > 0))
-	report := guard.report
+	report, verb := guard.report, "has lost"
+	if slices.ContainsFunc(report.Items, func(item loss.Item) bool { return item.Outcome == loss.Unknown && item.Values > 0 }) {
+		verb = "may have lost"
+	}
 	switch lost := fmt.Sprintf("%s: %s", loss.Count(*report.Lost), report.Losses()); {
 	case *report.Lost == 0:
 	case s.OnScratch():
 		s.WarnFirst("on the real database, this would lose %s", lost)
 	case report.SavedTo == "":
-		s.WarnFirst("this has lost %s", lost)
+		s.WarnFirst("this %s %s", verb, lost)
 	default:
-		s.WarnFirst("this has lost %s. They are saved in %s. To put them back: %s", lost, report.SavedTo, report.Restore)
-		s.Remedy("To put the lost values back, run: %s", report.Restore)
+		advice := "To put them back, run: " + report.Restore
+		if report.CopyToRenamed != "" {
+			advice += " ; then, if it was a rename, fill the new column with: " + report.CopyToRenamed
+		}
+		s.WarnFirst("this %s %s. They are saved in %s. %s", verb, lost, report.SavedTo, advice)
+		s.Remedy("The lost values are saved. %s", advice)
 	}
 }
