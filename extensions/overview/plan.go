@@ -32,6 +32,8 @@ type Plan struct {
 	Action   string   `json:"action" jsonschema:"install or update."`
 	Question string   `json:"question" jsonschema:"To put to the user."`
 	Effects  []string `json:"effects"`
+	// A client that has shown the effects and got a yes passes this on as allow_data_loss.
+	LosesData bool `json:"loses_data" jsonschema:"Whether the effects announce a loss of data."`
 }
 
 const mostListed = 8
@@ -84,6 +86,7 @@ func (p *Plan) harm(db *live.DB, work drift.Work) {
 	if err != nil {
 		p.say("It is not known whether data would be lost: %v.", err)
 	} else if assessment.AtStake > 0 {
+		p.LosesData = true
 		p.say("Data may be lost: %s.", assessment.Summary())
 	}
 	if pending, _ := db.Pending(); len(pending) > 0 {

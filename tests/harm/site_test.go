@@ -86,20 +86,7 @@ func (s *site) setState(module, state string) {
 	s.sql(fmt.Sprintf("UPDATE ir_module_module SET state = '%s' WHERE name = '%s'", state, module))
 }
 
-func (s *site) dump() string {
-	dump := s.Command(filepath.Join(s.cluster.BinDir, "pg_dump"), s.database)
-	dump.Env = s.cluster.Environ()
-	output, err := dump.Output()
-	drive.Must(s.T, err)
-	var kept strings.Builder
-	for line := range strings.Lines(string(output)) {
-		// A dump is fenced by a random key.
-		if !strings.HasPrefix(line, `\restrict`) && !strings.HasPrefix(line, `\unrestrict`) {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
-}
+func (s *site) dump() string { return s.cluster.Dump(s.T, s.database) }
 
 // wantNoChange fails if the calls change the database.
 func (s *site) wantNoChange(calls func()) {

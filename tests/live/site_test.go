@@ -4,7 +4,6 @@ package live_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -156,20 +155,7 @@ func (s *site) ask(words string, more ...string) drive.Doc {
 	return s.Envelope(s.Run(append(append([]string{"agent"}, strings.Fields(words)...), more...)...))
 }
 
-func (s *site) dump() string {
-	dump := s.Command(filepath.Join(s.cluster.BinDir, "pg_dump"), s.database)
-	dump.Env = s.cluster.Environ()
-	output, err := dump.Output()
-	drive.Must(s.T, err)
-	var kept strings.Builder
-	for line := range strings.Lines(string(output)) {
-		// A dump is fenced by a random key.
-		if !strings.HasPrefix(line, `\restrict`) && !strings.HasPrefix(line, `\unrestrict`) {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
-}
+func (s *site) dump() string { return s.cluster.Dump(s.T, s.database) }
 
 type chapter struct {
 	name string

@@ -63,6 +63,7 @@ export interface CombinedView {
 export interface Run {
   log_file?: string;
   stdout?: string;
+  data_loss?: { saved_to?: string };
 }
 
 export interface TestRun extends Run {
@@ -73,6 +74,7 @@ export interface TestRun extends Run {
 
 interface Consent {
   allow_mutation: true;
+  allow_data_loss?: boolean;
 }
 
 export interface Methods {
@@ -84,7 +86,7 @@ export interface Methods {
   explainView: [{ xmlid: string; module?: string }, CombinedView];
   methodChain: [{ model: string; method: string; module?: string }, { chain: (Place & { module: string; class_name: string; calls_super: boolean; reached: boolean })[] }];
   dependencyGraph: [{ modules: string[]; format: "svg" }, { diagram: string }];
-  planLoad: [{ module: string }, { action: "install" | "update"; question: string; effects: string[] }];
+  planLoad: [{ module: string }, { action: "install" | "update"; question: string; effects: string[]; loses_data: boolean }];
   installModule: [Consent & { module: string }, Run];
   updateModule: [Consent & { module: string }, Run];
   testSummary: [Partial<Consent> & { module: string; test_tags: string; install?: string; scratch?: true }, TestRun];

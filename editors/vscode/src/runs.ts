@@ -16,8 +16,12 @@ export async function loadAddon(project: Project, given?: { module?: string }): 
   if ((await vscode.window.showWarningMessage(plan.question, { modal: true, detail: plan.effects.join("\n") }, button)) !== button) {
     return;
   }
-  const outcome = await backend.send(method, { module, allow_mutation: true });
+  const outcome = await backend.send(method, { module, allow_mutation: true, allow_data_loss: plan.loses_data });
   await project.refresh();
+  // The first warning says what was lost, and how to put it back.
+  if (outcome.data.data_loss?.saved_to) {
+    void vscode.window.showWarningMessage(plain(outcome.warnings[0] ?? ""));
+  }
   if (outcome.success) {
     void vscode.window.showInformationMessage(plain(`${module} is ${done}.`));
     return;

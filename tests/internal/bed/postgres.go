@@ -208,3 +208,18 @@ func (c *Cluster) database(t testing.TB, odoo OdooTree, addons []string, flags .
 	}
 	return name
 }
+
+// Dump is the whole database as SQL. It is the same text while nothing changes.
+func (c *Cluster) Dump(t testing.TB, database string) string {
+	t.Helper()
+	output, err := c.client("pg_dump", database).Output()
+	must(t, err)
+	var kept strings.Builder
+	for line := range strings.Lines(string(output)) {
+		// A dump is fenced by a random key.
+		if !strings.HasPrefix(line, `\restrict`) && !strings.HasPrefix(line, `\unrestrict`) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}

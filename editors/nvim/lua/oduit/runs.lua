@@ -44,7 +44,11 @@ function M.load(given)
     return
   end
   client.say(("running the %s of %s…"):format(plan.action, module))
-  local outcome = client.send(plan.action .. "Module", { module = module, allow_mutation = true })
+  local outcome = client.send(plan.action .. "Module", { module = module, allow_mutation = true, allow_data_loss = plan.loses_data })
+  -- The first warning says what was lost, and how to put it back.
+  if vim.tbl_get(outcome, "data", "data_loss", "saved_to") then
+    vim.notify(outcome.warnings[1], vim.log.levels.WARN)
+  end
   show.list(yes .. " " .. module, errors_of(outcome.data))
   status.refresh()
   if not outcome.success then
