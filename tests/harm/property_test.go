@@ -82,6 +82,21 @@ func TestRandomEditsToRealAddons(t *testing.T) {
 	}
 }
 
+// Random edits found this: Odoo deletes the crons of a model that is gone, with their messages.
+func TestARenamedModelTakesItsCronAlong(t *testing.T) {
+	bed.OnlyIfThorough(t)
+	t.Parallel()
+	s := newSite(t, bed.Odoo(t), "mail")
+	drive.Must(t, os.CopyFS(s.Path("custom/auditlog"), os.DirFS(filepath.Join(bed.OCA(t, s.odoo), "auditlog"))))
+	s.mustRunOdoo("--init", "auditlog")
+	trial := s.newTrial([]string{"auditlog"})
+	trial.addon = "auditlog"
+	trial.replaceEverywhere("", `(auditlog[._]autovacuum)(["'<])`, "${1}2${2}")
+	if trial.judge("a renamed model"); trial.tally[lostValues] == 0 {
+		t.Error("the update lost nothing")
+	}
+}
+
 // randomChapter is the same for CI, on an addon that is installed already.
 var randomChapter = chapter{"a few random edits", func(s *site) { s.tryRandomEdits([]string{"shop"}, 2) }}
 
@@ -89,17 +104,19 @@ func forAddons(sql string, addons []string) string {
 	return strings.ReplaceAll(sql, "ADDONS", "'"+strings.Join(addons, "', '")+"'")
 }
 
-// tryRandomEdits returns how often each thing happened.
-func (s *site) tryRandomEdits(addons []string, edits int) map[string]int {
+func (s *site) newTrial(addons []string) *trial {
 	random := rand.New(rand.NewPCG(uint64(numberFrom(seedVariable, 1)), 0))
 	trial := &trial{editor: editor{site: s, random: random}, before: s.contents(), tally: map[string]int{}}
 	// What an update changes with no edit at all is no edit's doing.
 	s.mustRunOdoo("--update", strings.Join(addons, ","))
-	for _, d := range trial.before.differences(s.contents()) {
-		trial.noise = append(trial.noise, d.place())
-	}
-	slices.Sort(trial.noise)
-	s.T.Logf("every update changes %v", slices.Compact(slices.Clone(trial.noise)))
+	trial.noise = placesOf(trial.before.differences(s.contents()))
+	s.T.Logf("every update changes %v", trial.noise)
+	return trial
+}
+
+// tryRandomEdits returns how often each thing happened.
+func (s *site) tryRandomEdits(addons []string, edits int) map[string]int {
+	trial := s.newTrial(addons)
 	for range edits {
 		s.restorePristine()
 		s.sql(forAddons(markAsUpdated, addons))
@@ -131,8 +148,12 @@ func (t *trial) count(name string, applies bool) {
 
 // try makes an edit, asks the product about it, and has Odoo judge.
 func (t *trial) try(addons []string) {
-	description := t.editAtRandom(addons)
 	defer t.undo()
+	t.judge(t.editAtRandom(addons))
+}
+
+// judge is for the edit that was just made.
+func (t *trial) judge(description string) {
 	drift := t.Agent("db-drift").Want("success = true").Get("data")
 	plan := t.Agent("plan-update "+t.addon).Want("success = true", "data.data_loss.assessed = true").Get("data")
 	_, accepted := t.odooBin("--update", t.addon)
@@ -164,10 +185,18 @@ func (t *trial) try(addons []string) {
 	}
 	for _, d := range lost {
 		if !isForetold(plan, d) || atStake < len(lost) || plan.Get("risk_level").String() == "low" {
-			t.T.Errorf("%s: the update lost %d values, as in %s; the plan had %s", description, len(lost), d.place(), plan.Get("data_loss.items"))
+			t.T.Errorf("%s: the update lost %d values, in %v; the plan had %s", description, len(lost), placesOf(lost), plan.Get("data_loss.items"))
 			break
 		}
 	}
+}
+
+func placesOf(differences []difference) (places []string) {
+	for _, d := range differences {
+		places = append(places, d.place())
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
 }
 
 // isForetold wants a column to be named. Rows can also go, or lose a reference, with a record or a model that is named.

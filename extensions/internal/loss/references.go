@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"oduit-ls/extensions/internal/live"
+	"oduit-ls/runtime/postgres"
 )
 
 // maxHops ends a cascade of deletions that goes round in a circle, or down a deep tree.
@@ -19,13 +20,13 @@ type foreignKey struct {
 	Empties bool   `json:"empties"` // the column, instead of deleting the row
 }
 
-// readKeys leaves out those that make a deletion fail. Odoo itself deletes the heirs of a view.
+// readKeys leaves out those that make a deletion fail. Odoo itself deletes the heirs of a view, and a model's crons.
 func (a *Assessment) readKeys() error {
 	keys, err := live.Rows[foreignKey](a.db, `SELECT child.relname AS child, attname AS column, parent.relname AS parent, confdeltype = 'n' AS empties
 		FROM pg_constraint JOIN pg_class child ON child.oid = conrelid JOIN pg_class parent ON parent.oid = confrelid
 		JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]
 		WHERE contype = 'f' AND cardinality(conkey) = 1 AND connamespace = current_schema()::regnamespace
-			AND (confdeltype IN ('c', 'n') OR child.relname = 'ir_ui_view' AND attname = 'inherit_id') ORDER BY 1, 2`)
+			AND (confdeltype IN ('c', 'n') OR (child.relname, attname) IN (('ir_ui_view', 'inherit_id'), ('ir_cron', 'ir_actions_server_id'))) ORDER BY 1, 2`)
 	a.keys = map[string][]foreignKey{}
 	for _, key := range keys {
 		a.keys[key.Parent] = append(a.keys[key.Parent], key)
@@ -46,7 +47,12 @@ func (a *Assessment) follow(deleted []stake, hops int) (stakes []stake, values i
 		var below []stake
 		var more int
 		if s.column == "" && hops < maxHops {
-			if below, more, err = a.follow(a.referrers(s), hops+1); err != nil {
+			next := a.referrers(s)
+			if hops > 0 && !mirrorsSource(s.table) && a.layout.Has(s.table, "id") {
+				model := "(SELECT min(model) FROM ir_model WHERE replace(model, '.', '_') = " + postgres.Literal(s.table) + ")"
+				next = append(next, a.belongings(model, "res_id IN (SELECT id "+s.from()+")")...)
+			}
+			if below, more, err = a.follow(next, hops+1); err != nil {
 				return nil, 0, err
 			}
 		}

@@ -65,15 +65,19 @@ func (a *Assessment) count(item *Item) error {
 
 // stakesOf gives the values that a threat is about, and the rows that are deleted with all that refers to them.
 func (a *Assessment) stakesOf(t drift.Threat) (own, deleted []stake) {
-	byID := fmt.Sprint("id = ", t.RowID)
+	byID, model := fmt.Sprint("id = ", t.RowID), postgres.Literal(t.Model)
 	switch {
+	case t.SomeRows && mirrorsSource(t.Table):
+		return nil, []stake{a.rowsOf(t.Table, "true")}
 	case t.SomeRows:
-		return nil, append([]stake{a.rowsOf(t.Table, "true")}, a.belongings(t.Model, "true")...)
+		return nil, append([]stake{a.rowsOf(t.Table, "true")}, a.belongings(model, "true")...)
 	// Odoo deletes the users' favourite filters of an action with it.
 	case t.Thing == drift.Record && strings.HasPrefix(t.Model, "ir.actions.") && t.Model != "ir.actions.act_window.view":
 		return nil, []stake{a.rowsOf(t.Table, byID), a.rowsOf("ir_filters", fmt.Sprint("action_id = ", t.RowID))}
+	case t.Thing == drift.Record && mirrorsSource(t.Table):
+		return nil, []stake{a.rowsOf(t.Table, byID)}
 	case t.Thing == drift.Record:
-		return nil, append([]stake{a.rowsOf(t.Table, byID)}, a.belongings(t.Model, fmt.Sprint("res_id = ", t.RowID))...)
+		return nil, append([]stake{a.rowsOf(t.Table, byID)}, a.belongings(model, fmt.Sprint("res_id = ", t.RowID))...)
 	case t.Links != nil:
 		where := fmt.Sprintf("%s = %d AND %s = ANY ('%s'::int[])", quote(t.Links.OwnColumn), t.RowID, quote(t.Links.FarColumn), live.Numbers(t.Links.FarIDs))
 		return []stake{{table: t.Table, where: where, counted: "true"}}, nil
@@ -100,16 +104,17 @@ func (a *Assessment) stakesOf(t drift.Threat) (own, deleted []stake) {
 	case t.RowID != 0 && t.Field != "":
 		deleted = []stake{a.rowsOf("ir_model_fields", byID)}
 	case t.RowID != 0:
-		deleted = append([]stake{a.rowsOf("ir_model", byID)}, a.belongings(t.Model, "true")...)
+		deleted = append([]stake{a.rowsOf("ir_model", byID)}, a.belongings(model, "true")...)
 	}
 	return own, deleted
 }
 
 // belongings are the rows that name a record by its model and id, which Odoo deletes with it.
+// The model is given as SQL.
 func (a *Assessment) belongings(model, where string) (stakes []stake) {
 	for _, holder := range [][2]string{{"ir_attachment", "res_model"}, {"mail_message", "model"}, {"mail_followers", "res_model"}} {
-		if a.layout.Has(holder[0], holder[1]) && !slices.Contains(drift.Wiring, model) {
-			stakes = append(stakes, a.rowsOf(holder[0], fmt.Sprintf("%s = %s AND %s", holder[1], postgres.Literal(model), where)))
+		if a.layout.Has(holder[0], holder[1]) {
+			stakes = append(stakes, a.rowsOf(holder[0], fmt.Sprintf("%s = %s AND %s", holder[1], model, where)))
 		}
 	}
 	return stakes
@@ -137,7 +142,7 @@ func alteredByRetype(t drift.Threat, series int) string {
 		return fmt.Sprintf("round(%s) != %[1]s", column)
 	case step == "timestamp to date":
 		return fmt.Sprintf("%s::date != %[1]s", column)
-	case keptInPlace || isText(t.NewType) && t.OldType != "jsonb" || t.IsTranslated && isText(t.OldType):
+	case keptInPlace || step == "bool to int4" || isText(t.NewType) && t.OldType != "jsonb" || t.IsTranslated && isText(t.OldType):
 		return "false"
 	}
 	return "true"
