@@ -21,8 +21,8 @@ import (
 	"oduit-ls/extensions/planning"
 	"oduit-ls/extensions/records"
 	"oduit-ls/extensions/scaffold"
-	"oduit-ls/extensions/suites"
-	"oduit-ls/extensions/testrun"
+	"oduit-ls/extensions/tests/suites"
+	"oduit-ls/extensions/tests/testrun"
 	"oduit-ls/extensions/translations"
 	"oduit-ls/extensions/usages"
 )

@@ -8,8 +8,8 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/drawing"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/docgen/diagram"
+	"oduit-ls/odoo/project/graph"
 )
 
 // InspectMany is inspect-addons.
@@ -85,7 +85,7 @@ type graphInput struct {
 	Format string `json:"format" enum:"json,mermaid,dot,svg,tree" default:"json" jsonschema:"Also draw it, as data.diagram."`
 }
 
-var drawings = map[string]func(drawing.Graph) string{"mermaid": drawing.Graph.Mermaid, "dot": drawing.Graph.Dot, "svg": drawing.Graph.SVG, "tree": drawing.Graph.Tree}
+var drawings = map[string]func(diagram.Graph) string{"mermaid": diagram.Graph.Mermaid, "dot": diagram.Graph.Dot, "svg": diagram.Graph.SVG, "tree": diagram.Graph.Tree}
 
 // Graph is the answer of dependency-graph.
 type Graph struct {
@@ -135,7 +135,7 @@ func dependencyGraph(_ context.Context, call *op.Call, input graphInput) (*Graph
 	}
 	answer := GraphOf(s, input.Modules)
 	if draw := drawings[input.Format]; draw != nil {
-		answer.Diagram = draw(drawing.Graph{Asked: firstOfEach(input.Modules), Nodes: answer.Nodes, Missing: s.Graph().Missing(s.Graph().Closure(input.Modules...)), Requires: func(name string) []string {
+		answer.Diagram = draw(diagram.Graph{Asked: firstOfEach(input.Modules), Nodes: answer.Nodes, Missing: s.Graph().Missing(s.Graph().Closure(input.Modules...)), Requires: func(name string) []string {
 			return firstOfEach(s.Graph().Requires(name))
 		}})
 	}

@@ -10,10 +10,10 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/lazy"
-	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/interpreter"
 )
@@ -98,7 +98,7 @@ func Unloadable(s *lookup.Source, addon *index.Addon) []Finding {
 	return a.findings
 }
 
-var addonName = lazy.Compile(`^[\pL\pN_]+$`)
+var addonName = lazyregexp.Compile(`^[\pL\pN_]+$`)
 
 // Obstacle says why Odoo will not install an addon whatever depends on it, or "".
 func Obstacle(s *lookup.Source, addon *index.Addon) string {

@@ -8,7 +8,7 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // ListDuplicates is list-duplicates.
@@ -107,7 +107,7 @@ func listFiles(_ context.Context, call *op.Call, input filesInput) (*Files, erro
 	return &Files{Module: addon.Name, AddonRoot: addon.Dir, Globs: input.Globs, Files: files, Count: len(files)}, nil
 }
 
-var globPart = lazy.Compile(`(?s)\*\*/|\[!?[^\]]+\]|.`)
+var globPart = lazyregexp.Compile(`(?s)\*\*/|\[!?[^\]]+\]|.`)
 
 // compileGlobs follows Python's fnmatch, except that **/ also matches no folder.
 func compileGlobs(globs []string) (*regexp.Regexp, error) {

@@ -9,7 +9,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/manifest"
+	"oduit-ls/odoo/project/manifest"
 )
 
 // Inspect is inspect-addon.

@@ -11,9 +11,9 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/support/paths"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // List is list-addons.

@@ -10,7 +10,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/manifest"
+	"oduit-ls/odoo/project/manifest"
 )
 
 // CheckManifest is manifest-check.

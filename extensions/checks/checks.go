@@ -10,8 +10,8 @@ import (
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/lint"
 )
 
 // Operations lists this family's operations.
@@ -36,11 +36,11 @@ type Input struct {
 
 // Report is the answer of check-addon.
 type Report struct {
-	Modules  []string       `json:"modules"`
-	OK       bool           `json:"ok" jsonschema:"Whether there is no error."`
-	Errors   int            `json:"error_count"`
-	Warnings int            `json:"warning_count"`
-	Problems []lint.Problem `json:"problems" page:"true" jsonschema:"Errors first, in the order in which Odoo would meet them."`
+	Modules  []string        `json:"modules"`
+	OK       bool            `json:"ok" jsonschema:"Whether there is no error."`
+	Errors   int             `json:"error_count"`
+	Warnings int             `json:"warning_count"`
+	Problems []check.Problem `json:"problems" page:"true" jsonschema:"Errors first, in the order in which Odoo would meet them."`
 	// NotCovered is never empty, since some things are never checked.
 	NotCovered []Gap `json:"not_covered" jsonschema:"What the check did not cover, in this project and in any."`
 	op.Paging
@@ -62,7 +62,7 @@ func CheckAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		checker := lint.New(s.Snapshot, addon)
+		checker := check.New(s.Snapshot, addon)
 		if !checker.Whole() {
 			s.Warn("the names in %s were not checked, since the project lacks %s", addon.Name, strings.Join(s.Graph().Missing(checker.Set), ", "))
 		}
@@ -71,9 +71,9 @@ func CheckAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 		covered.noteChecked(addon, checker)
 	}
 	report.NotCovered = covered.gaps()
-	slices.SortStableFunc(report.Problems, func(a, b lint.Problem) int { return cmp.Compare(a.Severity, b.Severity) })
+	slices.SortStableFunc(report.Problems, func(a, b check.Problem) int { return cmp.Compare(a.Severity, b.Severity) })
 	for _, problem := range report.Problems {
-		if problem.Severity == lint.Error {
+		if problem.Severity == check.Error {
 			report.Errors++
 		}
 	}
@@ -81,10 +81,10 @@ func CheckAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 	return report, nil
 }
 
-func ofManifest(s *lookup.Source, addon *index.Addon) (problems []lint.Problem) {
+func ofManifest(s *lookup.Source, addon *index.Addon) (problems []check.Problem) {
 	for _, finding := range addons.ManifestFindings(s, addon) {
 		message, meant, _ := strings.Cut(finding.Message, " Did you mean ")
-		problem := lint.Problem{
+		problem := check.Problem{
 			Code: "manifest-" + strings.ReplaceAll(finding.Code, "_", "-"), Severity: string(finding.Severity),
 			Path: finding.Path, Line: finding.Line, Message: strings.TrimSuffix(message, "."),
 			Remedy: cmp.Or(finding.Remedy, "Correct the manifest."),
@@ -98,12 +98,12 @@ func ofManifest(s *lookup.Source, addon *index.Addon) (problems []lint.Problem) 
 }
 
 // Files checks what an editor has open. A file outside the addons has no problems.
-func Files(evidence op.Evidence, paths []string) map[string][]lint.Problem {
+func Files(evidence op.Evidence, paths []string) map[string][]check.Problem {
 	s, err := lookup.Open(op.NewCall(op.Caller{Evidence: evidence}))
 	if err != nil {
 		return nil
 	}
-	found, checkers := map[string][]lint.Problem{}, map[*index.Addon]*lint.Checker{}
+	found, checkers := map[string][]check.Problem{}, map[*index.Addon]*check.Checker{}
 	for _, path := range paths {
 		addon := s.AddonOf(path)
 		if addon == nil {
@@ -112,7 +112,7 @@ func Files(evidence op.Evidence, paths []string) map[string][]lint.Problem {
 			found[path] = ofManifest(s, addon)
 			continue
 		} else if checkers[addon] == nil {
-			checkers[addon] = lint.New(s.Snapshot, addon)
+			checkers[addon] = check.New(s.Snapshot, addon)
 		}
 		found[path] = checkers[addon].File(path)
 	}

@@ -9,8 +9,8 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/paths"
 )
 
 // choice is what the caller's arguments stand for.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/lint"
-	"oduit-ls/odoo/manifest"
+	"oduit-ls/odoo/project/manifest"
 )
 
 // Gap is one kind of thing that a check did not cover.
@@ -61,7 +61,7 @@ func (c *coverage) note(code, message string, names ...string) {
 }
 
 // noteLeftOut notes what is not checked at all. It returns the problems of folders that are surely meant as addons.
-func (c *coverage) noteLeftOut(chosen *choice) (problems []lint.Problem) {
+func (c *coverage) noteLeftOut(chosen *choice) (problems []check.Problem) {
 	if !c.HasCore() {
 		c.found = append(c.found, Gap{
 			Code: "no-odoo",
@@ -85,8 +85,8 @@ func (c *coverage) noteLeftOut(chosen *choice) (problems []lint.Problem) {
 	for _, passed := range chosen.passedOver {
 		c.note("not-an-addon", "what Odoo does not take for an addon, since "+passed.Why, passed.Path)
 		if passed.Misspelt {
-			problems = append(problems, lint.Problem{
-				Code: "manifest-name", Severity: lint.Error, Path: passed.Path, Line: 1,
+			problems = append(problems, check.Problem{
+				Code: "manifest-name", Severity: check.Error, Path: passed.Path, Line: 1,
 				Message: "Odoo does not find this addon: " + passed.Why, Remedy: "Rename the file.",
 			})
 		}
@@ -95,7 +95,7 @@ func (c *coverage) noteLeftOut(chosen *choice) (problems []lint.Problem) {
 }
 
 // noteChecked notes what the check of one addon has left open.
-func (c *coverage) noteChecked(addon *index.Addon, checker *lint.Checker) {
+func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 	c.note("shadowed", "further copies of an addon, which Odoo does not use", addon.Shadowed...)
 	if !addon.Manifest().Readable() {
 		c.note("broken-manifest", "the data files of addons whose manifest cannot be read", addon.Name)
@@ -113,7 +113,7 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *lint.Checker) {
 	skipped := checker.Skipped
 	c.note("unread-file", "files that could not be read", skipped.Unread...)
 	c.note("damaged-file", "the records in data files with a fault of syntax", skipped.Damaged...)
-	c.note("problem-limit", fmt.Sprintf("what follows the first %d problems of a file", lint.MaxPerFile), skipped.Cut...)
+	c.note("problem-limit", fmt.Sprintf("what follows the first %d problems of a file", check.MaxPerFile), skipped.Cut...)
 	c.note("uncombined-view", "views past a limit, or with an xpath that oduit-ls cannot evaluate", skipped.Views...)
 }
 

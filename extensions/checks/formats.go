@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"oduit-ls/runtime/buildinfo"
-	"oduit-ls/runtime/paint"
+	"oduit-ls/runtime/term"
 )
 
 func relativeTo(dir, path string) string {
@@ -30,11 +30,11 @@ func count(n int, noun string) string {
 }
 
 // Print writes the report for people, in the form that editors follow to a line.
-func (r *Report) Print(out io.Writer, dir string, colours paint.Palette) {
+func (r *Report) Print(out io.Writer, dir string, colours term.Palette) {
 	for _, p := range r.Problems {
 		place := fmt.Sprintf("%s:%d:%d:", relativeTo(dir, p.Path), p.Line, max(p.Column, 1))
 		fmt.Fprintf(out, "%s %s %s %s\n    %s\n",
-			colours.Bold(place), colours.Status(p.Severity, p.Severity+":"), paint.Plain(p.Message), colours.Faint("["+p.Code+"]"), paint.Plain(p.Remedy))
+			colours.Bold(place), colours.Status(p.Severity, p.Severity+":"), term.Plain(p.Message), colours.Faint("["+p.Code+"]"), term.Plain(p.Remedy))
 	}
 	status := "ok"
 	if len(r.Problems) > 0 {
@@ -42,7 +42,7 @@ func (r *Report) Print(out io.Writer, dir string, colours paint.Palette) {
 	}
 	fmt.Fprintln(out, colours.Status(status, fmt.Sprintf("%s, %s in %s", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))))
 	for _, gap := range r.NotCovered {
-		fmt.Fprintln(out, colours.Faint("Not covered:"), paint.Plain(gap.sentence(dir)))
+		fmt.Fprintln(out, colours.Faint("Not covered:"), term.Plain(gap.sentence(dir)))
 	}
 	if !r.OK {
 		fmt.Fprintln(out, colours.Bold("Next:"), "mend the first error and check again, since others may follow from it.")

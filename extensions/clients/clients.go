@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/runtime/whole"
+	"oduit-ls/runtime/atomicfile"
 )
 
 const serverName = "oduit"
@@ -93,7 +93,7 @@ func (c Client) Write(root string, command []string) error {
 	if err != nil {
 		return fmt.Errorf("%s was not changed: %w", path, err)
 	}
-	return whole.Write(path, slices.Concat(before[:len(before)-len(body)], after))
+	return atomicfile.Write(path, slices.Concat(before[:len(before)-len(body)], after))
 }
 
 func (c Client) merge(text []byte, command []string) ([]byte, error) {

@@ -9,9 +9,9 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/runtime/odoobin"
 )
 
@@ -89,7 +89,7 @@ func inspectCron(ctx context.Context, call *op.Call, input cronInput) (*Cron, er
 }
 
 // secretInCode is what the registry's reads mask in a text.
-var secretInCode = lazy.Compile(`(?i)((?:token|secret|password|signature|key)=)[^&\s"'<]+|(://[^/\s:@]*:)[^/\s@]+(@)`)
+var secretInCode = lazyregexp.Compile(`(?i)((?:token|secret|password|signature|key)=)[^&\s"'<]+|(://[^/\s:@]*:)[^/\s@]+(@)`)
 
 func readCron(db *live.DB, input refInput) (*Cron, error) {
 	ref, err := resolve(db, input.XMLID)

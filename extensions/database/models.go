@@ -6,7 +6,7 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/datafile"
+	"oduit-ls/odoo/index/datafile"
 )
 
 // ModelInput names a model.

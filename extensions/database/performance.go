@@ -8,8 +8,8 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // SlowQueries is performance-slow-queries.
@@ -43,7 +43,7 @@ type Statement struct {
 }
 
 // literal finds the texts of statements such as ALTER ROLE, which PostgreSQL keeps as they were written.
-var literal = lazy.Compile(`(?i)(password\s+E?)'(?:[^']|'')*'`)
+var literal = lazyregexp.Compile(`(?i)(password\s+E?)'(?:[^']|'')*'`)
 
 func slowQueries(db *live.DB, input slowInput) (*Statements, error) {
 	s := &Statements{Limit: input.Limit}

@@ -8,8 +8,8 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project/graph"
 	"oduit-ls/runtime/postgres"
 )
 

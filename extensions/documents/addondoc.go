@@ -11,9 +11,9 @@ import (
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/planning"
-	"oduit-ls/extensions/suites"
-	"oduit-ls/odoo/dossier"
-	"oduit-ls/odoo/markdown"
+	"oduit-ls/extensions/tests/suites"
+	"oduit-ls/odoo/docgen/addondoc"
+	"oduit-ls/odoo/docgen/markdown"
 )
 
 // AddonDoc is addon-doc.
@@ -91,7 +91,7 @@ func addonDoc(ctx context.Context, call *op.Call, input docInput) (*Documentatio
 	if err != nil {
 		return nil, err
 	}
-	d := dossier.New(s.Snapshot, addon, dossier.Limits{Models: input.MaxModels, Fields: input.MaxFields})
+	d := addondoc.New(s.Snapshot, addon, addondoc.Limits{Models: input.MaxModels, Fields: input.MaxFields})
 	s.Report(d.Problems())
 	var stored map[string]Stored
 	if !input.SourceOnly {
@@ -116,7 +116,7 @@ func addonDoc(ctx context.Context, call *op.Call, input docInput) (*Documentatio
 	return doc, nil
 }
 
-func (doc *Documentation) write(call *op.Call, d *dossier.Dossier, stored map[string]Stored) {
+func (doc *Documentation) write(call *op.Call, d *addondoc.Dossier, stored map[string]Stored) {
 	const share = 6 // of an agent's budget, for each text
 	for _, model := range d.Shown() {
 		chapter := ModelChapter{Model: model, Entries: slices.DeleteFunc(slices.Clone(doc.Inventory.Models), func(entry models.ModelEntry) bool { return entry.Model != model })}
@@ -135,7 +135,7 @@ func (doc *Documentation) write(call *op.Call, d *dossier.Dossier, stored map[st
 		doc.Diagrams = append(doc.Diagrams, Diagram{"model_relations", "Models of " + doc.Module, "mermaid", d.ModelDiagram(d.Shown())})
 	}
 	whole := []string{"# " + markdown.Text(doc.Module)}
-	for _, part := range dossier.Parts {
+	for _, part := range addondoc.Parts {
 		if text, substantial := d.Write(part); substantial && (!strings.HasPrefix(part.ID, "appendix_") || part.ID == "appendix_warnings") {
 			text = "## " + part.Title + "\n\n" + strings.ReplaceAll("\n"+text, "\n#### ", "\n### ")[1:] + "\n"
 			whole, doc.Sections = append(whole, text), append(doc.Sections, Section{part.Title, call.Shorten(text, share), len(doc.Sections) + 1})

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/docgen/techdoc"
 )
 
 // DiffReport is technical-doc-diff.

@@ -15,10 +15,10 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/records"
-	"oduit-ls/odoo/dossier"
+	"oduit-ls/odoo/docgen/addondoc"
+	"oduit-ls/odoo/docgen/markdown"
+	"oduit-ls/odoo/docgen/techdoc"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/markdown"
-	"oduit-ls/odoo/techdoc"
 )
 
 // Extent says how much is told of the models.
@@ -46,7 +46,7 @@ type Stored struct {
 }
 
 // enrich adds to each model what the database has of it.
-func enrich(ctx context.Context, call *op.Call, d *dossier.Dossier, addon *index.Addon, flags live.Flags, options techdoc.Options, tell func(string, ...any)) (map[string]Stored, error) {
+func enrich(ctx context.Context, call *op.Call, d *addondoc.Dossier, addon *index.Addon, flags live.Flags, options techdoc.Options, tell func(string, ...any)) (map[string]Stored, error) {
 	db, err := live.Open(ctx, call, flags)
 	if err != nil {
 		return nil, err

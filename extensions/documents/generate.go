@@ -11,10 +11,10 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/dossier"
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/docgen/addondoc"
+	"oduit-ls/odoo/docgen/techdoc"
+	"oduit-ls/runtime/atomicfile"
 	"oduit-ls/runtime/buildinfo"
-	"oduit-ls/runtime/whole"
 )
 
 // Generation is what the operations that make blocks share.
@@ -69,7 +69,7 @@ func (j *job) generate() (blocks []techdoc.Block, err error) {
 	if j.source, err = techdoc.Survey(j.root); err != nil {
 		return nil, err
 	}
-	d := dossier.New(j.Snapshot, j.addon, dossier.Limits{Models: j.options.MaxModels, Fields: j.options.MaxFields})
+	d := addondoc.New(j.Snapshot, j.addon, addondoc.Limits{Models: j.options.MaxModels, Fields: j.options.MaxFields})
 	d.LinkBase, j.counts = "../", d.Counts()
 	j.Report(d.Problems())
 	// To go on without the database would take its facts out of the document.
@@ -134,7 +134,7 @@ func (j *job) save(pair techdoc.Pair, old, document []byte, sidecar *techdoc.Sid
 	}
 	if !bytes.Equal(old, document) {
 		j.tell("writing %s", j.file(pair.Document))
-		if err := whole.Write(filepath.Join(j.root, pair.Document), document); err != nil {
+		if err := atomicfile.Write(filepath.Join(j.root, pair.Document), document); err != nil {
 			return err
 		}
 	}
@@ -149,5 +149,5 @@ func (s *subject) saveSidecar(pair techdoc.Pair, document []byte, sidecar *techd
 	} else {
 		sidecar.EvidencePath = s.file(pair.Document)
 	}
-	return whole.Write(filepath.Join(s.root, pair.Sidecar), sidecar.Bytes())
+	return atomicfile.Write(filepath.Join(s.root, pair.Sidecar), sidecar.Bytes())
 }

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/dossier"
-	"oduit-ls/odoo/markdown"
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/docgen/addondoc"
+	"oduit-ls/odoo/docgen/markdown"
+	"oduit-ls/odoo/docgen/techdoc"
 )
 
 const blockPrefix = "arc42."
 
-func blocksOf(d *dossier.Dossier) (blocks []techdoc.Block) {
-	for _, part := range dossier.Parts {
+func blocksOf(d *addondoc.Dossier) (blocks []techdoc.Block) {
+	for _, part := range addondoc.Parts {
 		text, _ := d.Write(part)
 		// A table that touches a marker is not one to every reader of Markdown.
 		blocks = append(blocks, techdoc.NewBlock(blockPrefix+part.ID, "\n"+text))
@@ -23,7 +23,7 @@ func blocksOf(d *dossier.Dossier) (blocks []techdoc.Block) {
 
 // under puts those of the blocks that have one of some ids, or all, under their titles.
 func under(heading string, blocks []techdoc.Block, ids ...string) (paragraphs []string) {
-	for _, part := range dossier.Parts {
+	for _, part := range addondoc.Parts {
 		at := slices.IndexFunc(blocks, func(block techdoc.Block) bool { return block.Name() == blockPrefix+part.ID })
 		if at >= 0 && (ids == nil || slices.Contains(ids, part.ID)) {
 			paragraphs = append(paragraphs, heading+" "+part.Title, blocks[at].String())

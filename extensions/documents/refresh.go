@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/docgen/techdoc"
 )
 
 // Refresh is technical-doc-refresh.

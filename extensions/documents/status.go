@@ -8,11 +8,11 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/crowd"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/docgen/techdoc"
 	"oduit-ls/odoo/project"
-	"oduit-ls/odoo/roots"
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/parallel"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Check is technical-doc-check.
@@ -179,7 +179,7 @@ func statusesIn(ctx context.Context, call *op.Call, selected string, withFiles b
 		return nil, err
 	}
 	folders, err := s.rootsIn(selected)
-	return crowd.Each(folders, func(root string) Status {
+	return parallel.Each(folders, func(root string) Status {
 		if ctx.Err() != nil {
 			return Status{}
 		}

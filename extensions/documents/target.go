@@ -11,9 +11,9 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Operations lists this family's operations.

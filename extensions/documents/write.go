@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/docgen/techdoc"
 	filetext "oduit-ls/odoo/text"
 )
 

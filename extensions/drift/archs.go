@@ -2,7 +2,7 @@ package drift
 
 import (
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/views"
+	"oduit-ls/odoo/loaded/views"
 )
 
 // archs compares the markup of views, less comments and spacing. Their other fields are values like any record's.

@@ -7,7 +7,7 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
 )
 
 // WarnIfBehind is for an answer that comes from the database, and that a user will take to be about

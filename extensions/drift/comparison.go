@@ -7,9 +7,9 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/project/graph"
 )
 
 // unmendable is the kind of what no update of the addon would put right.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/loaded/orm"
 )
 
 // constraint is a row of ir_model_constraint other than a foreign key's.

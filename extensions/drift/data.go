@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/python"
-	"oduit-ls/odoo/recordvalues"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/recordvalues"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // Wiring lists the models whose records make up an addon's interface and security. The source says

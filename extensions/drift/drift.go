@@ -10,7 +10,7 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
 )
 
 // Operations lists this family's operations.

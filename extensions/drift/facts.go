@@ -7,8 +7,8 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/navigate"
+	"oduit-ls/odoo/refs"
 )
 
 // Database is its name.
@@ -17,7 +17,7 @@ func (stored *Stored) Database() string { return stored.database }
 // Facts says in a few phrases what the database has of the thing that a name stands for.
 func (stored *Stored) Facts(evidence op.Evidence, found *navigate.Found) (facts []string) {
 	s, err := lookup.Open(op.NewCall(op.Caller{Evidence: evidence}))
-	if err != nil || len(found.Places) == 0 || !slices.Contains([]mention.Kind{mention.Addon, mention.Model, mention.Field, mention.XMLID}, found.Kind) {
+	if err != nil || len(found.Places) == 0 || !slices.Contains([]refs.Kind{refs.Addon, refs.Model, refs.Field, refs.XMLID}, found.Kind) {
 		return nil
 	}
 	declared := navigate.Declared(found.Scope, found.Target)
@@ -30,13 +30,13 @@ func (stored *Stored) Facts(evidence op.Evidence, found *navigate.Found) (facts 
 	}
 	facts = append(facts, fmt.Sprintf("%s %s is installed", addon, stored.modules[addon].Version))
 	switch found.Kind {
-	case mention.Model:
+	case refs.Model:
 		if c.model(found.Name); c.Schema().Model(found.Name) != nil && stored.columns[c.Schema().Model(found.Name).Table()] != nil {
 			facts = append(facts, "table "+c.Schema().Model(found.Name).Table())
 		}
-	case mention.Field:
+	case refs.Field:
 		facts = append(facts, c.column(found.Model, found.Name))
-	case mention.Addon:
+	case refs.Addon:
 		c.addon(addon)
 		for _, class := range c.Code(c.Addon(addon)).Classes {
 			c.model(class.Model)

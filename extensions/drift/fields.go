@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/syntax/python"
 )
 
 func (c *comparison) field(f *orm.Field) {

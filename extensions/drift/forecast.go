@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project/graph"
 )
 
 // Work is what a run of Odoo loads anew.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // lastUpdate is when an addon was last installed or updated. The database gives an age and not a

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/syntax/python"
 )
 
 func (c *comparison) models() {

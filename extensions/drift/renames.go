@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // likeliest picks the new name of a thing among the new things of its kind: the only one, the only

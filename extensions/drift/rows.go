@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/python"
-	"oduit-ls/odoo/recordvalues"
+	"oduit-ls/odoo/loaded/recordvalues"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/runtime/postgres"
 )
 

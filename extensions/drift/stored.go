@@ -6,7 +6,7 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
 )
 
 // Stored is what a database said of its addons, fields and columns at one time. It is never modified.

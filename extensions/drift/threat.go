@@ -3,7 +3,7 @@ package drift
 import (
 	"fmt"
 
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
 )
 
 // Thing is the kind of what an update can remove.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // allOf is for what goes when the last addon that has it is updated.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/recordvalues"
+	"oduit-ls/odoo/loaded/recordvalues"
 )
 
 // write is a value as one declaration gives it.

@@ -11,7 +11,7 @@ import (
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // ResolveConfig is resolve-config.

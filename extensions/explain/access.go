@@ -10,7 +10,7 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/scope"
 )
 
 // ExplainAccess is explain-access.

@@ -6,7 +6,7 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/loaded/orm"
 )
 
 // MethodChain is method-chain.

@@ -9,8 +9,8 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/project/graph"
 )
 
 // Operations lists this family's operations.

@@ -2,9 +2,9 @@ package explain
 
 import (
 	"oduit-ls/extensions/internal/live"
-	"oduit-ls/odoo/datafile"
-	"oduit-ls/odoo/markup"
-	"oduit-ls/odoo/views"
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/syntax/xml"
 )
 
 // storedFamily reads the views around one from the database. Where the source
@@ -25,11 +25,11 @@ func storedFamily(db *live.DB, source *views.Catalog, name string) (*views.Catal
 	var all []*views.View
 	for _, row := range rows {
 		view := &views.View{
-			Origin: markup.Origin{ID: row.Name(), Addon: row.Module}, Model: row.Model, Parent: names[row.ParentID],
+			Origin: xml.Origin{ID: row.Name(), Addon: row.Module}, Model: row.Model, Parent: names[row.ParentID],
 			Priority: row.Priority, Primary: row.Mode == datafile.ModePrimary, Inactive: !row.Active, Order: row.ID,
 		}
 		twin := source.View(row.XMLID)
-		view.Arch = func() *markup.Node {
+		view.Arch = func() *xml.Node {
 			stored := row.Tree(&view.Origin)
 			if written := archs[twin]; written != nil && stored != nil && written.String() == stored.String() {
 				view.Addon, view.Path, view.Line = twin.Addon, twin.Path, twin.Line

@@ -7,9 +7,9 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/markup"
-	"oduit-ls/odoo/scope"
-	"oduit-ls/odoo/views"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/syntax/xml"
 )
 
 // ExplainView is explain-view.
@@ -165,7 +165,7 @@ type describer struct {
 	*View
 }
 
-func (d describer) written(node *markup.Node) Written {
+func (d describer) written(node *xml.Node) Written {
 	w := Written{View: node.Origin.ID, Module: node.Origin.Addon, Path: node.Origin.Path}
 	if w.Path != "" {
 		w.Line = d.texts(w.Path).Line(int(node.Span.Start))
@@ -186,7 +186,7 @@ func (d describer) describeViews(combined *views.Combination) {
 // describe returns the names of the view's fields.
 func (d describer) describe(combined *views.Combination, field string) (fields []string) {
 	d.describeViews(combined)
-	changes := map[*markup.Node][]Change{}
+	changes := map[*xml.Node][]Change{}
 	for _, spec := range combined.Changes {
 		change := Change{Written: d.written(spec)}
 		if spec.Tag == "attribute" {
@@ -212,7 +212,7 @@ func (d describer) describe(combined *views.Combination, field string) (fields [
 
 const maxAnchors = 50
 
-func anchorOf(arch, node *markup.Node, line int) Anchor {
+func anchorOf(arch, node *xml.Node, line int) Anchor {
 	found := views.AnchorOf(arch, node)
 	anchor := Anchor{XPath: found.XPath, ArchLine: line, Safe: found.Safe, Inherit: node.Origin.ID}
 	for _, named := range found.Through {

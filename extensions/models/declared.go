@@ -7,9 +7,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/manifest"
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/project/manifest"
 )
 
 // Declared asks what an addon and its dependencies give a model.

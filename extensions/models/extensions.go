@@ -7,8 +7,8 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/datafile"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/index/datafile"
 )
 
 // FindExtensions is find-model-extensions.

@@ -6,9 +6,9 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // Availability says whether an addon may rely on something.

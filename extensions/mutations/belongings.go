@@ -5,7 +5,7 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
 )
 
 // installedDependents lists the installed addons that need one, directly or not. A dependency counts

@@ -10,7 +10,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/planning"
-	"oduit-ls/extensions/testrun"
+	"oduit-ls/extensions/tests/testrun"
 )
 
 // Validate is validate-addon-change.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/runlog"
-	"oduit-ls/odoo/scope"
 	"oduit-ls/runtime/postgres"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/project"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // Failure is an error that a caller can act on.

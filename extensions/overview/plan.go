@@ -10,9 +10,9 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/lint"
+	"oduit-ls/odoo/project/graph"
 )
 
 // PlanLoad is plan-load.
@@ -59,8 +59,8 @@ func planLoad(db *live.DB, input planInput) (*Plan, error) {
 		plan.harm(db, drift.Work{Install: []string{addon.Name}})
 		plan.install(s.Graph(), addon, installed)
 	}
-	for _, problem := range lint.New(s.Snapshot, addon).All() {
-		if relative, _ := addon.Relative(problem.Path); problem.Severity == lint.Error {
+	for _, problem := range check.New(s.Snapshot, addon).All() {
+		if relative, _ := addon.Relative(problem.Path); problem.Severity == check.Error {
 			plan.say("It is likely to fail: %s:%d: %s.", relative, problem.Line, problem.Message)
 			break
 		}

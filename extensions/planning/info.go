@@ -13,8 +13,8 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/extensions/suites"
-	"oduit-ls/odoo/manifest"
+	"oduit-ls/extensions/tests/suites"
+	"oduit-ls/odoo/project/manifest"
 )
 
 // AddonInfo is addon-info.

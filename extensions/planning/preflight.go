@@ -9,7 +9,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
-	"oduit-ls/extensions/suites"
+	"oduit-ls/extensions/tests/suites"
 )
 
 // Preflight is preflight-addon-change.

@@ -10,7 +10,7 @@ import (
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/records"
-	"oduit-ls/extensions/suites"
+	"oduit-ls/extensions/tests/suites"
 )
 
 // Prepare is prepare-addon-change.

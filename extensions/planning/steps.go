@@ -8,7 +8,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/models"
 	"oduit-ls/extensions/op"
-	"oduit-ls/extensions/suites"
+	"oduit-ls/extensions/tests/suites"
 )
 
 // Change is what an agent is about to do.

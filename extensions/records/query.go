@@ -10,8 +10,8 @@ import (
 
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // Operations lists this family's operations.

@@ -10,8 +10,8 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/python"
-	"oduit-ls/odoo/skeleton"
+	"oduit-ls/odoo/scaffold"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // Taken is a name that the new addon would have had, but that is in use.
@@ -39,8 +39,8 @@ func (h holders) find(kind, name string) []Taken {
 
 // chooseNames gives the addon a model, a table and a route that nothing else has. Odoo would let a second
 // declaration replace the first without a word. It fails if the database still has an addon of this name.
-func (c *Creation) chooseNames(ctx context.Context, s *lookup.Source) (skeleton.Names, error) {
-	names, inUse := skeleton.NamesOf(c.Name), holders{}
+func (c *Creation) chooseNames(ctx context.Context, s *lookup.Source) (scaffold.Names, error) {
+	names, inUse := scaffold.NamesOf(c.Name), holders{}
 	s.NoteMissingCore()
 	inUse.addModels(s)
 	if c.Template == "website" {
@@ -51,7 +51,7 @@ func (c *Creation) chooseNames(ctx context.Context, s *lookup.Source) (skeleton.
 	}
 	if c.Template != "theme" {
 		names.Model = c.firstFree(s, names.Model, func(model string) []Taken {
-			table := skeleton.Names{Model: model}.Table()
+			table := scaffold.Names{Model: model}.Table()
 			return slices.Concat(inUse.find("model", model), inUse.find("table", table))
 		})
 		c.Model = names.Model
@@ -86,7 +86,7 @@ func (h holders) addModels(s *lookup.Source) {
 			holder := "the addon " + class.Addon
 			h.add("model", model, holder)
 			// Whatever its _table, a model's XML ids are made from this form of its name.
-			h.add("table", skeleton.Names{Model: model}.Table(), holder)
+			h.add("table", scaffold.Names{Model: model}.Table(), holder)
 			h.add("table", class.Table(), holder)
 			for _, field := range class.Fields {
 				h.add("table", field.Attribute("relation_table").AsString(), holder)
@@ -142,7 +142,7 @@ func (c *Creation) askDatabase(ctx context.Context, s *lookup.Source, inUse hold
 	if s.Config.Database.Name == "" {
 		return nil
 	}
-	names := skeleton.NamesOf(c.Name)
+	names := scaffold.NamesOf(c.Name)
 	failed := live.Consult(ctx, s.Call, live.Flags{}, func(db *live.DB) error {
 		rows, err := live.Rows[Taken](db, namesInDatabase, c.Name, names.Model, names.Table())
 		for _, row := range rows {

@@ -11,10 +11,10 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/lazy"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/skeleton"
-	"oduit-ls/runtime/whole"
+	"oduit-ls/odoo/scaffold"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/support/paths"
+	"oduit-ls/runtime/atomicfile"
 )
 
 // Operations lists this family's operations.
@@ -57,7 +57,7 @@ type Creation struct {
 }
 
 // addonName leaves room in PostgreSQL's 63 letters for the names derived from it.
-var addonName = lazy.Compile(`^[a-z][a-z0-9_]{0,39}$`)
+var addonName = lazyregexp.Compile(`^[a-z][a-z0-9_]{0,39}$`)
 
 func plan(ctx context.Context, call *op.Call, in input) (*Creation, error) {
 	if !addonName.MatchString(in.Name) {
@@ -83,7 +83,7 @@ func plan(ctx context.Context, call *op.Call, in input) (*Creation, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.content, err = skeleton.Files(names, in.Template, s.Series())
+	c.content, err = scaffold.Files(names, in.Template, s.Series())
 	c.Files = slices.Sorted(maps.Keys(c.content))
 	return c, err
 }
@@ -116,7 +116,7 @@ func create(ctx context.Context, call *op.Call, in input) (*Creation, error) {
 	}
 	defer os.RemoveAll(drafts)
 	for name, content := range c.content {
-		err = errors.Join(err, whole.Write(filepath.Join(drafts, c.Name, name), content))
+		err = errors.Join(err, atomicfile.Write(filepath.Join(drafts, c.Name, name), content))
 	}
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/workspace"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 )
 

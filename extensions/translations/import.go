@@ -10,8 +10,8 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/i18n"
 	"oduit-ls/odoo/runlog"
-	"oduit-ls/odoo/terms"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/odoobin"
 )
@@ -80,7 +80,7 @@ func importFiles(ctx context.Context, call *op.Call, input importInput) (*Import
 	for _, path := range im.Files {
 		content, err := text.ReadFile(path)
 		if err == nil && formatOf(path) == "po" {
-			content, err = terms.UTF8(content)
+			content, err = i18n.UTF8(content)
 		}
 		if err != nil {
 			return nil, op.Fail("ValidationError", "%s: %v", path, err)

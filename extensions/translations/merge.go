@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/terms"
+	"oduit-ls/odoo/i18n"
 	"oduit-ls/odoo/text"
+	"oduit-ls/runtime/atomicfile"
 	"oduit-ls/runtime/odoobin"
-	"oduit-ls/runtime/whole"
 )
 
 // merging is embedded in the input of an export.
@@ -35,20 +35,20 @@ type Merge struct {
 	File    string `json:"file"`
 	Existed bool   `json:"existed"`
 	Changed bool   `json:"changed" jsonschema:"If not, the file is not touched."`
-	terms.Counts
+	i18n.Counts
 }
 
 // Disagreement is a term with two translations, of which one is written.
 type Disagreement struct {
 	File string `json:"file"`
-	terms.Disagreement
+	i18n.Disagreement
 	Winner string `json:"winner" jsonschema:"file or database."`
 }
 
 // Obsolete is a term whose translation stays in the file, but is no longer loaded.
 type Obsolete struct {
 	File string `json:"file"`
-	terms.Retired
+	i18n.Retired
 }
 
 // target is a file to export into.
@@ -77,7 +77,7 @@ func (t target) read() ([]byte, error) {
 }
 
 // merge returns the file's content as it is, and as it is to be.
-func (t target) merge(merger *terms.Merger, exported []byte) (existing, merged []byte, err error) {
+func (t target) merge(merger *i18n.Merger, exported []byte) (existing, merged []byte, err error) {
 	if existing, err = t.read(); err != nil {
 		return nil, nil, err
 	}
@@ -90,8 +90,8 @@ func (t target) merge(merger *terms.Merger, exported []byte) (existing, merged [
 	return existing, merged, err
 }
 
-func (e *Exported) merger(t target, input exportInput) *terms.Merger {
-	return &terms.Merger{
+func (e *Exported) merger(t target, input exportInput) *i18n.Merger {
+	return &i18n.Merger{
 		Language: t.Language, ISO: t.iso, StateLanguage: !t.namedAfterLanguage && t.Format == "po",
 		PreferDatabase: input.prefersDatabase(), Unseen: unseenBy(e.source, t.Modules),
 	}
@@ -143,7 +143,7 @@ func (e *Exported) mergeAll(call *op.Call, input exportInput, contents [][]byte)
 		}
 		changed := !bytes.Equal(existing, merged)
 		if changed && !input.DryRun {
-			if err := whole.Write(t.Name, merged); err != nil {
+			if err := atomicfile.Write(t.Name, merged); err != nil {
 				return nil, op.AsFailure(err).WithData(e)
 			}
 		}
@@ -159,7 +159,7 @@ func (e *Exported) mergeAll(call *op.Call, input exportInput, contents [][]byte)
 }
 
 // report lists what a merge has decided, and warns of what the user may have wanted otherwise.
-func (e *Exported) report(call *op.Call, t target, input exportInput, merger *terms.Merger) {
+func (e *Exported) report(call *op.Call, t target, input exportInput, merger *i18n.Merger) {
 	for _, found := range merger.Disagreements {
 		e.Disagreements = append(e.Disagreements, Disagreement{t.Name, found, input.Prefer})
 	}
@@ -199,7 +199,7 @@ func warnOfTemplate(call *op.Call, t target, written map[string][]byte) {
 			return // without a template, Odoo loads every term
 		}
 	}
-	if ignored, _ := terms.IgnoredBeside(written[t.Name], content); len(ignored) > 0 {
+	if ignored, _ := i18n.IgnoredBeside(written[t.Name], content); len(ignored) > 0 {
 		call.Warn("Odoo will not load %d of the translations in %s, such as that of %.60q, since %s lacks their terms",
 			len(ignored), t.Name, ignored[0], path)
 		call.Remedy("Renew the template with i18n-export %s.", addon)

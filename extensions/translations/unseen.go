@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/odoo/i18n"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/terms"
 )
 
 // unseenBy returns the test for references that are in use although an export of these modules lacks them. They are
@@ -19,7 +19,7 @@ func unseenBy(s *lookup.Source, modules []string) func(string, map[string]bool) 
 		}
 	}
 	return func(reference string, exported map[string]bool) bool {
-		id := terms.XMLID(reference)
+		id := i18n.XMLID(reference)
 		owner, local, _ := strings.Cut(id, ".")
 		if path, inCode := strings.CutPrefix(reference, "code:addons/"); inCode {
 			owner, _, _ = strings.Cut(path, "/")

@@ -10,11 +10,11 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/navigate"
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Operations lists this family's operations.
@@ -47,12 +47,12 @@ type Usages struct {
 
 // Usage is one place.
 type Usage struct {
-	Path   string      `json:"path"`
-	Line   int         `json:"line"`
-	Column int         `json:"column"`
-	Kind   mention.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, or reference for one from OdooLS."`
-	Module string      `json:"module"`
-	Text   string      `json:"text" jsonschema:"The line, or the part of it around the name."`
+	Path   string   `json:"path"`
+	Line   int      `json:"line"`
+	Column int      `json:"column"`
+	Kind   refs.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, or reference for one from OdooLS."`
+	Module string   `json:"module"`
+	Text   string   `json:"text" jsonschema:"The line, or the part of it around the name."`
 }
 
 // Recomputed is a field that depends on the target.
@@ -67,7 +67,7 @@ type Recomputed struct {
 	Line    int    `json:"line"`
 }
 
-var kindNames = map[mention.Kind]string{mention.Model: "model", mention.Field: "field", mention.Method: "method", mention.XMLID: "xmlid", mention.Addon: "addon"}
+var kindNames = map[refs.Kind]string{refs.Model: "model", refs.Field: "field", refs.Method: "method", refs.XMLID: "xmlid", refs.Addon: "addon"}
 
 // searched lists the addons to look in, the project's own first.
 func searched(call *op.Call, names string) (s *lookup.Source, addons []*index.Addon, err error) {
@@ -118,7 +118,7 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		answer.Usages = append(answer.Usages, Usage{usage.Path, line, column, usage.Use, usage.Addon, excerpt(file.Source, int(usage.Span.Start))})
 		answer.Counts[string(usage.Use)]++
 	}
-	if target.Kind == mention.Field {
+	if target.Kind == refs.Field {
 		answer.Recomputes = recomputed(everyone.Schema(), target)
 	}
 	return answer, nil
@@ -132,15 +132,15 @@ func parseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navig
 	case isMember && model == nil:
 		return navigate.Target{}, s.NoSuchModel(everyone, name)
 	case isMember && model.Field(member) != nil:
-		return navigate.Target{Kind: mention.Field, Model: name, Name: member}, nil
+		return navigate.Target{Kind: refs.Field, Model: name, Name: member}, nil
 	case isMember && model.Chain(member) != nil:
-		return navigate.Target{Kind: mention.Method, Model: name, Name: member}, nil
+		return navigate.Target{Kind: refs.Method, Model: name, Name: member}, nil
 	case isMember:
 		return navigate.Target{}, lookup.NoSuchMember(model, member)
 	case len(everyone.Schema().Classes(name)) > 0:
-		return navigate.Target{Kind: mention.Model, Name: name}, nil
+		return navigate.Target{Kind: refs.Model, Name: name}, nil
 	case implied || everyone.Records(name, nil) != nil:
-		return navigate.Target{Kind: mention.XMLID, Name: name}, nil
+		return navigate.Target{Kind: refs.XMLID, Name: name}, nil
 	}
 	s.NoteMissingCore()
 	failure := op.Fail("NotFoundError", "%q is neither a model nor an XML id", written)
@@ -157,7 +157,7 @@ func parseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navig
 // typed adds what OdooLS finds, by inferring types, on the lines that have no usage yet.
 func typed(ctx context.Context, s *lookup.Source, everyone *scope.Scope, target navigate.Target, found []navigate.Usage, addons []*index.Addon) (more []navigate.Usage) {
 	places := navigate.Declared(everyone, target)
-	if len(places) == 0 || target.Kind == mention.Model {
+	if len(places) == 0 || target.Kind == refs.Model {
 		return nil
 	}
 	references, asked := s.Evidence.References(ctx, places[0])

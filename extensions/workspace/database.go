@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/runtime/postgres"
 	"oduit-ls/runtime/registry"
 )

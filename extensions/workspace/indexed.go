@@ -7,9 +7,9 @@ import (
 
 	"oduit-ls/extensions/usages"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
 	"oduit-ls/odoo/navigate"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/odools"
 )
@@ -99,7 +99,7 @@ func (w *Workspace) askIndex(ctx context.Context, question Question) (x Indexed)
 	if found == nil {
 		return x
 	}
-	x.understood, x.typed = true, found.Mention.Guess && found.Mention.Use == mention.Python && found.Model != ""
+	x.understood, x.typed = true, found.Reference.Guess && found.Reference.Use == refs.Python && found.Model != ""
 	switch question.Method {
 	case odools.Definition:
 		x.Places = found.Places
@@ -109,7 +109,7 @@ func (w *Workspace) askIndex(ctx context.Context, question Question) (x Indexed)
 		x.Places, x.understood = navigate.References(ctx, found, !question.NoDeclarations)
 	case odools.Hover:
 		if description := found.Describe(); description.Name != "" {
-			x.Hover = &Hover{Description: description, Span: found.Mention.Span}
+			x.Hover = &Hover{Description: description, Span: found.Reference.Span}
 			if stored := w.stored(); stored != nil {
 				x.Hover.Database, x.Hover.Facts, x.Hover.Age = stored.Database(), stored.Facts(evidence, found), time.Since(stored.Read)
 			}

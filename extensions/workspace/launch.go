@@ -5,8 +5,8 @@ import (
 	"errors"
 	"os"
 
-	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/runtime/managed"
 	"oduit-ls/runtime/odools"
 )

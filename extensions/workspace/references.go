@@ -8,8 +8,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/odools"
 )

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Jobs are the project's long calls.

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Addon is one addon, read piece by piece on first need.

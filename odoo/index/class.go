@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // ModelKind is the base class of a model.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // Code is the Python that runs when Odoo imports an addon.

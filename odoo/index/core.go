@@ -3,7 +3,7 @@ package index
 import (
 	"path/filepath"
 
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/roots"
 )
 
 // coreFiles are where BaseModel and its kinds are, in one series or another.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/crowd"
-	"oduit-ls/odoo/datafile"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/support/parallel"
 	"oduit-ls/odoo/text"
 )
 
@@ -108,7 +108,7 @@ func (s *Snapshot) ViewsOf(set graph.Set) *Views { return s.buildViews(s.among(s
 func (s *Snapshot) buildViews(addons []*Addon) *Views {
 	views := &Views{byModel: map[string][]Record{}}
 	addons = s.inLoadOrder(addons)
-	for i, data := range crowd.Each(addons, (*Addon).Data) {
+	for i, data := range parallel.Each(addons, (*Addon).Data) {
 		views.Problems = append(views.Problems, data.Problems...)
 		for _, file := range data.Files {
 			for j := range file.Records {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/text"
 )
 

@@ -3,7 +3,7 @@ package index
 import (
 	"fmt"
 
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/text"
 )
 

@@ -11,7 +11,7 @@ package index
 import (
 	"sync"
 
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/roots"
 )
 
 // Layout says where the addons are.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/paths"
 )
 
 type fixture struct {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/datafile"
+	"oduit-ls/odoo/index/datafile"
 )
 
 // IsPassedOver reports whether this is a CSV file with XML ids in whose first line Odoo finds no

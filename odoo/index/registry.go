@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"oduit-ls/odoo/crowd"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/support/parallel"
 )
 
 // Registry joins the classes of some addons into models, as Odoo would if
@@ -31,7 +31,7 @@ func (s *Snapshot) RegistryOf(set graph.Set) *Registry {
 
 func (s *Snapshot) buildRegistry(addons []*Addon) *Registry {
 	r := &Registry{series: s.Series(), classes: map[string][]*Class{}, users: map[string][]*Class{}}
-	for _, code := range crowd.Each(s.inLoadOrder(addons), s.Code) {
+	for _, code := range parallel.Each(s.inLoadOrder(addons), s.Code) {
 		r.Files, r.Problems = append(r.Files, code.Files...), append(r.Problems, code.Problems...)
 		for _, class := range code.Classes {
 			r.add(class)

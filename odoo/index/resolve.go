@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // symbol is what a name stands for. The zero symbol is unknown.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"oduit-ls/odoo/crowd"
-	"oduit-ls/odoo/graph"
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/parallel"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 )
 
@@ -127,7 +127,7 @@ func (s *Snapshot) Graph() *graph.Graph { return s.graph() }
 
 func (s *Snapshot) buildGraph() *graph.Graph {
 	manifests := make(map[string]*manifest.Manifest, len(s.addons))
-	for i, read := range crowd.Each(s.addons, (*Addon).Manifest) {
+	for i, read := range parallel.Each(s.addons, (*Addon).Manifest) {
 		manifests[s.addons[i].Name] = read
 	}
 	return graph.New(manifests, s.Series())
@@ -139,7 +139,7 @@ func (s *Snapshot) InLoadOrder(set graph.Set) []*Addon {
 	if set != nil {
 		addons = s.among(set)
 	}
-	crowd.Each(addons, (*Addon).Data)
+	parallel.Each(addons, (*Addon).Data)
 	return s.inLoadOrder(addons)
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // Suite is the Python tests of one addon.

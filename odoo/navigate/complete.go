@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/text"
 )
 
@@ -16,7 +16,7 @@ const maxChoices = 200
 
 // Completion is what may stand in a span.
 type Completion struct {
-	Kind    mention.Kind
+	Kind    refs.Kind
 	Span    text.Span
 	Choices []Choice // the best first
 }
@@ -32,14 +32,14 @@ func Complete(snapshot *index.Snapshot, file string, offset int) (completion Com
 	asker := snapshot.AddonOf(file)
 	s := scope.For(snapshot, asker)
 	src, _ := s.Text(file)
-	mentions := slices.DeleteFunc(mention.At(s, file, offset), func(m mention.Mention) bool {
-		return m.Use == mention.Declaration || m.Kind == mention.Element || m.Guess && m.Use == mention.Python && m.Owner.Model == "" || offset > len(src)
+	mentions := slices.DeleteFunc(refs.At(s, file, offset), func(m refs.Reference) bool {
+		return m.Use == refs.Declaration || m.Kind == refs.Element || m.Guess && m.Use == refs.Python && m.Owner.Model == "" || offset > len(src)
 	})
 	if len(mentions) == 0 {
 		return completion
 	}
 	m := mentions[0]
-	if m.Use == mention.Manifest {
+	if m.Use == refs.Manifest {
 		m.Span = text.Span{Start: m.Span.Start + 1, End: m.Span.End - 1} // less its quotes
 		if !m.Span.Touches(offset) {
 			return completion
@@ -52,10 +52,10 @@ func Complete(snapshot *index.Snapshot, file string, offset int) (completion Com
 		}
 	}
 	completion.Kind, completion.Span = m.Kind, m.Span
-	if m.Kind == mention.XMLID {
+	if m.Kind == refs.XMLID {
 		offerIDs(s, asker, m, func(id, detail string) {
 			// In data files, an addon's own ids need no prefix.
-			if asker != nil && !strings.Contains(typed, ".") && (m.Use == mention.Data || m.Use == mention.CSV) {
+			if asker != nil && !strings.Contains(typed, ".") && (m.Use == refs.Data || m.Use == refs.CSV) {
 				id = strings.TrimPrefix(id, asker.Name+".")
 			}
 			offer(id, detail)
@@ -71,31 +71,31 @@ func Complete(snapshot *index.Snapshot, file string, offset int) (completion Com
 	return completion
 }
 
-func offerNames(s *scope.Scope, asker *index.Addon, m mention.Mention, offer func(name, detail string)) {
+func offerNames(s *scope.Scope, asker *index.Addon, m refs.Reference, offer func(name, detail string)) {
 	switch owner := m.Owner.In(s.Schema()); {
-	case m.Kind == mention.Model:
+	case m.Kind == refs.Model:
 		for _, name := range s.Schema().Models() {
 			offer(name, s.Schema().Classes(name)[0].Addon)
 		}
-	case m.Kind == mention.Addon:
+	case m.Kind == refs.Addon:
 		for _, addon := range s.Addons() {
 			offer(addon.Name, addon.Manifest().Value.Get("name").AsString())
 		}
-	case m.Kind == mention.DataFile:
+	case m.Kind == refs.DataFile:
 		for _, relative := range asker.Files(".") {
 			if extension := strings.ToLower(path.Ext(relative)); (extension == ".xml" || extension == ".csv") && !strings.HasPrefix(relative, "static/") {
 				offer(relative, "")
 			}
 		}
 	case owner == nil:
-	case m.Kind == mention.Field:
+	case m.Kind == refs.Field:
 		for name, field := range owner.Fields() {
 			offer(name, strings.TrimSpace(field.Type()+" "+field.Comodel()))
 		}
 	default:
 		for _, part := range owner.Parts {
 			for _, method := range part.Methods {
-				if part.Addon != "" && (m.Use != mention.View || method.Name[0] != '_') {
+				if part.Addon != "" && (m.Use != refs.View || method.Name[0] != '_') {
 					offer(method.Name, part.Addon)
 				}
 			}
@@ -103,7 +103,7 @@ func offerNames(s *scope.Scope, asker *index.Addon, m mention.Mention, offer fun
 	}
 }
 
-func offerIDs(s *scope.Scope, asker *index.Addon, m mention.Mention, offer func(id, detail string)) {
+func offerIDs(s *scope.Scope, asker *index.Addon, m refs.Reference, offer func(id, detail string)) {
 	expected := ""
 	if model := m.Owner.In(s.Schema()); model != nil {
 		expected = strings.Replace(model.Name, "ir.actions.actions", "ir.actions.", 1)

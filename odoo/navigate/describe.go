@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/mention"
-	"oduit-ls/odoo/orm"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/refs"
 )
 
 // Description is what the source says of a thing, as plain text.
@@ -23,30 +23,30 @@ func (f *Found) Describe() (d Description) {
 	var addons []string
 	schema := f.Scope.Schema()
 	switch model := schema.Model(f.Model); {
-	case f.Kind == mention.Field && model != nil && model.Field(f.Name) != nil:
+	case f.Kind == refs.Field && model != nil && model.Field(f.Name) != nil:
 		field := model.Field(f.Name)
 		d = Description{f.Model + ":" + f.Name, traitsOf(field), field.Attribute("help").AsString()}
 		for _, definition := range slices.Backward(field.Definitions) {
 			addons = append(addons, definition.Class.Addon)
 		}
-	case f.Kind == mention.Method && model != nil:
+	case f.Kind == refs.Method && model != nil:
 		d.Name = f.Model + ":" + f.Name + "()"
 		for _, method := range slices.Backward(model.Chain(f.Name)) {
 			addons = append(addons, method.Addon)
 		}
-	case f.Kind == mention.Model:
+	case f.Kind == refs.Model:
 		if d.Name = f.Name; schema.Model(f.Name) != nil {
 			d.Traits = []string{schema.Model(f.Name).Setting("_description").AsString()}
 		}
 		for _, class := range schema.Classes(f.Name) {
 			addons = append(addons, class.Addon)
 		}
-	case f.Kind == mention.XMLID:
+	case f.Kind == refs.XMLID:
 		if records := f.Scope.Records(f.Name, nil); records != nil {
 			d.Traits = []string{records[0].Model}
 		}
 		d.Name = f.Name
-	case f.Kind == mention.Addon:
+	case f.Kind == refs.Addon:
 		m := f.Scope.Addon(f.Name).Manifest()
 		d = Description{f.Name, []string{m.Name, m.Version}, m.Summary}
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/text"
 )
 
@@ -43,7 +43,7 @@ func Lenses(snapshot *index.Snapshot, path string) (overrides []Override, tests 
 		for _, method := range class.Methods {
 			chain := s.Schema().Model(class.Model).Chain(method.Name)
 			own := slices.IndexFunc(chain, func(other orm.Method) bool { return other.Declared == class })
-			override := Override{Target: Target{mention.Method, class.Model, method.Name}, Span: method.NameSpan}
+			override := Override{Target: Target{refs.Method, class.Model, method.Name}, Span: method.NameSpan}
 			for i, other := range chain {
 				if i > own && (other.Addon == "" || s.Closure(addon.Name)[other.Addon]) {
 					override.Overrides++

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/refs"
 )
 
 // Place is a span in a file.
@@ -18,7 +18,7 @@ type Place = scope.Place
 
 // Target is a thing that has a name.
 type Target struct {
-	Kind  mention.Kind
+	Kind  refs.Kind
 	Model string // of a field or a method
 	Name  string
 }
@@ -26,7 +26,7 @@ type Target struct {
 // Found is the name at a cursor.
 type Found struct {
 	Target
-	Mention mention.Mention
+	Reference refs.Reference
 	// Places are all that contribute to it, its declaration first.
 	Places []Place
 	// Scope is the nearest that has it.
@@ -38,9 +38,9 @@ func At(snapshot *index.Snapshot, path string, offset int) (found *Found) {
 	asker := snapshot.AddonOf(path)
 	near := scope.For(snapshot, asker)
 	// Of two that the cursor touches, as a field inside an xpath, the narrower is meant.
-	mentions := mention.At(near, path, offset)
-	slices.SortStableFunc(mentions, func(a, b mention.Mention) int { return int(a.Span.End - a.Span.Start - b.Span.End + b.Span.Start) })
-	if at := slices.IndexFunc(mentions, func(m mention.Mention) bool { return m.Kind == mention.Element }); at >= 0 {
+	mentions := refs.At(near, path, offset)
+	slices.SortStableFunc(mentions, func(a, b refs.Reference) int { return int(a.Span.End - a.Span.Start - b.Span.End + b.Span.Start) })
+	if at := slices.IndexFunc(mentions, func(m refs.Reference) bool { return m.Kind == refs.Element }); at >= 0 {
 		return element(near, mentions[at], mentions[0])
 	}
 	for _, m := range mentions {
@@ -59,9 +59,9 @@ func At(snapshot *index.Snapshot, path string, offset int) (found *Found) {
 }
 
 // element leads to what a locator finds, and stands for the field that it names, if any.
-func element(s *scope.Scope, locator, narrowest mention.Mention) *Found {
-	found := &Found{Scope: s, Mention: locator, Target: Target{Kind: mention.Element}}
-	if narrowest.Kind == mention.Field {
+func element(s *scope.Scope, locator, narrowest refs.Reference) *Found {
+	found := &Found{Scope: s, Reference: locator, Target: Target{Kind: refs.Element}}
+	if narrowest.Kind == refs.Field {
 		found = resolve(s, nil, narrowest)
 	} else if locator.Target.Tag == "field" {
 		found.Name = locator.Target.Get("name")
@@ -72,30 +72,30 @@ func element(s *scope.Scope, locator, narrowest mention.Mention) *Found {
 
 // Declared lists the places that contribute to a target, its declaration first.
 func Declared(s *scope.Scope, target Target) []Place {
-	return resolve(s, nil, mention.Mention{Kind: target.Kind, Name: target.Name, Owner: mention.Owner{Model: target.Model}}).Places
+	return resolve(s, nil, refs.Reference{Kind: target.Kind, Name: target.Name, Owner: refs.Owner{Model: target.Model}}).Places
 }
 
-func resolve(s *scope.Scope, asker *index.Addon, m mention.Mention) *Found {
-	f := &Found{Target: Target{Kind: m.Kind, Name: m.Name}, Mention: m, Scope: s}
+func resolve(s *scope.Scope, asker *index.Addon, m refs.Reference) *Found {
+	f := &Found{Target: Target{Kind: m.Kind, Name: m.Name}, Reference: m, Scope: s}
 	switch m.Kind {
-	case mention.Model:
+	case refs.Model:
 		f.Places = classesOf(s, m)
-	case mention.Field, mention.Method:
+	case refs.Field, refs.Method:
 		if owner := m.Owner.In(s.Schema()); owner != nil {
 			f.Model, f.Places = owner.Name, membersOf(owner, m)
 		}
-	case mention.XMLID:
+	case refs.XMLID:
 		if place, implied := s.Implied(m.Name); implied {
 			f.Places = append(f.Places, place)
 		}
 		for _, record := range s.Records(m.Name, asker) {
 			f.Places = append(f.Places, Place{Path: record.Path, Span: record.IDSpan})
 		}
-	case mention.Addon:
+	case refs.Addon:
 		if addon := s.Addon(m.Name); addon != nil {
 			f.Places = []Place{{Path: addon.ManifestPath}}
 		}
-	case mention.DataFile:
+	case refs.DataFile:
 		if info, err := os.Stat(asker.Path(m.Name)); err == nil && !info.IsDir() {
 			f.Places = []Place{{Path: asker.Path(m.Name)}}
 		}
@@ -104,7 +104,7 @@ func resolve(s *scope.Scope, asker *index.Addon, m mention.Mention) *Found {
 }
 
 // classesOf lists a model's classes in the scope, after its declaration wherever that is.
-func classesOf(s *scope.Scope, m mention.Mention) (places []Place) {
+func classesOf(s *scope.Scope, m refs.Reference) (places []Place) {
 	classes := s.Schema().Classes(m.Name)
 	declarations := s.Schema().Declarations(m.Name)
 	if len(declarations) == 0 && (len(classes) > 0 || !m.Guess) {
@@ -123,8 +123,8 @@ func classesOf(s *scope.Scope, m mention.Mention) (places []Place) {
 }
 
 // membersOf lists a field from its first definition on, and a method from the one that is called.
-func membersOf(owner *orm.Model, m mention.Mention) (places []Place) {
-	if field := owner.Field(m.Name); field != nil && m.Kind == mention.Field {
+func membersOf(owner *orm.Model, m refs.Reference) (places []Place) {
+	if field := owner.Field(m.Name); field != nil && m.Kind == refs.Field {
 		for _, definition := range slices.Backward(field.Definitions) {
 			places = append(places, Place{Path: definition.Path, Span: definition.NameSpan})
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/refs"
 )
 
 // Symbol is a declaration that a query found.
@@ -54,7 +54,7 @@ func rankOf(name, query string) int {
 }
 
 // weights order the kinds where names match equally well.
-var weights = map[mention.Kind]int{mention.Model: 1, mention.Addon: 2, mention.Field: 3, mention.Method: 4, mention.XMLID: 5}
+var weights = map[refs.Kind]int{refs.Model: 1, refs.Addon: 2, refs.Field: 3, refs.Method: 4, refs.XMLID: 5}
 
 // Search finds addons, models, fields, methods and XML ids. A query with a dot,
 // a colon or a blank may also name the model of a member. Own addons go first.
@@ -88,10 +88,10 @@ func Search(snapshot *index.Snapshot, addons []*index.Addon, query string, isOwn
 			}
 			found = append(found, Symbol{target, place, addon.Name, detail, line, rank})
 		}
-		consider(Target{Kind: mention.Addon, Name: addon.Name}, Place{Path: addon.ManifestPath}, 1, "")
+		consider(Target{Kind: refs.Addon, Name: addon.Name}, Place{Path: addon.ManifestPath}, 1, "")
 		for _, class := range snapshot.Code(addon).Classes {
 			if !class.Extends {
-				consider(Target{Kind: mention.Model, Name: class.Model}, Place{Path: class.Path, Span: class.NameSpan}, class.Lines.First, class.Name)
+				consider(Target{Kind: refs.Model, Name: class.Model}, Place{Path: class.Path, Span: class.NameSpan}, class.Lines.First, class.Name)
 			}
 			owner := func(gives map[*index.Class]bool) string {
 				if gives[class] {
@@ -100,16 +100,16 @@ func Search(snapshot *index.Snapshot, addons []*index.Addon, query string, isOwn
 				return class.Model
 			}
 			for _, field := range class.Fields {
-				consider(Target{mention.Field, owner(givesFields), field.Name}, Place{Path: field.Path, Span: field.NameSpan}, field.Lines.First, field.Type)
+				consider(Target{refs.Field, owner(givesFields), field.Name}, Place{Path: field.Path, Span: field.NameSpan}, field.Lines.First, field.Type)
 			}
 			for _, method := range class.Methods {
-				consider(Target{mention.Method, owner(givesMethods), method.Name}, Place{Path: class.Path, Span: method.NameSpan}, method.Lines.First, "")
+				consider(Target{refs.Method, owner(givesMethods), method.Name}, Place{Path: class.Path, Span: method.NameSpan}, method.Lines.First, "")
 			}
 		}
 		for _, file := range addon.Data().Files {
 			for i := range file.Records {
 				record := &file.Records[i]
-				consider(Target{Kind: mention.XMLID, Name: index.Qualify(addon.Name, record.ID)}, Place{Path: file.Path, Span: record.IDSpan}, record.Line, record.Model)
+				consider(Target{Kind: refs.XMLID, Name: index.Qualify(addon.Name, record.ID)}, Place{Path: file.Path, Span: record.IDSpan}, record.Line, record.Model)
 			}
 		}
 	}

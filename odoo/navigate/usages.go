@@ -7,22 +7,22 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/crowd"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/mention"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/support/parallel"
 )
 
 // Usage is one mention of a target.
 type Usage struct {
 	Place
 	Addon string
-	Use   mention.Use
+	Use   refs.Use
 }
 
 // Usages searches the code, data and tests of some addons, and keeps their order.
 func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons []*index.Addon) ([]Usage, error) {
-	found := crowd.Map(addons, func() func(*index.Addon) []Usage {
+	found := parallel.Map(addons, func() func(*index.Addon) []Usage {
 		s := &seeker{scope.Of(snapshot, nil), target, map[string]bool{}}
 		return func(addon *index.Addon) []Usage {
 			if s.Forget(); ctx.Err() != nil {
@@ -43,16 +43,16 @@ type seeker struct {
 // needles are the texts of which a file must hold one.
 func (s *seeker) needles() []string {
 	switch _, local, _ := strings.Cut(s.target.Name, "."); s.target.Kind {
-	case mention.XMLID:
+	case refs.XMLID:
 		return []string{local}
-	case mention.Model:
+	case refs.Model:
 		return []string{s.target.Name, scope.ModelID("", s.target.Name)[1:]}
 	}
 	return []string{s.target.Name}
 }
 
 func (s *seeker) filesOf(addon *index.Addon) []string {
-	if s.target.Kind == mention.Addon {
+	if s.target.Kind == refs.Addon {
 		return []string{addon.ManifestPath}
 	}
 	files := slices.Clone(s.Code(addon).Files)
@@ -74,7 +74,7 @@ func (s *seeker) inAddon(addon *index.Addon) (usages []Usage) {
 			if !bytes.Contains(src, []byte(needle)) {
 				continue
 			}
-			for _, m := range mention.Naming(s.Scope, path, needle).Mentions {
+			for _, m := range refs.Naming(s.Scope, path, needle).References {
 				if s.means(m) {
 					usages = append(usages, Usage{Place{Path: path, Span: m.Span}, addon.Name, m.Use})
 				}
@@ -87,15 +87,15 @@ func (s *seeker) inAddon(addon *index.Addon) (usages []Usage) {
 	return slices.CompactFunc(usages, func(a, b Usage) bool { return a.Place == b.Place })
 }
 
-func (s *seeker) means(m mention.Mention) bool {
+func (s *seeker) means(m refs.Reference) bool {
 	switch target := s.target; {
-	case target.Kind == mention.Model && m.Kind == mention.XMLID:
+	case target.Kind == refs.Model && m.Kind == refs.XMLID:
 		return strings.HasSuffix(m.Name, scope.ModelID("", target.Name))
 	case m.Name != target.Name:
 		return false
 	case target.Model == "":
 		return m.Kind == target.Kind
-	case m.Kind != mention.Field && m.Kind != mention.Method:
+	case m.Kind != refs.Field && m.Kind != refs.Method:
 		return false
 	}
 	owner := m.Owner.In(s.Schema())
@@ -106,7 +106,7 @@ func (s *seeker) means(m mention.Mention) bool {
 func (s *seeker) sharesWith(model string) bool {
 	if _, known := s.shares[model]; !known {
 		s.shares[model] = slices.ContainsFunc(s.Schema().Parts(model), func(part index.Part) bool {
-			return part.Class.Model == s.target.Model && (s.target.Kind == mention.Field || !part.Delegated())
+			return part.Class.Model == s.target.Model && (s.target.Kind == refs.Field || !part.Delegated())
 		}) || slices.ContainsFunc(s.Schema().Parts(s.target.Model), func(part index.Part) bool {
 			return part.Class.Model == model && part.Class.Kind == index.Abstract && !part.Delegated()
 		})
@@ -116,8 +116,8 @@ func (s *seeker) sharesWith(model string) bool {
 
 // References is Usages for a name that was found, in every addon.
 func References(ctx context.Context, found *Found, withDeclarations bool) (places []Place, understood bool) {
-	if found.Kind == mention.Element || found.Kind == mention.DataFile || found.Name == "" ||
-		found.Model == "" && (found.Kind == mention.Field || found.Kind == mention.Method) {
+	if found.Kind == refs.Element || found.Kind == refs.DataFile || found.Name == "" ||
+		found.Model == "" && (found.Kind == refs.Field || found.Kind == refs.Method) {
 		return nil, false
 	}
 	usages, err := Usages(ctx, found.Scope.Snapshot, found.Target, found.Scope.InLoadOrder(nil))
@@ -125,7 +125,7 @@ func References(ctx context.Context, found *Found, withDeclarations bool) (place
 		return nil, false
 	}
 	for _, usage := range usages {
-		if withDeclarations || usage.Use != mention.Declaration {
+		if withDeclarations || usage.Use != refs.Declaration {
 			places = append(places, usage.Place)
 		}
 	}

@@ -1,8 +1,8 @@
 package project
 
 import (
-	"oduit-ls/odoo/manifest"
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/project/roots"
 	"oduit-ls/odoo/text"
 )
 

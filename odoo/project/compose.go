@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 func composeFile(dir string) string {

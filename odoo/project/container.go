@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/lazy"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Container says how to run a program where Odoo is.
@@ -119,7 +119,7 @@ func (l *loader) readDataDir() {
 	}
 }
 
-var absolutePath = lazy.Compile(`/[^\s"':,()]+`)
+var absolutePath = lazyregexp.Compile(`/[^\s"':,()]+`)
 
 // HostPaths rewrites the container's paths in a message from Odoo.
 func (p *Project) HostPaths(message string) string {

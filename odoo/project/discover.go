@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // layout is what discovery makes of a tree. The zero layout is no project.

@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"oduit-ls/odoo/paths"
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/paths"
 )
 
 // The repositories that addons.yaml need not name.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // environ is the caller's environment.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"oduit-ls/odoo/lazy"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // safetyMarks are runs of letters that occur in attempts at a safety key, and in none of Odoo's or oduit's other keys.
@@ -77,8 +77,8 @@ func lettersOf(name string) string {
 }
 
 var (
-	confKey  = lazy.Compile(`^\s*(\w[\w .-]*?)\s*(?:[=:]|$)`)
-	tableKey = lazy.Compile(`(?:^[\s-]*|[{,]\s*)["']?(\w[\w.-]*)["']?\s*[=:]`)
+	confKey  = lazyregexp.Compile(`^\s*(\w[\w .-]*?)\s*(?:[=:]|$)`)
+	tableKey = lazyregexp.Compile(`(?:^[\s-]*|[{,]\s*)["']?(\w[\w.-]*)["']?\s*[=:]`)
 )
 
 // keysWrittenIn returns what a reader would take for keys in a line, whatever a parser makes of it.

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"time"
 
-	"oduit-ls/odoo/roots"
+	"oduit-ls/odoo/project/roots"
 )
 
 // Request says whose project to load.

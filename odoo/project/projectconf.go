@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // findProjectConf returns the odoo.conf that a project without a configuration is run with.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Discovery runs before every command, so it is bounded in every direction.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // Redacted stands in for a secret wherever one is shown.
@@ -52,11 +52,11 @@ func (s Secret) Format(f fmt.State, _ rune) { io.WriteString(f, s.String()) }
 func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // secretKey matches the name of a key whose value is a secret.
-var secretKey = lazy.Compile(`(?i)passw|pwd|secret|token|key|dsn`)
+var secretKey = lazyregexp.Compile(`(?i)passw|pwd|secret|token|key|dsn`)
 
 // secretInText matches a password in a URL, and one that is assigned to a name, as in a URL's query, in libpq's
 // keywords or in a command's environment. Its groups are what surrounds the password.
-var secretInText = lazy.Compile(`(?i)(://[^/\s:]*:)\S*(@)|(passw(?:or)?d=)(?:'[^']*'|[^\s"]+)`)
+var secretInText = lazyregexp.Compile(`(?i)(://[^/\s:]*:)\S*(@)|(passw(?:or)?d=)(?:'[^']*'|[^\s"]+)`)
 
 // Redact hides the passwords in a text that is otherwise fit to be shown.
 func Redact(text string) string {
@@ -64,7 +64,7 @@ func Redact(text string) string {
 }
 
 // secretValue matches a value that may hold a password. It errs further on the safe side than secretInText can.
-var secretValue = lazy.Compile(`(?i)://[^/]*:.*@|://.*[?&][^=]*%|(pass|passwd|password|pwd|secret|token|_key)\s*=`)
+var secretValue = lazyregexp.Compile(`(?i)://[^/]*:.*@|://.*[?&][^=]*%|(pass|passwd|password|pwd|secret|token|_key)\s*=`)
 
 // isSecret reports whether a configured value must never be shown.
 func isSecret(key, value string) bool {
@@ -72,10 +72,10 @@ func isSecret(key, value string) bool {
 }
 
 // passwordFlag matches an option whose next argument is a password.
-var passwordFlag = lazy.Compile(`(?i)^--?[\w-]*(passw(or)?d|secret|token)$`)
+var passwordFlag = lazyregexp.Compile(`(?i)^--?[\w-]*(passw(or)?d|secret|token)$`)
 
 // assignedName matches the start of a word such as PGPASSWORD=x, which may be shown.
-var assignedName = lazy.Compile(`^[\w-]+=`)
+var assignedName = lazyregexp.Compile(`^[\w-]+=`)
 
 // redactCommand hides the passwords in the words of a command.
 func redactCommand(words []string) (shown []string) {

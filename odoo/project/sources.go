@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // findSources settles OdooRoot and AddonsPath.

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
-var submodulePath = lazy.Compile(`(?m)^\s*path\s*=\s*"?([^"\r\n]+?)"?\s*$`)
+var submodulePath = lazyregexp.Compile(`(?m)^\s*path\s*=\s*"?([^"\r\n]+?)"?\s*$`)
 
 // submoduleFolders finds the addons of submodules however deep they lie, as
 // odoo.sh does. One in a hidden folder counts only through links to its addons.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // Template is a .oduit.toml for Root that states what was found. It holds no secret.

@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"strings"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // These split a connection URI where libpq does. Package url refuses some that libpq takes: those with several hosts,
 // with a socket's folder as the host, or with # in the password.
 var (
-	connectionURI = lazy.Compile(`^postgres(?:ql)?://(?:([^:@/?]*)(?::([^@/]*))?@)?([^@/?]*)(?:/([^@?]*))?(?:\?(.*))?$`)
-	hostAndPort   = lazy.Compile(`^(?:\[([^\]]+)\]|([^:\[\]]*))(?::(\d*))?$`)
+	connectionURI = lazyregexp.Compile(`^postgres(?:ql)?://(?:([^:@/?]*)(?::([^@/]*))?@)?([^@/?]*)(?:/([^@?]*))?(?:\?(.*))?$`)
+	hostAndPort   = lazyregexp.Compile(`^(?:\[([^\]]+)\]|([^:\[\]]*))(?::(\d*))?$`)
 )
 
 var keyOfParameter = map[string]string{

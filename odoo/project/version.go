@@ -7,15 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/text"
 )
 
 var (
-	versionInfo = lazy.Compile(`(?m)^version_info\s*=\s*\(\s*['"]?((?:saas~)?(\d+))['"]?\s*,\s*(\d+)`)
-	seriesFlag  = lazy.Compile(`^(?:saas[~-])?([1-9]\d?)(?:\.\d)?$`)
+	versionInfo = lazyregexp.Compile(`(?m)^version_info\s*=\s*\(\s*['"]?((?:saas~)?(\d+))['"]?\s*,\s*(\d+)`)
+	seriesFlag  = lazyregexp.Compile(`^(?:saas[~-])?([1-9]\d?)(?:\.\d)?$`)
 	// A shorter version, such as 1.0.1, is the addon's own and names no series.
-	manifestVersion = lazy.Compile(`^([1-9]\d|[89])\.0\.\d+\.\d+`)
+	manifestVersion = lazyregexp.Compile(`^([1-9]\d|[89])\.0\.\d+\.\d+`)
 )
 
 func releaseFile(odooRoot string) string { return filepath.Join(odooRoot, "odoo", "release.py") }

@@ -6,11 +6,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/text"
 )
 
-var yamlError = lazy.Compile(`^yaml: line (\d+): (.*)`)
+var yamlError = lazyregexp.Compile(`^yaml: line (\d+): (.*)`)
 
 func yamlProblem(err error) *text.Problem {
 	if match := yamlError.FindStringSubmatch(err.Error()); match != nil {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/text"
 )
 
@@ -23,14 +23,14 @@ type Reader struct {
 const errorLevel = 40 // Python's
 
 var (
-	whileParsing = lazy.Compile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
-	notLocated   = lazy.Compile(`Element ['‘"](<.*>)['’"] cannot be located`)
-	expression   = lazy.Compile(`^<xpath .*?expr="([^"]*)"`)
-	viewContext  = lazy.Compile(`(?s)\n+(View error context:|Error context:|View name:).*`)
-	viewExcerpt  = lazy.Compile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
-	failedCSV    = lazy.Compile(`Module loading (\w+) failed: file (\S+) could not be processed`)
-	missingFile  = lazy.Compile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
-	dottedName   = lazy.Compile(`\b[a-z]\w*(?:\.\w+)+`)
+	whileParsing = lazyregexp.Compile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
+	notLocated   = lazyregexp.Compile(`Element ['‘"](<.*>)['’"] cannot be located`)
+	expression   = lazyregexp.Compile(`^<xpath .*?expr="([^"]*)"`)
+	viewContext  = lazyregexp.Compile(`(?s)\n+(View error context:|Error context:|View name:).*`)
+	viewExcerpt  = lazyregexp.Compile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
+	failedCSV    = lazyregexp.Compile(`Module loading (\w+) failed: file (\S+) could not be processed`)
+	missingFile  = lazyregexp.Compile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
+	dottedName   = lazyregexp.Compile(`\b[a-z]\w*(?:\.\w+)+`)
 )
 
 func (r Reader) problem(event Event) Problem {
@@ -121,7 +121,7 @@ func (r Reader) placeInRecord(p *Problem) {
 	}
 }
 
-var quotedValue = lazy.Compile(`'([^']+)'`)
+var quotedValue = lazyregexp.Compile(`'([^']+)'`)
 
 // placeInCSV goes by the first value that Odoo quotes, since it names no row.
 func (r Reader) placeInCSV(p *Problem, addon *index.Addon, relative string) {

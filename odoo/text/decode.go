@@ -20,7 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // MaxFileSize is the largest source file that is read.
@@ -37,10 +37,10 @@ var ErrEncoding = errors.New("unknown encoding")
 
 // Where XML and Python (PEP 263) let a file name its encoding.
 var (
-	xmlDeclaration = lazy.Compile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
-	pythonCookie   = lazy.Compile(`^(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t]*#[^\r\n]*?coding[:=][ \t]*([\w.-]+)`)
+	xmlDeclaration = lazyregexp.Compile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
+	pythonCookie   = lazyregexp.Compile(`^(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t]*#[^\r\n]*?coding[:=][ \t]*([\w.-]+)`)
 	// Python ignores what follows these names, as in utf-8-sig or latin-1-unix.
-	suffixed = lazy.Compile(`^(?:iso-)?(utf-8|latin-1)(?:-.*)?$`)
+	suffixed = lazyregexp.Compile(`^(?:iso-)?(utf-8|latin-1)(?:-.*)?$`)
 )
 
 // ReadFile returns the file's content as UTF-8.

@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"oduit-ls/extensions/workspace"
-	"oduit-ls/odoo/paths"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/runtime/buildinfo"
 	"oduit-ls/runtime/rpc"
 )

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"oduit-ls/odoo/lazy"
 	"oduit-ls/odoo/project"
-	"oduit-ls/odoo/python"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // Change is a file that differs.
@@ -75,7 +75,7 @@ func run(ctx context.Context, dir string, environ []string, argv ...string) (str
 	return string(output), err
 }
 
-var hunkHeader = lazy.Compile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = lazyregexp.Compile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
 func parsePatch(dir, patch string) (changes []Change) {
 	whole := false

@@ -16,8 +16,8 @@ import (
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/child"
-	"oduit-ls/runtime/inodoo"
 	"oduit-ls/runtime/postgres"
+	"oduit-ls/runtime/pyworker"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -85,21 +85,21 @@ type process struct {
 }
 
 func (t Target) start(task Task, log io.Writer) (*process, error) {
-	cmd, err := inodoo.Command(t.Project)
+	cmd, err := pyworker.Command(t.Project)
 	if err != nil {
 		return nil, err
 	}
 	cmd.Env, cmd.Stderr = t.Environ, log
 	p := &process{}
 	if p.running, p.in, p.out, err = child.StartPiped(cmd); err != nil {
-		return nil, &postgres.Fault{Kind: inodoo.Unavailable, Detail: err.Error()}
+		return nil, &postgres.Fault{Kind: pyworker.Unavailable, Detail: err.Error()}
 	}
 	order := rpc.Encode(struct {
-		Setting inodoo.Setting `json:"setting"`
-		Task    Task           `json:"task"`
-	}{inodoo.SettingOf(t.Project, t.Database), task})
+		Setting pyworker.Setting `json:"setting"`
+		Task    Task             `json:"task"`
+	}{pyworker.SettingOf(t.Project, t.Database), task})
 	// A process that has gone shows in its status.
-	go func() { _, _ = p.in.Write(append(append(inodoo.Runner.Line(), order...), '\n')) }()
+	go func() { _, _ = p.in.Write(append(append(pyworker.Runner.Line(), order...), '\n')) }()
 	return p, nil
 }
 

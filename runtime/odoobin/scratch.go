@@ -9,8 +9,8 @@ import (
 
 	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/child"
-	"oduit-ls/runtime/inodoo"
 	"oduit-ls/runtime/postgres"
+	"oduit-ls/runtime/pyworker"
 )
 
 // Scratch is a copy of a database and its filestore. A process, its keeper,
@@ -130,7 +130,7 @@ func (s *Scratch) silentEnd(status int) *postgres.Fault {
 			Remedies: []string{"Run the command again."},
 		}
 	}
-	return &postgres.Fault{Kind: inodoo.Unavailable, Detail: s.lastWords(status)}
+	return &postgres.Fault{Kind: pyworker.Unavailable, Detail: s.lastWords(status)}
 }
 
 func (s *Scratch) lastWords(status int) string {

@@ -12,7 +12,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // layout is the project as OdooLS is shown it. OdooLS skips an addon that is a

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/runtime/child"
 	"oduit-ls/runtime/rpc"
 )

@@ -15,8 +15,8 @@ import (
 
 	"oduit-ls/odoo/project"
 	"oduit-ls/runtime/child"
-	"oduit-ls/runtime/inodoo"
 	"oduit-ls/runtime/postgres"
+	"oduit-ls/runtime/pyworker"
 	"oduit-ls/runtime/rpc"
 )
 
@@ -36,7 +36,7 @@ type process struct {
 }
 
 func launch(p *project.Project) (*process, error) {
-	cmd, err := inodoo.Command(p)
+	cmd, err := pyworker.Command(p)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func launch(p *project.Project) (*process, error) {
 		return nil, &postgres.Fault{Kind: OdooUnavailable, Detail: err.Error()}
 	}
 	slog.Info("registry worker started", "pid", w.running.PID())
-	_, _ = in.Write(inodoo.Worker.Line()) // a worker that has gone shows in the first call
+	_, _ = in.Write(pyworker.Worker.Line()) // a worker that has gone shows in the first call
 	w.peer = rpc.NewPeer(out, in, maxAnswer)
 	w.gone.Go(func() { w.exit = w.running.Wait() })
 	w.gone.Go(func() { w.peer.Serve(rpc.Deaf{Peer: w.peer}, func([]byte) {}) })

@@ -14,13 +14,13 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"oduit-ls/odoo/project"
-	"oduit-ls/runtime/inodoo"
 	"oduit-ls/runtime/postgres"
+	"oduit-ls/runtime/pyworker"
 )
 
 // The kinds of fault that come from Odoo.
 const (
-	OdooUnavailable               = inodoo.Unavailable
+	OdooUnavailable               = pyworker.Unavailable
 	LoadFailed      postgres.Kind = "registry_failed"
 	UpdateNeeded    postgres.Kind = "update_needed"
 	WrongSeries     postgres.Kind = "wrong_series"
@@ -262,7 +262,7 @@ func (ws *Workers) start(w *worker, k key, db project.Database, timeoutMs int64)
 		return err
 	}
 	w.pid.Store(int64(w.process.running.PID()))
-	if _, err = w.process.call(ws.life, startPatience, "start", inodoo.SettingOf(ws.project, db)); err == nil && k.withRegistry {
+	if _, err = w.process.call(ws.life, startPatience, "start", pyworker.SettingOf(ws.project, db)); err == nil && k.withRegistry {
 		var names []byte
 		var loaded []string
 		if names, err = w.process.call(ws.life, startPatience, "load", timed{TimeoutMs: max(timeoutMs, 10_000)}); err == nil {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 )
 
 // anchors hold what was at the paths of the trees when their watches began; nil where there was nothing. A watch

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"oduit-ls/odoo/techdoc"
+	"oduit-ls/odoo/docgen/techdoc"
 	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
 )

@@ -14,8 +14,8 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
 	"oduit-ls/proxy/link"
-	"oduit-ls/runtime/paint"
 	"oduit-ls/runtime/rpc"
+	"oduit-ls/runtime/term"
 )
 
 // agentCommand spares a call the making of every other command.
@@ -102,7 +102,7 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 		var terms link.Terms
 		if command.Flags().Lookup("progress") != nil {
 			terms.Progress = func(progress op.Progress) {
-				fmt.Fprintf(os.Stderr, "[%s] %s\n", operation.Name, paint.Plain(progress.Message))
+				fmt.Fprintf(os.Stderr, "[%s] %s\n", operation.Name, term.Plain(progress.Message))
 			}
 		}
 		outcome := agent.Operate(command.Context(), operation, rpc.Encode(given), terms)
@@ -129,7 +129,7 @@ func printText(outcome backend.Outcome, key string) bool {
 
 func printNotes(envelope op.Envelope) {
 	for _, warning := range envelope.Warnings {
-		fmt.Fprintln(os.Stderr, "note:", paint.Plain(warning))
+		fmt.Fprintln(os.Stderr, "note:", term.Plain(warning))
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/link"
-	"oduit-ls/runtime/paint"
 	"oduit-ls/runtime/rpc"
+	"oduit-ls/runtime/term"
 )
 
 func checkCommand(g *globals) *cobra.Command {
@@ -40,7 +40,7 @@ func checkCommand(g *globals) *cobra.Command {
 			}
 			printNotes(envelope)
 			if dir := agent.Dialer.Request.Dir; format == "text" {
-				report.Print(os.Stdout, dir, paint.For(os.Stdout))
+				report.Print(os.Stdout, dir, term.For(os.Stdout))
 			} else if err := report.PrintSARIF(os.Stdout, dir); err != nil {
 				return err
 			}

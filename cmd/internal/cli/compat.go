@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"oduit-ls/extensions/adapter"
+	"oduit-ls/extensions/semantic/adapter"
 	"oduit-ls/proxy/link"
 	"oduit-ls/proxy/mcp"
 	"oduit-ls/runtime/managed"

@@ -12,8 +12,8 @@ import (
 	"oduit-ls/extensions/op"
 	"oduit-ls/proxy/backend"
 	"oduit-ls/proxy/link"
-	"oduit-ls/runtime/paint"
 	"oduit-ls/runtime/rpc"
+	"oduit-ls/runtime/term"
 )
 
 // follow shows a job's progress on a terminal. The first interrupt cancels the
@@ -22,7 +22,7 @@ func follow(command *cobra.Command, agent *link.Agent, operation *op.Operation, 
 	interrupted, stop := untilSignal(command)
 	defer stop()
 	show := func(string) {}
-	if paint.IsTerminal(os.Stderr) {
+	if term.IsTerminal(os.Stderr) {
 		show = func(line string) { fmt.Fprintf(os.Stderr, "\r\x1b[K%.78s", line) }
 	}
 	defer show("")

@@ -16,7 +16,7 @@ import (
 	"oduit-ls/proxy/backend"
 	"oduit-ls/proxy/link"
 	"oduit-ls/runtime/buildinfo"
-	"oduit-ls/runtime/paint"
+	"oduit-ls/runtime/term"
 )
 
 // unpack reads an outcome for a command that words it for people. A failure may have data too.
@@ -44,7 +44,7 @@ func doctorCommand(g *globals) *cobra.Command {
 			if _, err := unpack(outcome, &report); report.Checks == nil {
 				return err
 			}
-			if report.Print(os.Stdout, paint.For(os.Stdout)); outcome.Failed {
+			if report.Print(os.Stdout, term.For(os.Stdout)); outcome.Failed {
 				return exitFailed
 			}
 			return nil

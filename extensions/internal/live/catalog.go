@@ -2,7 +2,7 @@ package live
 
 import (
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/graph"
+	"oduit-ls/odoo/project/graph"
 )
 
 // Module is a row of ir_module_module.

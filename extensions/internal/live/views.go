@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"oduit-ls/odoo/datafile"
-	"oduit-ls/odoo/markup"
-	"oduit-ls/odoo/scope"
-	"oduit-ls/odoo/views"
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/syntax/xml"
 )
 
 // StoredView is a row of ir_ui_view, as far as it decides an arch.
@@ -32,7 +32,7 @@ type StoredView struct {
 func (v StoredView) Name() string { return cmp.Or(v.XMLID, strconv.Itoa(v.ID)) }
 
 // Tree is nil for an empty arch.
-func (v StoredView) Tree(origin *markup.Origin) *markup.Node {
+func (v StoredView) Tree(origin *xml.Origin) *xml.Node {
 	if top := datafile.Tree([]byte(v.Arch)); len(top.Children) > 0 {
 		return top.Children[0].Clone(origin)
 	}
@@ -79,8 +79,8 @@ func (db *DB) Family(name string) ([]StoredView, error) {
 }
 
 // SourceArchs gives the archs that Odoo would store now for some views: with this database's numbers for %(id)d.
-func (db *DB) SourceArchs(sources []*views.View) (map[*views.View]*markup.Node, error) {
-	archs := map[*views.View]*markup.Node{}
+func (db *DB) SourceArchs(sources []*views.View) (map[*views.View]*xml.Node, error) {
+	archs := map[*views.View]*xml.Node{}
 	var ids []string
 	for _, view := range sources {
 		if arch := view.Arch(); arch != nil {

@@ -9,9 +9,9 @@ import (
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/manifest"
 	"oduit-ls/odoo/project"
-	"oduit-ls/odoo/spelling"
+	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/support/spelling"
 )
 
 // Source is a call's view of the source.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/orm"
-	"oduit-ls/odoo/scope"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/text"
 )
 

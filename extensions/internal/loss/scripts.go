@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/drift"
-	"oduit-ls/odoo/migration"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/loaded/migration"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 )
 

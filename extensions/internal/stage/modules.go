@@ -8,14 +8,14 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // ModuleName is what can be given to Odoo as one: `all` and `a,b` mean more to it.
-var ModuleName = lazy.Compile(`^[\pL\pN_][\pL\pN_-]*$`)
+var ModuleName = lazyregexp.Compile(`^[\pL\pN_][\pL\pN_-]*$`)
 
 // Language is a code such as pt_BR or sr@latin.
-var Language = lazy.Compile(`^[a-z]{2,3}(_[A-Z0-9]{2,3})?(@[A-Za-z]+)?$`)
+var Language = lazyregexp.Compile(`^[a-z]{2,3}(_[A-Z0-9]{2,3})?(@[A-Za-z]+)?$`)
 
 // CheckLanguages refuses what is no code.
 func CheckLanguages(codes ...string) error {

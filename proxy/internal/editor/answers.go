@@ -12,9 +12,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"oduit-ls/extensions/workspace"
-	"oduit-ls/odoo/markdown"
-	"oduit-ls/odoo/mention"
+	"oduit-ls/odoo/docgen/markdown"
 	"oduit-ls/odoo/navigate"
+	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/rpc"
 )
@@ -74,16 +74,16 @@ func rangeOf(mapper *text.Mapper, span text.Span) protocol.Range {
 	return protocol.Range{Start: position(span.Start), End: position(span.End)}
 }
 
-var kinds = map[mention.Kind]struct {
+var kinds = map[refs.Kind]struct {
 	symbol protocol.SymbolKind
 	item   protocol.CompletionItemKind
 }{
-	mention.Model:    {protocol.SymbolKindClass, protocol.CompletionItemKindClass},
-	mention.Field:    {protocol.SymbolKindField, protocol.CompletionItemKindField},
-	mention.Method:   {protocol.SymbolKindMethod, protocol.CompletionItemKindMethod},
-	mention.XMLID:    {protocol.SymbolKindConstant, protocol.CompletionItemKindReference},
-	mention.Addon:    {protocol.SymbolKindModule, protocol.CompletionItemKindModule},
-	mention.DataFile: {protocol.SymbolKindFile, protocol.CompletionItemKindFile},
+	refs.Model:    {protocol.SymbolKindClass, protocol.CompletionItemKindClass},
+	refs.Field:    {protocol.SymbolKindField, protocol.CompletionItemKindField},
+	refs.Method:   {protocol.SymbolKindMethod, protocol.CompletionItemKindMethod},
+	refs.XMLID:    {protocol.SymbolKindConstant, protocol.CompletionItemKindReference},
+	refs.Addon:    {protocol.SymbolKindModule, protocol.CompletionItemKindModule},
+	refs.DataFile: {protocol.SymbolKindFile, protocol.CompletionItemKindFile},
 }
 
 func symbols(answer *workspace.Answer) []byte {

@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"oduit-ls/extensions/checks"
-	"oduit-ls/odoo/lint"
+	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/buildinfo"
 	"oduit-ls/runtime/odools"
@@ -96,8 +96,8 @@ func (c *checker) check(view odools.View, paths ...string) {
 	}
 }
 
-func diagnosticOfCheck(problem lint.Problem, mapper *text.Mapper) diagnostic {
-	d := onLine(problem.Line, problem.Severity == lint.Error)
+func diagnosticOfCheck(problem check.Problem, mapper *text.Mapper) diagnostic {
+	d := onLine(problem.Line, problem.Severity == check.Error)
 	d.Source, d.Code, d.Message = buildinfo.Name, problem.Code, problem.Message+". "+problem.Remedy
 	if problem.Span.Start < problem.Span.End {
 		d.Range = rangeOf(mapper, problem.Span)

@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 
 	"oduit-ls/extensions/workspace"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/proxy/internal/buffers"
 	"oduit-ls/runtime/odools"
 	"oduit-ls/runtime/rpc"

@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"oduit-ls/odoo/navigate"
-	"oduit-ls/odoo/paths"
+	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 	"oduit-ls/proxy/internal/buffers"
 	"oduit-ls/runtime/rpc"

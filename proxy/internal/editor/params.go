@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
 
-	"oduit-ls/odoo/lazy"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/runtime/odools"
 	"oduit-ls/runtime/rpc"
 )
@@ -19,7 +19,7 @@ import (
 const maxParamsDepth = 64
 
 // strictURI is a file URI with all escaped that RFC 3986 asks for.
-var strictURI = lazy.Compile(`^file://[\w.-]*(/([\w.~!$&'()*+,;=:@-]|%[[:xdigit:]]{2})*)+$`)
+var strictURI = lazyregexp.Compile(`^file://[\w.-]*(/([\w.~!$&'()*+,;=:@-]|%[[:xdigit:]]{2})*)+$`)
 
 // requestParams is all that OdooLS decodes of a request's params. It dies if
 // that fails, so each field is checked here; the bytes still pass as they came.
