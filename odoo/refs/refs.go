@@ -13,6 +13,7 @@ import (
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
@@ -68,6 +69,18 @@ func (o Owner) then(fields ...string) Owner { return Owner{o.Model, slices.Conca
 // In returns nil if the schema has no such model.
 func (o Owner) In(schema *orm.Schema) *orm.Model { return schema.Follow(o.Model, o.Via...) }
 
+// Certainty is how sure it is which thing a name means.
+type Certainty uint8
+
+const (
+	// Certain means that the source decides it. Errors and edits come from such references alone.
+	Certain Certainty = iota
+	// Possible means that the name is of its Owner on some of the ways that the code can take, or by a convention.
+	Possible
+	// Unknown means that the name is of a value whose model the source does not show. Its Owner is empty.
+	Unknown
+)
+
 // Reference is one name in a file.
 type Reference struct {
 	Kind  Kind
@@ -75,6 +88,10 @@ type Reference struct {
 	Name  string // an XML id is in full; empty where the name is yet to be typed
 	Span  text.Span
 	Owner Owner // for an XML id, the model that its record should be of, if that is known
+
+	Certainty Certainty
+	// Guarded is set if the code around the name asks whether the thing is there, or catches its absence.
+	Guarded bool
 	// Guess is set for a text that is a name only if there is such a thing.
 	Guess bool
 	// Optional is set where Odoo puts up with a name that does not exist.
@@ -87,10 +104,15 @@ type Reference struct {
 	Target *xml.Node    // of an Element, without its parent and children
 }
 
+// MustExist reports whether it is a fault if there is no such thing.
+func (r Reference) MustExist() bool { return r.Certainty == Certain && !r.Guess && r.Name != "" }
+
 // File is what a file mentions.
 type File struct {
 	Source     []byte
 	References []Reference
+	// Python is the tree of a Python file other than a manifest.
+	Python *ast.Module
 	// Faulty are the file's views whose combination has a fault when Odoo loads them.
 	Faulty []*views.View
 }
