@@ -11,6 +11,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
 )
 
@@ -62,7 +63,7 @@ func CheckAddons(ctx context.Context, call *op.Call, input Input) (*Report, erro
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		checker := check.New(s.Snapshot, addon)
+		checker := check.New(s.ForChecks(), addon, rules.All())
 		if !checker.Whole() {
 			s.Warn("the names in %s were not checked, since the project lacks %s", addon.Name, strings.Join(s.Graph().Missing(checker.Set), ", "))
 		}
@@ -112,7 +113,7 @@ func Files(evidence op.Evidence, paths []string) map[string][]check.Problem {
 			found[path] = ofManifest(s, addon)
 			continue
 		} else if checkers[addon] == nil {
-			checkers[addon] = check.New(s.Snapshot, addon)
+			checkers[addon] = check.New(s.ForChecks(), addon, rules.All())
 		}
 		found[path] = checkers[addon].File(path)
 	}

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project/graph"
 )
@@ -59,7 +60,7 @@ func planLoad(db *live.DB, input planInput) (*Plan, error) {
 		plan.harm(db, drift.Work{Install: []string{addon.Name}})
 		plan.install(s.Graph(), addon, installed)
 	}
-	for _, problem := range check.New(s.Snapshot, addon).All() {
+	for _, problem := range check.New(s.ForChecks(), addon, rules.All()).All() {
 		if relative, _ := addon.Relative(problem.Path); problem.Severity == check.Error {
 			plan.say("It is likely to fail: %s:%d: %s.", relative, problem.Line, problem.Message)
 			break

@@ -21,23 +21,15 @@ import (
 	"oduit-ls/odoo/text"
 )
 
-// The severities. An error stops the install, or the first use of the thing.
-const (
-	Error   = "error"
-	Warning = "warning"
-)
-
-// Problem is one finding.
-type Problem struct {
-	Code     string `json:"code"`
-	Severity string `json:"severity" jsonschema:"error or warning."`
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	Column   int    `json:"column,omitzero" jsonschema:"In code points, from 1."`
-	Message  string `json:"message"`
-	Remedy   string `json:"remedy"`
-
-	Span text.Span `json:"-"` // empty if the problem is about the line
+// Project is what the rules may know beyond the addon that they check. Only the snapshot is needed.
+type Project struct {
+	*index.Snapshot
+	// Release is Odoo's version as a manifest's starts with it, such as 19.0. It is empty if that is not known.
+	Release string
+	// CoreRoots are the folders of the addons that come with Odoo.
+	CoreRoots []string
+	// HintAt words what may be meant by the name of an addon that is not there.
+	HintAt func(addon string) string
 }
 
 // MaxPerFile bounds the search for near names in a file that is all faults.
@@ -56,7 +48,10 @@ type Checker struct {
 	*scope.Scope
 	// Skipped grows with each file that is checked.
 	Skipped Skipped
+	// Silenced counts the problems that comments have silenced in those files.
+	Silenced int
 
+	rules   []*Rule
 	addon   *index.Addon
 	grammar func() *datafile.Grammar
 	// whole is false if a dependency is missing, so that any name may exist.
@@ -74,8 +69,9 @@ type Checker struct {
 }
 
 // New reads nothing yet.
-func New(snapshot *index.Snapshot, addon *index.Addon) *Checker {
-	c := &Checker{Scope: scope.For(snapshot, addon), addon: addon, searched: map[*index.Addon]map[string]bool{}}
+func New(project Project, addon *index.Addon, rules []*Rule) *Checker {
+	snapshot := project.Snapshot
+	c := &Checker{Scope: scope.For(snapshot, addon), rules: rules, addon: addon, searched: map[*index.Addon]map[string]bool{}}
 	c.whole = len(snapshot.Graph().Missing(c.Set)) == 0
 	c.grammar = sync.OnceValue(c.readGrammar)
 	return c
@@ -84,7 +80,7 @@ func New(snapshot *index.Snapshot, addon *index.Addon) *Checker {
 // Whole is false if names cannot be judged, because a dependency is not in the project.
 func (c *Checker) Whole() bool { return c.whole }
 
-// All checks every file. The manifest's own faults are not for this package.
+// All checks every file. The manifest's rules are about to join; until then extensions/checks adds their findings.
 func (c *Checker) All() (problems []Problem) {
 	paths := slices.Clone(c.Code(c.addon).Files)
 	for _, file := range c.addon.Data().Files {
@@ -96,7 +92,13 @@ func (c *Checker) All() (problems []Problem) {
 	c.problems = nil
 	c.unreadData("")
 	c.strays("")
-	return append(problems, c.problems...)
+	return c.chosen(append(problems, c.problems...))
+}
+
+func (c *Checker) chosen(problems []Problem) []Problem {
+	return slices.DeleteFunc(problems, func(problem Problem) bool {
+		return !slices.ContainsFunc(c.rules, func(rule *Rule) bool { return rule.Code == problem.Code })
+	})
 }
 
 // File checks one file.
@@ -104,12 +106,12 @@ func (c *Checker) File(path string) []Problem {
 	relative, _ := c.addon.Relative(path)
 	path = c.addon.Path(relative)
 	if slices.Contains(c.Code(c.addon).Files, path) || c.orderOf(path) >= 0 {
-		return c.loaded(path)
+		return c.chosen(c.loaded(path))
 	}
 	c.problems = nil
 	c.unreadData(path)
 	c.strays(path)
-	return c.problems
+	return c.chosen(c.problems)
 }
 
 func (c *Checker) orderOf(path string) int {
@@ -161,7 +163,7 @@ func (c *Checker) loaded(path string) []Problem {
 		c.Skipped.Cut = append(c.Skipped.Cut, path)
 	}
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-	return slices.Compact(c.problems)
+	return slices.CompactFunc(c.problems, func(a, b Problem) bool { return a.Span == b.Span && a.Message == b.Message })
 }
 
 // syntax reports why Odoo cannot read the file. A wrong encoding or a stray character comes alone, since the
@@ -198,7 +200,7 @@ func (c *Checker) errorIf(fatal bool) string {
 
 func (c *Checker) report(span text.Span, fatal bool, code, remedy, format string, args ...any) {
 	line, column := c.lines.CodePoint(int(span.Start))
-	c.problems = append(c.problems, Problem{code, c.errorIf(fatal), c.path, line, column, fmt.Sprintf(format, args...), remedy, span})
+	c.problems = append(c.problems, Problem{code, c.errorIf(fatal), c.path, line, column, fmt.Sprintf(format, args...), remedy, span, nil})
 }
 
 func (c *Checker) reportLine(path string, line int, severity, code, message, remedy string) {

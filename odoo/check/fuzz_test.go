@@ -28,7 +28,7 @@ func FuzzTyping(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file uint8, src []byte, cursor uint16) {
 		path, offset := files[int(file)%len(files)], int(cursor)%(len(src)+1)
 		snapshot := saved.WithOverlays(map[string][]byte{path: src})
-		checker := New(snapshot, snapshot.Addon("library_loan"))
+		checker := New(Project{Snapshot: snapshot}, snapshot.Addon("library_loan"), Registered())
 		checker.whole = true // base is not here
 		for _, problem := range checker.File(path) {
 			if problem.Line < 1 || int(problem.Span.End) > len(src) {

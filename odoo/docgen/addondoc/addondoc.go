@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/docgen/markdown"
 	"oduit-ls/odoo/docgen/techdoc"
 	"oduit-ls/odoo/index"
@@ -47,7 +48,7 @@ func New(snapshot *index.Snapshot, addon *index.Addon, limits Limits) *Dossier {
 	}
 	if inPath {
 		// What only the project's other addons can tell would differ from one checkout to the next.
-		d.problems = slices.DeleteFunc(check.New(snapshot, addon).All(), func(problem check.Problem) bool {
+		d.problems = slices.DeleteFunc(check.New(check.Project{Snapshot: snapshot}, addon, rules.All()).All(), func(problem check.Problem) bool {
 			return problem.Code == "missing-dependency" || strings.HasPrefix(problem.Code, "unknown-")
 		})
 	}

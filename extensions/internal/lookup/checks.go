@@ -1,0 +1,8 @@
+package lookup
+
+import "oduit-ls/odoo/check"
+
+// ForChecks is the project as the rules see it.
+func (s *Source) ForChecks() check.Project {
+	return check.Project{Snapshot: s.Snapshot, Release: s.Config.Version, CoreRoots: s.Config.CoreRoots, HintAt: s.HintAt}
+}
