@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
 )
 
@@ -52,19 +53,20 @@ func (c *comparison) storage(f *orm.Field, row field) (same bool) {
 	wanted := f.ColumnType(c.Series())
 	retyped := row.Stored && stored && held.Name != "" && wanted != "" && wanted != held.Base
 	byCompany, knowsCompany := f.Flag("company_dependent")
+	usesProperties := !series.CompanyValuesInColumns.In(c.Series())
 	switch {
-	case sure && !stored, f.Kind() != row.Kind && (!hasColumn(f) || held.Name == ""), knowsCompany && byCompany && c.Series() < 18:
+	case sure && !stored, f.Kind() != row.Kind && (!hasColumn(f) || held.Name == ""), knowsCompany && byCompany && usesProperties:
 		c.threatenUnstored(f, row)
 	// The content of a binary field moves between its column and attachments.
 	case f.Kind() == "binary" && hasColumn(f) != (held.Name != "") && c.newer(f.Definitions[0].Class.Addon, f.Definitions[0].Path):
 		c.threatenUnstored(f, row)
-	case sure && stored && !row.Stored && c.Series() < 18:
+	case sure && stored && !row.Stored && usesProperties:
 		c.threatenOldProperties(f)
 	case retyped || f.Comodel() != "" && f.Comodel() != row.Comodel:
 		c.threatenRetype(f, row, cmp.Or(wanted, held.Base))
 	case row.Kind == "many2many" && f.Attribute("relation_table").AsString() != "" && f.Attribute("relation_table").Text != row.Table:
 		c.threatenUnstored(f, row)
-	case row.Translated && c.Series() < 16 && isSurelyOff(f, "translate"):
+	case row.Translated && !series.TranslationsInColumns.In(c.Series()) && isSurelyOff(f, "translate"):
 		c.threatenOldTranslations(f)
 	}
 	switch {

@@ -8,6 +8,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/series"
 )
 
 // Loading is the answer of install-module and update-module.
@@ -96,7 +97,7 @@ func (o order) check(s *stage.Stage, l *Loading) error {
 		return failure
 	} else if o.install && m.Installed {
 		s.Warn("%s was installed already; update-module is what applies changes to it", o.Module)
-		if s.Config.Series < 19 {
+		if series.InstallUpdatesInstalled.In(s.Config.Series) {
 			s.Warn("before Odoo 19, the install of an installed addon updates it and its dependents")
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/planning"
+	"oduit-ls/odoo/series"
 	"oduit-ls/runtime/odoobin"
 )
 
@@ -93,9 +94,9 @@ type order struct {
 
 // task gives Odoo no --init of an installed addon before 19. That would be an update which
 // overwrites the records under noupdate.
-func (o order) task(series int, isInstalled bool) odoobin.Task {
-	task := odoobin.Task{Kind: odoobin.Server, Arguments: o.arguments(series)}
-	if o.install && (!isInstalled || series >= 19) {
+func (o order) task(seriesNumber int, isInstalled bool) odoobin.Task {
+	task := odoobin.Task{Kind: odoobin.Server, Arguments: o.arguments(seriesNumber)}
+	if o.install && (!isInstalled || !series.InstallUpdatesInstalled.In(seriesNumber)) {
 		task.Install = []string{o.Module}
 	} else {
 		task.Update = []string{o.Module}
@@ -103,9 +104,9 @@ func (o order) task(series int, isInstalled bool) odoobin.Task {
 	return task
 }
 
-func (o order) arguments(series int) (arguments []string) {
+func (o order) arguments(seriesNumber int) (arguments []string) {
 	// Odoo 19 has turned the default round.
-	switch modern := series >= 19; {
+	switch modern := series.DemoOnlyOnRequest.In(seriesNumber); {
 	case o.withDemo && modern:
 		arguments = append(arguments, "--with-demo")
 	case o.WithoutDemo != "" && modern:

@@ -7,6 +7,7 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/series"
 )
 
 // Harm is what a run would do to a database besides what was asked for.
@@ -40,7 +41,7 @@ func (h *Harm) read(db *live.DB, module string, install bool) error {
 		return err
 	}
 	work := drift.Work{Update: []string{module}, Pending: live.ToBeLoaded(h.Pending)}
-	if install && states[0].Installed && db.Config.Series >= 19 {
+	if install && states[0].Installed && !series.InstallUpdatesInstalled.In(db.Config.Series) {
 		work.Update = nil
 	}
 	assessment, err := loss.Assess(db, work)

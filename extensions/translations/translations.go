@@ -10,6 +10,7 @@ import (
 	"oduit-ls/extensions/internal/stage"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/series"
 	"oduit-ls/runtime/odoobin"
 )
 
@@ -28,7 +29,7 @@ type Manner struct {
 
 func mannerOf(config *project.Project) Manner {
 	m := Manner{Strategy: "legacy_flags", MutationRequired: true}
-	if config.Series >= 19 {
+	if series.TranslationCommand.In(config.Series) {
 		m.Strategy = "native_i18n"
 	}
 	if config.Series != 0 {

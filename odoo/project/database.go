@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"oduit-ls/odoo/series"
 )
 
 var databaseVariables = map[string]string{
@@ -18,7 +20,7 @@ func (l *loader) databaseSetting(key string) string {
 	written := l.Options[key] + l.Secrets[key].Reveal()
 	variable := databaseVariables[key]
 	value, origin := l.host.get(variable), l.Origins[key]
-	yields := origin.File == l.OdooConf && (l.Series == 0 || l.Series >= 19)
+	yields := origin.File == l.OdooConf && series.EnvironmentOverridesConf.In(l.Series)
 	if value == "" || written != "" && !yields {
 		return written
 	}

@@ -7,6 +7,8 @@ import (
 	"text/template"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"oduit-ls/odoo/series"
 )
 
 //go:embed addon.txtar
@@ -32,7 +34,7 @@ func wordsOf(addon string) []string {
 }
 
 // Files gives the content by relative path.
-func Files(names Names, kind string, series int) (map[string][]byte, error) {
+func Files(names Names, kind string, seriesNumber int) (map[string][]byte, error) {
 	words := wordsOf(names.Name)
 	for i, word := range words {
 		words[i] = strings.ToUpper(word[:1]) + word[1:]
@@ -44,10 +46,15 @@ func Files(names Names, kind string, series int) (map[string][]byte, error) {
 	var text strings.Builder
 	err = parsed.Execute(&text, struct {
 		Names
-		Title, Class   string
-		Series         int
-		Website, Theme bool
-	}{names, strings.Join(words, " "), strings.Join(words, ""), series, kind == "website", kind == "theme"})
+		Title, Class              string
+		Series                    int
+		Website, Theme            bool
+		ListViews, ManifestAssets bool
+	}{
+		Names: names, Title: strings.Join(words, " "), Class: strings.Join(words, ""), Series: seriesNumber,
+		Website: kind == "website", Theme: kind == "theme",
+		ListViews: series.ListViews.In(seriesNumber), ManifestAssets: series.ManifestAssets.In(seriesNumber),
+	})
 	files := map[string][]byte{}
 	for _, file := range txtar.Parse([]byte(text.String())).Files {
 		files[file.Name] = file.Data

@@ -4,10 +4,12 @@ package pyworker
 
 import (
 	"embed"
+	"fmt"
 	"os/exec"
 	"strconv"
 
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/series"
 	"oduit-ls/runtime/postgres"
 	"oduit-ls/runtime/rpc"
 )
@@ -38,9 +40,21 @@ func source(name string) string {
 	return string(content)
 }
 
+// seriesModule writes the rows of the series table that the programs need as a Python module. The programs
+// ask it with the series of the Odoo that they have imported, which a container may hide from us.
+func seriesModule() string {
+	facts := map[string]series.Range{
+		"LoadingResumesUpdates": series.LoadingResumesUpdates,
+		"ManagedEnvironments":   series.ManagedEnvironments,
+		"ReadGroupGivesTuples":  series.ReadGroupGivesTuples,
+		"TestResultModule":      series.TestResultModule,
+	}
+	return fmt.Sprintf("NEWEST = %d\nFACTS = %s\n", series.Newest, rpc.Encode(facts))
+}
+
 // Line is what boot.py reads first.
 func (modules Program) Line() []byte {
-	var named [][2]string
+	named := [][2]string{{"ols_series", seriesModule()}}
 	for _, name := range modules {
 		named = append(named, [2]string{name, source(name)})
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/syntax/xml"
@@ -33,7 +32,7 @@ func (v StoredView) Name() string { return cmp.Or(v.XMLID, strconv.Itoa(v.ID)) }
 
 // Tree is nil for an empty arch.
 func (v StoredView) Tree(origin *xml.Origin) *xml.Node {
-	if top := datafile.Tree([]byte(v.Arch)); len(top.Children) > 0 {
+	if top := xml.Parse([]byte(v.Arch)).Top; len(top.Children) > 0 {
 		return top.Children[0].Clone(origin)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"oduit-ls/extensions/drift"
 	"oduit-ls/extensions/internal/live"
+	"oduit-ls/odoo/series"
 	"oduit-ls/runtime/postgres"
 )
 
@@ -121,7 +122,7 @@ func (a *Assessment) belongings(model, where string) (stakes []stake) {
 }
 
 // alteredByRetype is SQL for the values that do not come through a change of type as they are.
-func alteredByRetype(t drift.Threat, series int) string {
+func alteredByRetype(t drift.Threat, seriesNumber int) string {
 	column, step := quote(t.Column), t.OldType+" to "+t.NewType
 	isText := func(name string) bool { return name == "varchar" || name == "text" }
 	keptInPlace := slices.Contains([]string{
@@ -130,7 +131,7 @@ func alteredByRetype(t drift.Threat, series int) string {
 	}, step)
 	switch {
 	// Before 16, Odoo moves any other column aside, and starts an empty one.
-	case series < 16 && !keptInPlace:
+	case !series.ColumnsConvertedInPlace.In(seriesNumber) && !keptInPlace:
 		return "true"
 	case t.WasTranslated && t.OldType == "jsonb" && isText(t.NewType):
 		return column + " - 'en_US' != '{}'"

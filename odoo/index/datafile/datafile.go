@@ -1,5 +1,5 @@
 // Package datafile reads the XML and CSV data files of an addon: the records
-// that they declare, and their elements or cells.
+// that Odoo's loader makes of them. Their syntax is in odoo/syntax.
 //
 // It works on one file's decoded text (see package text). It opens no file,
 // keeps no reference to the text, evaluates nothing, and does not know which
@@ -91,24 +91,3 @@ func SameViewType(a, b string) bool { return a == b || a+b == "treelist" || a+b 
 
 // DefaultPriority is the priority of a view that states none.
 const DefaultPriority = 16
-
-// The remedies that XML and CSV share.
-const (
-	saveAsUTF8 = "Save the file as UTF-8."
-	removeNUL  = "Remove it; if there are many, the file is in UTF-16 or UTF-32, and must be saved as UTF-8."
-)
-
-func span(start, end int) text.Span { return text.Span{Start: int32(start), End: int32(end)} }
-
-func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }
-
-// trim narrows s to leave out the white space at its ends.
-func trim(src []byte, s text.Span) text.Span {
-	for s.Start < s.End && isSpace(src[s.Start]) {
-		s.Start++
-	}
-	for s.Start < s.End && isSpace(src[s.End-1]) {
-		s.End--
-	}
-	return s
-}

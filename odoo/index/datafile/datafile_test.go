@@ -94,7 +94,7 @@ func FuzzScan(f *testing.F) {
 				t.Fatalf("spans of %+v", r)
 			}
 		}
-		_ = Tree(src).String()
+		_ = ParseXML(src).Top.String()
 		if !bytes.Equal(src, original) {
 			t.Fatal("the input was changed")
 		}
@@ -105,8 +105,8 @@ func FuzzScan(f *testing.F) {
 				elements++
 			}
 			if err == io.EOF {
-				if d := readDocument(src); len(d.elements) != elements {
-					t.Fatalf("%d elements, encoding/xml has %d", len(d.elements), elements)
+				if d := readDocument(src); len(d.Elements) != elements {
+					t.Fatalf("%d elements, encoding/xml has %d", len(d.Elements), elements)
 				}
 			}
 			if err != nil {

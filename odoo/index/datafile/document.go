@@ -1,42 +1,16 @@
 package datafile
 
 import (
-	"bytes"
-	"html"
 	"sync"
 
+	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
 
-// document is an XML file as flat lists of spans into its text.
+// document is an XML file with the meaning that each of its elements has for Odoo's loader.
 type document struct {
-	src        []byte
-	elements   []element // in the order of their start tags
-	attributes []attribute
-	faults     []fault
-	gaveUp     fault  // why reading stopped early, if it did
-	scratch    []byte // the lexer rewrites its input, so it gets a copy
-}
-
-const noParent = -1
-
-type element struct {
-	span, tag text.Span
-	content   text.Span // between the start tag and the end tag
-	// The element's attributes are document.attributes[firstAttribute:endAttribute].
-	firstAttribute, endAttribute int32
-	parent                       int32
-	// unclosed elements have taken what follows them for their children.
-	unclosed bool
-	role     role
-}
-
-type attribute struct{ name, value text.Span }
-
-type fault struct {
-	offset  int
-	message string
-	remedy  string
+	*xml.Flat
+	roles []role // by the index of the element
 }
 
 var documents = sync.Pool{New: func() any { return new(document) }}
@@ -44,59 +18,29 @@ var documents = sync.Pool{New: func() any { return new(document) }}
 // readDocument parses src. The caller releases the result.
 func readDocument(src []byte) *document {
 	d := documents.Get().(*document)
-	d.src = src
-	parseInto(d)
+	d.Flat = xml.Scan(src)
 	d.assignRoles()
 	return d
 }
 
 func (d *document) release() {
-	*d = document{elements: d.elements[:0], attributes: d.attributes[:0], scratch: d.scratch[:0]}
+	d.Flat.Release()
+	*d = document{roles: d.roles[:0]}
 	documents.Put(d)
 }
 
-func (d *document) bytes(s text.Span) []byte { return d.src[s.Start:s.End] }
-
-func (d *document) is(s text.Span, word string) bool { return string(d.bytes(s)) == word }
-
-func (d *document) attributesOf(e *element) []attribute {
-	return d.attributes[e.firstAttribute:e.endAttribute]
+// ParseXML reads a data file as a tree. It differs from xml.Parse only for a damaged file: the records that an
+// unclosed element has swallowed are back under the parent in which Odoo's loader would look for them.
+func ParseXML(src []byte) *xml.Document {
+	d := readDocument(src)
+	defer d.release()
+	return d.Document()
 }
 
-// attribute returns the trimmed value of an attribute; it is empty if absent.
-func (d *document) attribute(e *element, name string) text.Span {
-	for _, a := range d.attributesOf(e) {
-		if d.is(a.name, name) {
-			return trim(d.src, a.value)
-		}
-	}
-	return text.Span{}
-}
-
-// value returns the text that an attribute stands for.
-func (d *document) value(e *element, name string) string {
-	return html.UnescapeString(string(d.bytes(d.attribute(e, name))))
-}
-
-// leadingText returns an element's trimmed text, up to its first child. Like
-// Odoo, it looks through a CDATA section.
-func (d *document) leadingText(e *element) (s text.Span, escaped bool) {
-	s = trim(d.src, e.content)
-	if inside, ok := bytes.CutPrefix(d.bytes(s), []byte("<![CDATA[")); ok {
-		start := int(s.End) - len(inside)
-		inside, _, _ = bytes.Cut(inside, []byte("]]>"))
-		return trim(d.src, span(start, start+len(inside))), false
-	}
-	before, _, _ := bytes.Cut(d.bytes(s), []byte("<"))
-	return trim(d.src, span(int(s.Start), int(s.Start)+len(before))), true
-}
-
-func (d *document) text(e *element) string {
-	s, escaped := d.leadingText(e)
-	if escaped {
-		return html.UnescapeString(string(d.bytes(s)))
-	}
-	return string(d.bytes(s))
+// Declares reports whether a tag gives an XML id when Odoo's loader meets it.
+func Declares(tag string) bool {
+	_, ok := forms[tag]
+	return ok
 }
 
 // role is what an element means to Odoo's loader. The same tag can be a
@@ -114,51 +58,52 @@ const (
 // assignRoles also hands an element that an unclosed one has swallowed back to
 // the parent that it has a role in.
 func (d *document) assignRoles() {
-	for i := range d.elements {
-		e := &d.elements[i]
-		for parent := e.parent; ; parent = d.elements[parent].parent {
-			if e.role = d.roleUnder(parent, e); e.role != roleMarkup {
-				e.parent = parent
+	for i := range d.Elements {
+		e := &d.Elements[i]
+		d.roles = append(d.roles, roleMarkup)
+		for parent := e.Parent; ; parent = d.Elements[parent].Parent {
+			if found := d.roleUnder(parent, e); found != roleMarkup {
+				d.roles[i], e.Parent = found, parent
 				break
 			}
-			if parent == noParent || !d.elements[parent].unclosed {
+			if parent == xml.NoParent || !d.Elements[parent].Unclosed {
 				break
 			}
 		}
 	}
 }
 
-func (d *document) roleUnder(parentIndex int32, e *element) role {
-	if parentIndex == noParent {
+func (d *document) roleUnder(parentIndex int32, e *xml.Element) role {
+	if parentIndex == xml.NoParent {
 		// Only a container is valid here, but a damaged one leaves its records at the top.
 		return d.topLevelRole(e)
 	}
-	switch parent := &d.elements[parentIndex]; parent.role {
+	switch parent := &d.Elements[parentIndex]; d.roles[parentIndex] {
 	case roleContainer:
 		return d.topLevelRole(e)
 	case roleField:
-		if d.is(e.tag, "record") && d.attribute(parent, "type") == (text.Span{}) {
+		if d.Is(e.Tag, "record") && d.Attribute(parent, "type") == (text.Span{}) {
 			return roleDeclaration
 		}
 	case roleDeclaration:
 		switch {
-		case d.is(e.tag, "field") && (d.is(parent.tag, "record") || d.is(parent.tag, "asset")):
+		case d.Is(e.Tag, "field") && (d.Is(parent.Tag, "record") || d.Is(parent.Tag, "asset")):
 			return roleField
-		case d.is(e.tag, "menuitem") && d.is(parent.tag, "menuitem"):
+		case d.Is(e.Tag, "menuitem") && d.Is(parent.Tag, "menuitem"):
 			return roleDeclaration
 		}
 	}
 	return roleMarkup
 }
 
-func (d *document) topLevelRole(e *element) role {
-	switch string(d.bytes(e.tag)) {
+func (d *document) topLevelRole(e *xml.Element) role {
+	switch string(d.Bytes(e.Tag)) {
 	case "odoo", "openerp", "data":
 		return roleContainer
 	case "delete", "function":
 		return roleCommand
 	}
-	if _, ok := forms[string(d.bytes(e.tag))]; ok {
+	if _, ok := forms[string(d.Bytes(e.Tag))]; ok {
 		return roleDeclaration
 	}
 	return roleMarkup

@@ -40,7 +40,7 @@ type Misfit struct {
 // ReadGrammar returns nil if src is no schema.
 func ReadGrammar(src []byte) *Grammar {
 	g := &Grammar{definitions: map[string]*xml.Node{}, shapes: map[*xml.Node][]shape{}}
-	for node := range Tree(src).All() {
+	for node := range xml.Parse(src).Top.All() {
 		switch patternOf(node) {
 		case "define":
 			g.definitions[node.Get("name")] = node

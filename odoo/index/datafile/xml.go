@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
 
@@ -33,26 +34,26 @@ func ScanXML(src []byte) *File {
 	d := readDocument(src)
 	defer d.release()
 	lines := text.NewMapper(src)
-	file := &File{Problems: d.problems(lines)}
+	file := &File{Problems: d.Problems(lines)}
 	// What elements hand down to their children, by index.
 	noUpdate := map[int32]bool{}
 	views := map[int32]*View{}
-	for i := range d.elements {
-		e, index := &d.elements[i], int32(i)
-		if e.role == roleMarkup {
+	for i := range d.Elements {
+		e, index := &d.Elements[i], int32(i)
+		if d.roles[i] == roleMarkup {
 			continue
 		}
-		frozen := noUpdate[e.parent]
-		switch e.role {
+		frozen := noUpdate[e.Parent]
+		switch d.roles[i] {
 		case roleContainer:
-			frozen = truth(d.value(e, "noupdate"), frozen)
+			frozen = truth(d.Value(e, "noupdate"), frozen)
 		case roleField:
-			if view := views[e.parent]; view != nil {
+			if view := views[e.Parent]; view != nil {
 				d.readViewField(view, index)
 			}
 		case roleDeclaration:
 			if record := d.record(e); record.ID != "" {
-				record.Line, record.NoUpdate = lines.Line(int(e.span.Start)), frozen
+				record.Line, record.NoUpdate = lines.Line(int(e.Span.Start)), frozen
 				file.Records = append(file.Records, record)
 				if record.View != nil {
 					views[index] = record.View
@@ -73,20 +74,6 @@ func ScanXML(src []byte) *File {
 	return file
 }
 
-// problems keeps the first fault found on each line; others there follow from it.
-func (d *document) problems(lines *text.Mapper) []text.Problem {
-	var problems []text.Problem
-	for _, f := range d.faults {
-		problems = append(problems, text.Problem{Line: lines.Line(f.offset), Message: f.message, Remedy: f.remedy})
-	}
-	slices.SortStableFunc(problems, func(a, b text.Problem) int { return a.Line - b.Line })
-	problems = slices.CompactFunc(problems, func(a, b text.Problem) bool { return a.Line == b.Line })
-	if f := d.gaveUp; f.message != "" {
-		problems = append(problems, text.Problem{Line: lines.Line(f.offset), Message: f.message})
-	}
-	return problems
-}
-
 // truth reads a boolean attribute as Odoo does.
 func truth(value string, inherited bool) bool {
 	switch strings.ToLower(value) {
@@ -98,18 +85,18 @@ func truth(value string, inherited bool) bool {
 	return true
 }
 
-func (d *document) record(e *element) Record {
-	form := forms[string(d.bytes(e.tag))]
+func (d *document) record(e *xml.Element) Record {
+	form := forms[string(d.Bytes(e.Tag))]
 	id := "id"
-	if form.kind == KindTemplate && d.attribute(e, id) == (text.Span{}) {
+	if form.kind == KindTemplate && d.Attribute(e, id) == (text.Span{}) {
 		id = "t-name"
 	}
-	record := Record{ID: d.value(e, id), IDSpan: d.attribute(e, id), Kind: form.kind, Model: form.model, Span: e.span}
+	record := Record{ID: d.Value(e, id), IDSpan: d.Attribute(e, id), Kind: form.kind, Model: form.model, Span: e.Span}
 	switch form.kind {
 	case KindTemplate:
 		record.View = d.template(e, record.ID)
 	case KindRecord:
-		record.Model = d.value(e, "model")
+		record.Model = d.Value(e, "model")
 		if strings.TrimPrefix(record.Model, "theme.") == viewModel {
 			record.View = &View{Priority: DefaultPriority}
 		}
@@ -117,34 +104,34 @@ func (d *document) record(e *element) Record {
 	return record
 }
 
-func (d *document) template(e *element, id string) *View {
+func (d *document) template(e *xml.Element, id string) *View {
 	view := &View{
-		Name:      cmp.Or(d.value(e, "name"), id),
-		InheritID: d.value(e, "inherit_id"),
-		Priority:  priority(d.value(e, "priority")),
+		Name:      cmp.Or(d.Value(e, "name"), id),
+		InheritID: d.Value(e, "inherit_id"),
+		Priority:  priority(d.Value(e, "priority")),
 		ArchRoot:  "t",
-		Inactive:  d.value(e, "active") == "False",
+		Inactive:  d.Value(e, "active") == "False",
 		Says:      SaysArch,
 	}
-	for _, a := range d.attributesOf(e) {
-		view.Says |= saidByField[string(d.bytes(a.name))]
+	for _, a := range d.Attributes(e) {
+		view.Says |= saidByField[string(d.Bytes(a.Name))]
 	}
 	if view.InheritID != "" {
 		view.ArchRoot = "data"
 	}
-	if d.value(e, "primary") == "True" {
+	if d.Value(e, "primary") == "True" {
 		view.Mode, view.Says = ModePrimary, view.Says|SaysMode
 	}
 	return view
 }
 
 func (d *document) readViewField(view *View, index int32) {
-	field := &d.elements[index]
-	name := d.bytes(d.attribute(field, "name"))
+	field := &d.Elements[index]
+	name := d.Bytes(d.Attribute(field, "name"))
 	view.Says |= saidByField[string(name)]
 	switch string(name) {
 	case "active":
-		view.Inactive = !truth(cmp.Or(d.value(field, "eval"), d.text(field)), false)
+		view.Inactive = !truth(cmp.Or(d.Value(field, "eval"), d.Text(field)), false)
 	case "model":
 		view.Model = d.literal(field)
 	case "name":
@@ -152,24 +139,24 @@ func (d *document) readViewField(view *View, index int32) {
 	case "mode":
 		view.Mode = d.literal(field)
 	case "priority":
-		view.Priority = priority(cmp.Or(d.value(field, "eval"), d.text(field)))
+		view.Priority = priority(cmp.Or(d.Value(field, "eval"), d.Text(field)))
 	case "inherit_id":
-		view.InheritID = d.value(field, "ref")
-		if call := refCall.FindSubmatch(d.bytes(d.attribute(field, "eval"))); call != nil && view.InheritID == "" {
+		view.InheritID = d.Value(field, "ref")
+		if call := refCall.FindSubmatch(d.Bytes(d.Attribute(field, "eval"))); call != nil && view.InheritID == "" {
 			view.InheritID = string(call[1])
 		}
 	case "arch":
-		if next := int(index) + 1; next < len(d.elements) && d.elements[next].parent == index {
-			view.ArchRoot = string(d.bytes(d.elements[next].tag))
+		if next := int(index) + 1; next < len(d.Elements) && d.Elements[next].Parent == index {
+			view.ArchRoot = string(d.Bytes(d.Elements[next].Tag))
 		}
 	}
 }
 
 // literal returns a field's text, or the plain string that its eval holds.
-func (d *document) literal(field *element) string {
-	eval := d.value(field, "eval")
+func (d *document) literal(field *xml.Element) string {
+	eval := d.Value(field, "eval")
 	if eval == "" {
-		return d.text(field)
+		return d.Text(field)
 	}
 	if quote := eval[:1]; quote == `'` || quote == `"` {
 		if inside, rest, closed := strings.Cut(eval[1:], quote); closed && rest == "" {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
 )
 
@@ -52,7 +53,7 @@ func (u Update) Judge(file string) (Fate, string) {
 	switch {
 	case len(parts) != 3:
 		return Ignored, fmt.Sprintf("Odoo runs only the files that are directly in %s/VERSION", parts[0])
-	case u.Series >= 17 && !validFolder.MatchString(parts[1]):
+	case series.StrictMigrationFolders.In(u.Series) && !validFolder.MatchString(parts[1]):
 		return Ignored, fmt.Sprintf("Odoo does not take %q for a version", parts[1])
 	case !stagePrefix.MatchString(path.Base(file)):
 		return Ignored, "its name does not start with pre-, post- or end-"
@@ -67,7 +68,7 @@ func (u Update) Judge(file string) (Fate, string) {
 	version := u.full(folder)
 	own := numbers(version)
 	// A folder without the release is not run again after a move to the next release.
-	if version != folder && u.Series != 14 {
+	if version != folder && series.MigrationsRunOnceAcrossReleases.In(u.Series) {
 		from, to, own = withoutRelease(from), withoutRelease(to), withoutRelease(own)
 	}
 	switch {
@@ -83,7 +84,7 @@ func (u Update) Judge(file string) (Fate, string) {
 // Before 17, Odoo takes 1.0.1 for version 1 of a release 1.0.
 func (u Update) full(folder string) string {
 	dots := strings.Count(folder, ".")
-	if dots > 2 || dots == 2 && u.Series != 0 && u.Series < 17 {
+	if dots > 2 || dots == 2 && !series.StrictMigrationFolders.In(u.Series) {
 		return folder
 	}
 	return u.Release + "." + folder

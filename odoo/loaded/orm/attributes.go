@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
 )
 
@@ -98,10 +99,10 @@ var columnTypes = map[string]string{
 
 // ColumnType is PostgreSQL's short name for the type of the field's column, such as int4. It is
 // empty if the field has no column, or the source does not decide the type.
-func (f *Field) ColumnType(series int) string {
+func (f *Field) ColumnType(seriesNumber int) string {
 	plain := columnTypes[f.Kind()]
 	if f.Attribute("company_dependent").Kind != python.Absent {
-		if byCompany, known := f.Flag("company_dependent"); !known || byCompany && series < 18 {
+		if byCompany, known := f.Flag("company_dependent"); !known || byCompany && !series.CompanyValuesInColumns.In(seriesNumber) {
 			return ""
 		} else if byCompany {
 			return "jsonb"
@@ -118,9 +119,12 @@ func (f *Field) ColumnType(series int) string {
 			return "numeric"
 		}
 	case "char", "text", "html":
-		if translated, known := f.Flag("translate"); series >= 16 && !known {
+		if !series.TranslationsInColumns.In(seriesNumber) {
+			break
+		}
+		if translated, known := f.Flag("translate"); !known {
 			return ""
-		} else if series >= 16 && translated {
+		} else if translated {
 			return "jsonb"
 		}
 	}

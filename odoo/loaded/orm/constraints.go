@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
 )
 
@@ -20,8 +21,9 @@ type Constraint struct {
 var tableObjects = map[string]string{"Constraint": "", "Index": "INDEX ", "UniqueIndex": "UNIQUE INDEX "}
 
 // Constraints lists the model's, with those of its mixins. Complete is false if some cannot be read.
-func (m *Model) Constraints(series int) (found []Constraint, complete bool) {
+func (m *Model) Constraints(seriesNumber int) (found []Constraint, complete bool) {
 	complete = true
+	asObjects := series.ConstraintObjects.In(seriesNumber)
 	for _, part := range m.Parts {
 		add := func(key, definition, message string, line int) {
 			if !slices.ContainsFunc(found, func(known Constraint) bool { return known.Key == key }) {
@@ -32,13 +34,13 @@ func (m *Model) Constraints(series int) (found []Constraint, complete bool) {
 			value := given.Value
 			lead, isTableObject := tableObjects[value.Text[strings.LastIndex(value.Text, ".")+1:]]
 			switch {
-			case series >= 19 && value.Kind == python.Call && isTableObject:
+			case asObjects && value.Kind == python.Call && isTableObject:
 				definition := value.Argument("definition", 0).AsString()
 				if definition != "" {
 					definition = lead + definition
 				}
 				add(strings.TrimPrefix(given.Name, "_"), definition, value.Argument("message", 1).AsString(), given.Lines.First)
-			case series >= 19 || given.Name != "_sql_constraints":
+			case asObjects || given.Name != "_sql_constraints":
 			case !value.IsSequence():
 				complete = false
 			default:

@@ -11,7 +11,7 @@ var targets = Targets{"shop.top": {"shop.shelf", 7}, "base.group_user": {"res.gr
 
 func readXML(body string) *File {
 	src := []byte("<odoo>" + body + "</odoo>")
-	return ReadXML("shop", datafile.Tree(src), src, false)
+	return ReadXML("shop", datafile.ParseXML(src).Top, src, false)
 }
 
 func valueOf(field string) Value {
@@ -98,7 +98,7 @@ func FuzzReadAndCompare(f *testing.F) {
 	f.Add([]byte(`<odoo><record id="a" model="m"><field name="f" eval="[(6,0,[ref('top')]),{1:2}]"/></record><menuitem groups="-a,"/></odoo>`))
 	f.Add([]byte("id,a:id\nx,y\n"))
 	f.Fuzz(func(t *testing.T, src []byte) {
-		for _, record := range slices.Concat(ReadXML("shop", datafile.Tree(src), src, false).Records, ReadCSV("shop", "m", src).Records) {
+		for _, record := range slices.Concat(ReadXML("shop", datafile.ParseXML(src).Top, src, false).Records, ReadCSV("shop", "m", src).Records) {
 			for _, value := range record.Values {
 				for _, fieldType := range []string{"char", "boolean", "many2one", "float", "reference", "datetime"} {
 					targets.Compare(value, fieldType, "x")

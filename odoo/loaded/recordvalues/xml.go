@@ -117,8 +117,6 @@ func (r *xmlReader) record(node *xml.Node, noUpdate bool) {
 	}
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 func (r *xmlReader) value(field *xml.Node) python.Value {
 	switch {
 	case field.Get("search") != "":
@@ -133,7 +131,7 @@ func (r *xmlReader) value(field *xml.Node) python.Value {
 	case len(field.Children) > 0 || bytes.Contains(r.src[field.Span.Start:field.Span.End], []byte("<!--")):
 		return unreadable
 	}
-	return textValue(lineEnds.Replace(field.Text))
+	return textValue(field.Text)
 }
 
 func evaluated(expression string) python.Value {

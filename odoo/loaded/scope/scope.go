@@ -20,7 +20,7 @@ type Scope struct {
 	Schema func() *orm.Schema
 	Views  func() *views.Catalog
 
-	trees    map[string]*xml.Node
+	trees    map[string]*xml.Document
 	elements map[string]map[int32]*xml.Node
 	ids      map[*index.Addon]map[string][]Declaration
 	closures map[string]graph.Set
@@ -30,7 +30,7 @@ type Scope struct {
 // Of is the scope of a set of addons, or of all if that is nil.
 func Of(snapshot *index.Snapshot, set graph.Set) *Scope {
 	s := &Scope{
-		Snapshot: snapshot, Set: set, trees: map[string]*xml.Node{}, elements: map[string]map[int32]*xml.Node{},
+		Snapshot: snapshot, Set: set, trees: map[string]*xml.Document{}, elements: map[string]map[int32]*xml.Node{},
 		ids: map[*index.Addon]map[string][]Declaration{}, closures: map[string]graph.Set{},
 	}
 	s.Views = sync.OnceValue(s.catalog)
@@ -76,11 +76,14 @@ func (s *Scope) Closure(addon string) graph.Set {
 	return s.closures[addon]
 }
 
-// Tree reads an XML file. It is empty if that cannot be done, and must not be changed.
-func (s *Scope) Tree(path string) *xml.Node {
+// Tree is the top of a file's Document.
+func (s *Scope) Tree(path string) *xml.Node { return s.Document(path).Top }
+
+// Document reads an XML file. It is empty if that cannot be done, and must not be changed.
+func (s *Scope) Document(path string) *xml.Document {
 	if s.trees[path] == nil {
 		src, _ := s.Text(path) // the index reports a file that cannot be read
-		s.trees[path] = datafile.Tree(src)
+		s.trees[path] = datafile.ParseXML(src)
 	}
 	return s.trees[path]
 }

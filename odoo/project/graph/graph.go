@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/series"
 )
 
 // Graph is never modified, and neither are the slices that it returns.
@@ -30,7 +31,7 @@ type node struct {
 }
 
 // New builds the graph of these addons for a series (0: the newest).
-func New(manifests map[string]*manifest.Manifest, series int) *Graph {
+func New(manifests map[string]*manifest.Manifest, seriesNumber int) *Graph {
 	g := &Graph{nodes: make(map[string]*node, len(manifests))}
 	names := slices.Sorted(maps.Keys(manifests))
 	for _, name := range names {
@@ -49,7 +50,7 @@ func New(manifests map[string]*manifest.Manifest, series int) *Graph {
 		}
 	}
 	for _, name := range names {
-		g.place(g.nodes[name], series == 0 || series >= 19)
+		g.place(g.nodes[name], series.TestAddonsLoadEarly.In(seriesNumber))
 	}
 	ordered := slices.SortedFunc(maps.Values(g.nodes), compareNodes)
 	for i, n := range ordered {

@@ -11,6 +11,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
+import ols_series  # written by pyworker.go, from the table in odoo/series
+
 
 def module(name: str) -> Any:
     return importlib.import_module("odoo." + name)
@@ -20,8 +22,14 @@ def series() -> int:
     return int(re.sub(r"\D", "", str(module("release").version_info[0])))
 
 
+def holds(fact: str) -> bool:
+    """Says whether a row of the series table holds for this Odoo."""
+    span = ols_series.FACTS[fact]
+    return span["First"] <= min(series(), ols_series.NEWEST) <= (span["Last"] or ols_series.NEWEST)
+
+
 def environments() -> Any:
-    return module("api").Environment.manage() if series() < 15 else contextlib.nullcontext()
+    return module("api").Environment.manage() if holds("ManagedEnvironments") else contextlib.nullcontext()
 
 
 def database_settings(spec: dict[str, Any], configured_host: Any) -> dict[str, Any]:

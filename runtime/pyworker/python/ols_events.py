@@ -9,7 +9,7 @@ import threading
 import traceback
 from typing import Any
 
-from ols_config import module, series
+from ols_config import holds, module
 
 MAX_TEXT = 100_000
 KEPT_FRAMES = 100
@@ -81,7 +81,7 @@ def follow_log() -> None:
 
 
 def follow_tests(stop_on_error: bool) -> None:
-    result_class = module("tests.result" if series() >= 16 else "tests.runner").OdooTestResult
+    result_class = module("tests.result" if holds("TestResultModule") else "tests.runner").OdooTestResult
     running: list[Any] = []  # more than one where a test runs tests of its own
     failed: list[Any] = []
     start, stop, skip, log = (getattr(result_class, n) for n in ("startTest", "stopTest", "addSkip", "logError"))

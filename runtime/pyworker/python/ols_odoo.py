@@ -63,7 +63,7 @@ class Odoo:
             (series,) = cursor.fetchone() or [None]
         if series and int(series) != self.series:
             raise Fault("wrong_series", f"the database is of Odoo {series}, but the source is Odoo {self.series}")
-        if self.series < 19:
+        if ols_config.holds("LoadingResumesUpdates"):
             self.leave_updates_pending()
         self.check_columns_at_setup(registry_class, columns)
         self.registry = registry_class(self.name)

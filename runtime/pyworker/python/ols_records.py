@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+from ols_config import holds
 from ols_domain import check_domain, check_order, field_named, follow
 from ols_fault import Fault
 from ols_odoo import Odoo
@@ -131,7 +132,7 @@ class Reading:
         if any(":" not in spec for spec in sums):
             raise Fault("invalid_input", "with group_by, each of fields names its aggregate, as in amount:sum")
         window = {"offset": self.params["offset"], "limit": self.params["limit"] + 1}
-        if self.odoo.series >= 17:
+        if holds("ReadGroupGivesTuples"):
             rows = self.model._read_group(domain, keys, [*sums, "__count"], order=order or None, **window)
         else:
             aliases = {f"a{i}": "{1}({0})".format(*spec.split(":")) for i, spec in enumerate(sums)}

@@ -1,5 +1,3 @@
-// Package xml is a tree of XML elements that remember where they were
-// written. It parses nothing, and knows nothing of Odoo but hasclass().
 package xml
 
 import (
@@ -17,7 +15,7 @@ type Origin struct {
 	Path  string // empty if the spans point into no file
 }
 
-// Node is an element. Comments are not kept.
+// Node is an element. The comments are in its Document.
 type Node struct {
 	Tag      string
 	Attrs    []Attr
@@ -26,16 +24,19 @@ type Node struct {
 	Parent   *Node
 	Children []*Node
 
-	Span     text.Span // the whole element
-	TagSpan  text.Span
-	TextSpan text.Span // trimmed
-	Origin   *Origin
+	Span       text.Span // the whole element
+	StartTag   text.Span // from "<" to ">" or "/>", both included
+	TagSpan    text.Span // the name in the start tag
+	EndTagSpan text.Span // the name in the end tag; zero if there is no end tag
+	TextSpan   text.Span // of Text, trimmed, and up to the first comment
+	Origin     *Origin
 }
 
 // Attr is an attribute.
 type Attr struct {
 	Name, Value string
-	Span        text.Span // of the value as written
+	NameSpan    text.Span
+	Span        text.Span // of the value as written, without its quotes
 	Origin      *Origin   // nil unless another than the element's
 }
 

@@ -1,0 +1,43 @@
+// Package series is the one table of what differs between the series of Odoo. Other packages never compare
+// a series with a number: they ask a row of the table, as in series.ListViews.In(number).
+//
+// A series is given by its number, such as 17. An unknown series, which is 0, counts as the newest.
+// The table holds only what cannot be read from the source of the project's own Odoo.
+package series
+
+// Newest is the latest series that the table describes.
+const Newest = 19
+
+// Range is the run of series in which a fact holds.
+type Range struct {
+	First int // 0 if it holds in every series up to Last
+	Last  int // 0 if it still holds in the newest
+}
+
+// Since is the range from a series up to the newest.
+func Since(first int) Range { return Range{First: first} }
+
+// Until is the range from the oldest series up to and including the given one.
+func Until(last int) Range { return Range{Last: last} }
+
+// In reports whether the fact holds in a series. The zero Range holds in all of them.
+func (r Range) In(number int) bool {
+	number = OrNewest(number)
+	return r.First <= number && (r.Last == 0 || number <= r.Last)
+}
+
+// DroppedIn is the first series in which the fact no longer holds, or 0 if it still holds.
+func (r Range) DroppedIn() int {
+	if r.Last == 0 {
+		return 0
+	}
+	return r.Last + 1
+}
+
+// OrNewest is the series whose facts apply: the newest for one that is unknown or later than the table.
+func OrNewest(number int) int {
+	if number <= 0 || number > Newest {
+		return Newest
+	}
+	return number
+}
