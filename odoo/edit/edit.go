@@ -10,6 +10,14 @@ type Edit struct {
 	Path    string
 	Span    text.Span
 	NewText string
+
+	// Verbatim writes the line ends of NewText as they are. It is for an edit whose purpose is to change line ends.
+	Verbatim bool
+	// Create makes the file, with NewText as its content. The file must not exist, and Span must be empty.
+	Create bool
+	// SaveAsUTF8 writes the whole file as UTF-8 without a byte order mark. Span and NewText may be left empty.
+	// If the file declares another encoding, the same fix must correct that declaration.
+	SaveAsUTF8 bool
 }
 
 // Fix is edits that are applied together or not at all.
