@@ -133,13 +133,18 @@ func declaredName(path string, raw []byte) string {
 	return string(match[1])
 }
 
+// registeredName turns Python's spellings of an encoding into the one that the registries of encodings know.
+func registeredName(written string) string {
+	name := strings.ReplaceAll(strings.ToLower(written), "_", "-")
+	return strings.Replace(suffixed.ReplaceAllString(name, "$1"), "latin-", "latin", 1)
+}
+
 func declaredEncoding(path string, raw []byte) (encoding.Encoding, error) {
 	written := declaredName(path, raw)
 	if written == "" {
 		return encoding.Nop, nil
 	}
-	name := strings.ReplaceAll(strings.ToLower(written), "_", "-")
-	name = strings.Replace(suffixed.ReplaceAllString(name, "$1"), "latin-", "latin", 1)
+	name := registeredName(written)
 	declared, err := htmlindex.Get(name)
 	if err != nil {
 		declared, _ = ianaindex.IANA.Encoding(name)
