@@ -44,22 +44,10 @@ func controlBetween(src []byte, start, end int) *Slip {
 	return nil
 }
 
-func strayCharacter(at int, character rune) *Slip {
-	return &Slip{
-		span(at, at+utf8.RuneLen(character)),
-		fmt.Sprintf("Python allows the character %#U only in a string or a comment", character),
-		"Remove it, or type the plain space, quote or sign that it stands for.",
-	}
-}
-
 var (
 	leadingZero = lazyregexp.Compile(`^0[0_]*[1-9][0-9_]*$`)
 	// An escape is matched whole, so that the second of two backslashes starts none.
 	escape = lazyregexp.Compile(`\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|N\{|(?s:.))`)
-	inName = []*unicode.RangeTable{
-		unicode.L, unicode.Nl, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc,
-		unicode.Other_ID_Start, unicode.Other_ID_Continue,
-	}
 )
 
 func badToken(src []byte, t token) *Slip {

@@ -8,8 +8,8 @@ import (
 	"oduit-ls/odoo/text"
 )
 
-// parser reads tokens of src up to its end. After a fault it sees only the end.
-type parser struct {
+// valueParser reads tokens of src up to its end. After a fault it sees only the end.
+type valueParser struct {
 	src     []byte
 	token   token
 	lastEnd int
@@ -20,19 +20,19 @@ type parser struct {
 	faultAt int
 }
 
-func (p *parser) reset(src []byte, start int) {
-	*p = parser{src: src, token: tokenAt(src, start), stack: p.stack[:0]}
+func (p *valueParser) reset(src []byte, start int) {
+	*p = valueParser{src: src, token: tokenAt(src, start), stack: p.stack[:0]}
 }
 
-func (p *parser) advance() { p.lastEnd, p.token = p.token.end, tokenAt(p.src, p.token.end) }
+func (p *valueParser) advance() { p.lastEnd, p.token = p.token.end, tokenAt(p.src, p.token.end) }
 
-func (p *parser) bytes() []byte { return p.src[p.token.start:p.token.end] }
+func (p *valueParser) bytes() []byte { return p.src[p.token.start:p.token.end] }
 
-func (p *parser) at(word string) bool { return string(p.bytes()) == word }
+func (p *valueParser) at(word string) bool { return string(p.bytes()) == word }
 
-func (p *parser) atEnd() bool { return p.token.kind == endToken }
+func (p *valueParser) atEnd() bool { return p.token.kind == endToken }
 
-func (p *parser) take(word string) bool {
+func (p *valueParser) take(word string) bool {
 	found := p.at(word)
 	if found {
 		p.advance()
@@ -40,14 +40,14 @@ func (p *parser) take(word string) bool {
 	return found
 }
 
-func (p *parser) fail(message string) {
+func (p *valueParser) fail(message string) {
 	if p.fault == "" {
 		p.fault, p.faultAt = message, min(p.token.start, len(p.src))
 	}
 	p.token = token{endToken, len(p.src), len(p.src)}
 }
 
-func (p *parser) unexpected() {
+func (p *valueParser) unexpected() {
 	if p.atEnd() {
 		p.fail("the statement is not complete")
 	} else {
@@ -55,13 +55,13 @@ func (p *parser) unexpected() {
 	}
 }
 
-func (p *parser) expect(word string) {
+func (p *valueParser) expect(word string) {
 	if !p.take(word) {
 		p.unexpected()
 	}
 }
 
-func (p *parser) name() string {
+func (p *valueParser) name() string {
 	if p.token.kind != nameToken || reserved[string(p.bytes())] {
 		p.unexpected()
 		return ""
@@ -94,7 +94,7 @@ func ParseLiteral(src []byte) (Value, *text.Problem) {
 	} else if only.fault != "" {
 		return Value{}, &text.Problem{Line: only.faultLine, Message: only.fault}
 	}
-	var p parser
+	var p valueParser
 	p.reset(src, only.start)
 	value := p.expression()
 	if !p.atEnd() {
@@ -107,7 +107,7 @@ func ParseLiteral(src []byte) (Value, *text.Problem) {
 }
 
 // expressions reads one expression, or a tuple without brackets.
-func (p *parser) expressions() Value {
+func (p *valueParser) expressions() Value {
 	first := p.expression()
 	if !p.at(",") {
 		return first
@@ -119,7 +119,7 @@ func (p *parser) expressions() Value {
 	return Value{Kind: Tuple, Span: span(int(first.Span.Start), p.lastEnd), Items: items}
 }
 
-func (p *parser) expression() Value {
+func (p *valueParser) expression() Value {
 	start := p.token.start
 	value := p.operand()
 	for p.takeInfix() {
@@ -129,7 +129,7 @@ func (p *parser) expression() Value {
 	return value
 }
 
-func (p *parser) takeInfix() bool {
+func (p *valueParser) takeInfix() bool {
 	switch {
 	case p.at(",") || p.at(")"):
 		return false
@@ -145,7 +145,7 @@ func (p *parser) takeInfix() bool {
 	return true
 }
 
-func (p *parser) operand() Value {
+func (p *valueParser) operand() Value {
 	start := p.token.start
 	for p.token.kind != stringToken {
 		if p.take("lambda") {
@@ -168,7 +168,7 @@ func (p *parser) operand() Value {
 }
 
 // skipUntil passes the first such sign that is outside brackets.
-func (p *parser) skipUntil(sign string) {
+func (p *valueParser) skipUntil(sign string) {
 	for depth := 0; !p.atEnd() && (depth > 0 || !p.at(sign)); p.advance() {
 		if c := p.src[p.token.start]; closerOf[c] != 0 {
 			depth++
@@ -181,7 +181,7 @@ func (p *parser) skipUntil(sign string) {
 
 var constants = map[string]Kind{"True": True, "False": False, "None": None, "...": Computed}
 
-func (p *parser) atom() Value {
+func (p *valueParser) atom() Value {
 	switch {
 	case p.token.kind == stringToken:
 		return p.strings()
@@ -208,7 +208,7 @@ func (p *parser) atom() Value {
 	return Value{Kind: Name, Text: p.name()}
 }
 
-func (p *parser) strings() Value {
+func (p *valueParser) strings() Value {
 	parts, kind := make([]string, 0, 1), String
 	for ; p.token.kind == stringToken; p.advance() {
 		if prefix, _ := stringParts(p.bytes()); isFormatted(prefix) {
@@ -223,7 +223,7 @@ func (p *parser) strings() Value {
 	return Value{Kind: String, Text: strings.Join(parts, "")}
 }
 
-func (p *parser) trailers(value Value) Value {
+func (p *valueParser) trailers(value Value) Value {
 	// A longer name is nobody's declaration, and building it would be quadratic.
 	const maxNameLength = 1000
 	for {
@@ -252,7 +252,7 @@ func (p *parser) trailers(value Value) Value {
 }
 
 // display reads the items between brackets.
-func (p *parser) display(kind Kind, closer string) (value Value, commas int) {
+func (p *valueParser) display(kind Kind, closer string) (value Value, commas int) {
 	if p.depth++; p.depth > MaxDepth {
 		p.fail(fmt.Sprintf("brackets are nested deeper than the limit of %d", MaxDepth))
 	}

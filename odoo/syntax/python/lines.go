@@ -14,6 +14,7 @@ type line struct {
 	colon      int    // the first one outside brackets; 0 if none
 	fault      string // why it cannot be read
 	faultLine  int
+	faultAt    int // the offset of the bracket or other character that is at fault
 }
 
 // splitter cuts source into logical lines. It is the only code that looks at
@@ -103,7 +104,10 @@ func (s *splitter) next() (line, bool) {
 func (s *splitter) follow(l *line) {
 	src, number, sure := s.src, s.line, true
 	s.open = s.open[:0]
-	fail := func(at int, format string, args ...any) { l.faultLine, l.fault = at, fmt.Sprintf(format, args...) }
+	outermost := 0 // the offset of the first open bracket
+	fail := func(line, at int, format string, args ...any) {
+		l.faultLine, l.faultAt, l.fault = line, at, fmt.Sprintf(format, args...)
+	}
 	for i := l.start; ; i++ {
 		for i < len(src) && !significant[src[i]] {
 			i++
@@ -115,7 +119,7 @@ func (s *splitter) follow(l *line) {
 			}
 			indent, first := indentation(src, afterNewline(src, i))
 			if first == len(src) || startsDefinition(src[first:]) {
-				fail(s.line, "%q was never closed", s.open[0])
+				fail(s.line, outermost, "%q was never closed", s.open[0])
 				return
 			}
 			sure = sure && !l.endsBefore(indent, src[first])
@@ -127,7 +131,7 @@ func (s *splitter) follow(l *line) {
 			i = endOfLine(src, i) - 1
 		case '\\':
 			if i+1 < len(src) && !isNewline(src[i+1]) {
-				fail(number, "a backslash must end its line")
+				fail(number, i, "a backslash must end its line")
 				return
 			}
 			i, number = afterNewline(src, i+1)-1, number+1
@@ -136,7 +140,7 @@ func (s *splitter) follow(l *line) {
 			if !closed {
 				// The quotes before it may have been paired wrongly too.
 				l.end, l.lines.Last = l.start, s.line
-				fail(number, "a string was never closed")
+				fail(number, i, "a string was never closed")
 				return
 			}
 			// The text of a string may be indented anyhow.
@@ -148,14 +152,18 @@ func (s *splitter) follow(l *line) {
 				l.colon = i
 			}
 		case '(', '[', '{':
-			if s.open = append(s.open, c); len(s.open) > MaxDepth {
-				fail(s.line, "brackets are nested deeper than the limit of %d", MaxDepth)
+			if len(s.open) == 0 {
+				outermost = i
+			}
+			s.open = append(s.open, c)
+			if len(s.open) > MaxDepth {
+				fail(s.line, i, "brackets are nested deeper than the limit of %d", MaxDepth)
 				return
 			}
 		default:
 			last := len(s.open) - 1
 			if last < 0 || closerOf[s.open[last]] != c {
-				fail(number, "%q closes no bracket of its kind", c)
+				fail(number, i, "%q closes no bracket of its kind", c)
 				return
 			}
 			s.open = s.open[:last]

@@ -10,7 +10,7 @@ import (
 type scanner struct {
 	src    []byte
 	lines  *splitter
-	parser parser
+	parser valueParser
 	file   *File
 
 	line line // the next to be read
@@ -67,7 +67,7 @@ func (s *scanner) skipBlock(indent int) {
 }
 
 // parse runs read on a part of l, and reports whether that was sound.
-func (s *scanner) parse(l line, start, end int, read func(p *parser)) bool {
+func (s *scanner) parse(l line, start, end int, read func(p *valueParser)) bool {
 	p := &s.parser
 	p.reset(s.src[:end], start)
 	if read(p); !p.atEnd() {
@@ -99,7 +99,7 @@ func (s *scanner) block(indent int, class *Class, depth int) {
 			s.noteBroken(class, l, word)
 			s.skipBlock(l.indent)
 		case s.src[l.start] == '@':
-			s.parse(l, l.start+1, l.end, func(p *parser) { decorators = append(decorators, p.expression()) })
+			s.parse(l, l.start+1, l.end, func(p *valueParser) { decorators = append(decorators, p.expression()) })
 			continue
 		case word == "def" || word == "async" && string(s.wordAt(l.start+len(word))) == "def":
 			s.function(l, class, decorators)
@@ -147,7 +147,7 @@ func (s *scanner) neverRuns(l line, word string) bool {
 
 func (s *scanner) function(l line, class *Class, decorators []Value) {
 	function := Function{Decorators: decorators}
-	sound := s.parse(l, l.start, l.colon, func(p *parser) {
+	sound := s.parse(l, l.start, l.colon, func(p *valueParser) {
 		p.take("async")
 		p.expect("def")
 		function.NameSpan = span(p.token.start, p.token.end)
@@ -168,7 +168,7 @@ func (s *scanner) function(l line, class *Class, decorators []Value) {
 
 func (s *scanner) class(l line, decorators []Value, depth int) {
 	class := &Class{Decorators: decorators}
-	if !s.parse(l, l.start+len("class"), l.colon, func(p *parser) {
+	if !s.parse(l, l.start+len("class"), l.colon, func(p *valueParser) {
 		class.NameSpan = span(p.token.start, p.token.end)
 		if class.Name = p.name(); p.take("[") {
 			p.skipUntil("]")

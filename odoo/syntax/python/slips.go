@@ -4,16 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"oduit-ls/odoo/text"
 )
 
 // Slip is a syntax error that the reading of declarations does not meet.
-type Slip struct {
-	Span    text.Span
-	Message string
-	Remedy  string
-}
+type Slip = Error
 
 var needsMore = strings.Fields(". = == != + - / // % & | ^ < > <= >= += -= *= |= and or not in is if else")
 

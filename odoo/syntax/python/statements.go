@@ -11,7 +11,7 @@ var (
 func (s *scanner) statements(l line, start int, class *Class) {
 	var imports []Import
 	var assignments []Assignment
-	if !s.parse(l, start, l.end, func(p *parser) {
+	if !s.parse(l, start, l.end, func(p *valueParser) {
 		for !p.atEnd() {
 			switch {
 			case p.take("import"):
@@ -54,7 +54,7 @@ func (s *scanner) statements(l line, start int, class *Class) {
 	}
 }
 
-func (p *parser) dottedName() string {
+func (p *valueParser) dottedName() string {
 	parts := []string{p.name()}
 	for p.take(".") {
 		parts = append(parts, p.name())
@@ -62,21 +62,21 @@ func (p *parser) dottedName() string {
 	return strings.Join(parts, ".")
 }
 
-func (p *parser) alias() string {
+func (p *valueParser) alias() string {
 	if p.take("as") {
 		return p.name()
 	}
 	return ""
 }
 
-func (p *parser) importModules(imports []Import) []Import {
+func (p *valueParser) importModules(imports []Import) []Import {
 	for more := true; more; more = p.take(",") {
 		imports = append(imports, Import{Module: p.dottedName(), Alias: p.alias()})
 	}
 	return imports
 }
 
-func (p *parser) importNames(imports []Import) []Import {
+func (p *valueParser) importNames(imports []Import) []Import {
 	var from Import
 	for ; p.at(".") || p.at("..."); p.advance() {
 		from.Level += len(p.bytes())
@@ -101,7 +101,7 @@ func (p *parser) importNames(imports []Import) []Import {
 }
 
 // assignment reads any expression statement, and adds the names that it binds.
-func (p *parser) assignment(found []Assignment, lines Lines) []Assignment {
+func (p *valueParser) assignment(found []Assignment, lines Lines) []Assignment {
 	value := p.expressions()
 	if augmented[string(p.bytes())] {
 		p.advance()

@@ -2,8 +2,6 @@ package python
 
 import (
 	"bytes"
-	"strconv"
-	"strings"
 )
 
 // prefixAt returns the letters before the quote at i, if they are a string's prefix.
@@ -46,7 +44,7 @@ func skipString(src []byte, i, depth int) (end int, closed bool) {
 		case c == '{' && formatted:
 			if i+1 < len(src) && src[i+1] == '{' {
 				i++
-			} else if i, closed = skipReplacement(src, i+1, depth+1); !closed {
+			} else if i, closed = skipReplacement(src, i+1, depth+1, width == 3); !closed {
 				return i, false
 			}
 		}
@@ -55,29 +53,44 @@ func skipString(src []byte, i, depth int) (end int, closed bool) {
 }
 
 // skipReplacement finds the brace that ends a field of an f-string. Since
-// Python 3.12 such a field may hold the string's own quote.
-func skipReplacement(src []byte, i, depth int) (end int, closed bool) {
-	inFormatSpec := false
+// Python 3.12 such a field may hold comments and the string's own quote.
+func skipReplacement(src []byte, i, depth int, multiline bool) (end int, closed bool) {
 	for brackets := 0; i < len(src) && depth <= MaxDepth; i++ {
 		switch c := src[i]; {
 		case c == '}' && brackets == 0:
 			return i, true
-		case c == '{' || !inFormatSpec && closerOf[c] != 0:
+		case closerOf[c] != 0:
 			brackets++
-		case c == '}' || !inFormatSpec && isCloser(c):
+		case isCloser(c):
 			if brackets--; brackets < 0 {
 				return i, false
 			}
-		case inFormatSpec && isNewline(c):
-			return i, false
-		case inFormatSpec:
+		case c == '#':
+			i = endOfLine(src, i)
 		case c == ':' && brackets == 0:
-			inFormatSpec = true
+			return skipFormatSpec(src, i+1, depth, multiline)
 		case c == '\'' || c == '"':
 			if i, closed = skipString(src, i, depth); !closed {
 				return i, false
 			}
 			i--
+		}
+	}
+	return i, false
+}
+
+// skipFormatSpec finds the brace that ends a field, from after the field's colon.
+func skipFormatSpec(src []byte, i, depth int, multiline bool) (end int, closed bool) {
+	for ; i < len(src); i++ {
+		switch c := src[i]; {
+		case c == '}':
+			return i, true
+		case c == '{':
+			if i, closed = skipReplacement(src, i+1, depth+1, multiline); !closed {
+				return i, false
+			}
+		case isNewline(c) && !multiline && src[i-1] != '\\':
+			return i, false
 		}
 	}
 	return i, false
@@ -90,46 +103,8 @@ func stringParts(token []byte) (prefix, body []byte) {
 	return token[:quote], token[quote+width : len(token)-width]
 }
 
-var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // unquote returns the value of a string token that is no f-string.
 func unquote(token []byte) string {
 	prefix, body := stringParts(token)
-	rest := string(body)
-	if bytes.IndexByte(body, '\r') >= 0 {
-		rest = newlines.Replace(rest)
-	}
-	if bytes.IndexByte(body, '\\') < 0 || bytes.ContainsAny(prefix, "rR") {
-		return rest
-	}
-	var value strings.Builder
-	for {
-		plain, escaped, found := strings.Cut(rest, `\`)
-		value.WriteString(plain)
-		if !found || escaped == "" {
-			return value.String()
-		}
-		var meaning string
-		meaning, rest = unescape(escaped)
-		value.WriteString(meaning)
-	}
-}
-
-// unescape reads what follows a backslash. As in Python, an unknown escape stays.
-func unescape(escaped string) (meaning, rest string) {
-	if escaped[0] == '\n' {
-		return "", escaped[1:]
-	}
-	head := escaped[:min(len(escaped), 3)]
-	if digits := len(head) - len(strings.TrimLeft(head, "01234567")); digits > 0 {
-		code, _ := strconv.ParseInt(escaped[:digits], 8, 32)
-		return string(rune(code)), escaped[digits:]
-	}
-	const longest = len("U0010ffff")
-	sequence := `\` + escaped[:min(len(escaped), longest)]
-	value, _, tail, err := strconv.UnquoteChar(sequence, escaped[0])
-	if err != nil {
-		return `\`, escaped
-	}
-	return string(value), escaped[len(sequence)-len(tail)-1:]
+	return decoded(body, span(0, len(body)), styleOf(prefix))
 }

@@ -13,6 +13,9 @@ const (
 	numberToken
 	stringToken
 	signToken
+	// The parser of whole trees also tells these apart.
+	keywordToken
+	openStringToken // a string that is never closed
 )
 
 type token struct {
@@ -47,7 +50,8 @@ func tokenAt(src []byte, i int) token {
 		return token{endToken, len(src), len(src)}
 	}
 	if c := src[i]; isDigit(c) || c == '.' && i+1 < len(src) && isDigit(src[i+1]) {
-		return token{numberToken, i, skipNumber(src, i)}
+		end, _ := skipNumber(src, i)
+		return token{numberToken, i, end}
 	}
 	end := skipName(src, i)
 	if end < len(src) && (src[end] == '\'' || src[end] == '"') && (end == i || isPrefix(src[i:end])) {
@@ -61,21 +65,13 @@ func tokenAt(src []byte, i int) token {
 	return token{signToken, i, skipSign(src, i)}
 }
 
-func skipNumber(src []byte, i int) int {
-	hexadecimal := i+1 < len(src) && src[i+1]|32 == 'x'
-	for i++; i < len(src); i++ {
-		exponentSign := (src[i] == '-' || src[i] == '+') && src[i-1]|32 == 'e' && !hexadecimal
-		if !isNameByte(src[i]) && src[i] != '.' && !exponentSign {
-			break
-		}
-	}
-	return i
-}
-
 func skipSign(src []byte, i int) int {
 	c, end := src[i], i+1
 	if bytes.HasPrefix(src[i:], []byte("...")) {
 		return i + 3
+	}
+	if c == '-' && end < len(src) && src[end] == '>' {
+		return end + 1
 	}
 	if end < len(src) && src[end] == c && (c == '*' || c == '/' || c == '<' || c == '>') {
 		end++

@@ -33,7 +33,19 @@ type Constant struct {
 	Value string
 	// Pieces are the texts between the quotes of a string. Adjacent strings are one Constant with several.
 	Pieces []text.Span
+	// Styles says how each piece is written. It is nil if all are plain.
+	Styles []Style
 }
+
+// Style is a set of flags that say how to read a piece of a string.
+type Style uint8
+
+// The flags of a Style.
+const (
+	Raw           Style = 1 << iota // a backslash starts no escape
+	Binary                          // an escape stands for a byte, not for a character
+	DoubledBraces                   // two braces stand for one
+)
 
 // JoinedStr is an f-string or, if Template is set, a t-string.
 type JoinedStr struct {
