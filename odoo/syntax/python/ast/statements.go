@@ -184,3 +184,16 @@ type Break struct{ stmt }
 
 // Continue is continue.
 type Continue struct{ stmt }
+
+// Docstring returns the string that starts the body of a module, a class or a function, or nil.
+func Docstring(body []Stmt) *Constant {
+	if len(body) == 0 {
+		return nil
+	}
+	if statement, isExpression := body[0].(*ExprStmt); isExpression {
+		if constant, isConstant := statement.Value.(*Constant); isConstant && constant.Kind == String {
+			return constant
+		}
+	}
+	return nil
+}
