@@ -55,20 +55,19 @@ func (r *reader) view(id string, record *xml.Node) {
 		return
 	}
 	first := len(r.References)
-	for spec, target := range combined.Targets {
-		if spec.Origin == &view.Origin && spec.Tag != "attribute" {
-			r.locator(spec, target, view.Model)
-		}
+	for _, locator := range combined.LocatorsOf(view) {
+		r.locator(locator, view.Model)
 	}
 	slices.SortStableFunc(r.References[first:], func(a, b Reference) int { return int(a.Span.Start - b.Span.Start) })
-	if combined.Arch == nil || view.Model == "" {
+	if view.Model == "" {
 		return
 	}
-	for node := range combined.Arch.All() {
-		for _, attr := range node.Attrs {
-			if cmp.Or(attr.Origin, node.Origin) == &view.Origin && (attr.Value != "" || r.cursor >= 0) && (attr.Origin == nil || attr.Span.Start < attr.Span.End) {
-				r.attribute(node, attr, Owner{view.Model, views.FieldPath(node)})
-			}
+	for _, landed := range combined.AttributesOf(view) {
+		attr := landed.Attr
+		// An <attribute> with add or remove has no text of its own.
+		isWritten := attr.Origin == nil || attr.Span.Start < attr.Span.End
+		if isWritten && (attr.Value != "" || r.cursor >= 0) {
+			r.attribute(landed.Element, attr, Owner{view.Model, landed.FieldPath})
 		}
 	}
 }
@@ -89,13 +88,14 @@ func (r *reader) uncombined(view *views.View) {
 	}
 }
 
-func (r *reader) locator(spec, target *xml.Node, model string) {
+func (r *reader) locator(locator views.Locator, model string) {
+	spec, target := locator.Spec, locator.Target
 	written := cmp.Or(spec.Attr("expr"), spec.Attr("name"), &xml.Attr{Span: spec.TagSpan}).Span
 	// The element itself would keep its whole arch in memory, once for each view of the file.
 	alone := *target
 	alone.Parent, alone.Children = nil, nil
 	r.References = append(r.References, Reference{Kind: Element, Use: Locator, Span: written, Target: &alone})
-	field := Reference{Kind: Field, Use: Locator, Owner: Owner{model, views.FieldPath(target)}, Guess: true}
+	field := Reference{Kind: Field, Use: Locator, Owner: Owner{model, locator.FieldPath}, Guess: true}
 	if target.Tag == "field" && spec.Tag == "field" {
 		r.add(field, written)
 	} else if target.Tag == "field" {

@@ -18,13 +18,13 @@ type Scope struct {
 	*index.Snapshot
 	Set    graph.Set // nil for every addon
 	Schema func() *orm.Schema
-	Views  func() *views.Catalog
 
 	trees    map[string]*xml.Document
 	elements map[string]map[int32]*xml.Node
 	ids      map[*index.Addon]map[string][]Declaration
 	closures map[string]graph.Set
 	everyone *Scope
+	catalog  *views.Catalog
 }
 
 // Of is the scope of a set of addons, or of all if that is nil.
@@ -33,7 +33,6 @@ func Of(snapshot *index.Snapshot, set graph.Set) *Scope {
 		Snapshot: snapshot, Set: set, trees: map[string]*xml.Document{}, elements: map[string]map[int32]*xml.Node{},
 		ids: map[*index.Addon]map[string][]Declaration{}, closures: map[string]graph.Set{},
 	}
-	s.Views = sync.OnceValue(s.catalog)
 	s.Schema = sync.OnceValue(func() *orm.Schema {
 		if set == nil {
 			return orm.New(snapshot, snapshot.Registry())
@@ -88,10 +87,13 @@ func (s *Scope) Document(path string) *xml.Document {
 	return s.trees[path]
 }
 
-// Forget frees the trees that were read.
+// Forget frees the trees that were read, and the views that were combined.
 func (s *Scope) Forget() {
 	clear(s.trees)
 	clear(s.elements)
+	if s.catalog != nil {
+		s.catalog.Forget()
+	}
 }
 
 // Element is the one that declares a record; nil for a row of CSV.

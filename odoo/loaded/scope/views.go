@@ -10,8 +10,16 @@ import (
 	"oduit-ls/odoo/syntax/xml"
 )
 
-// catalog loads the views' records in Odoo's order, so a later one updates an earlier one.
-func (s *Scope) catalog() *views.Catalog {
+// Views holds the views of the scope's addons.
+func (s *Scope) Views() *views.Catalog {
+	if s.catalog == nil {
+		s.catalog = s.loadViews()
+	}
+	return s.catalog
+}
+
+// loadViews loads the views' records in Odoo's order, so a later one updates an earlier one.
+func (s *Scope) loadViews() *views.Catalog {
 	var all []*views.View
 	byID := map[string]*views.View{}
 	for _, addon := range s.Members() {
@@ -137,15 +145,25 @@ func fromTemplate(arch *xml.Node, record index.Record) *xml.Node {
 	return arch
 }
 
-// AsLoaded combines a view with those that Odoo surely has when it loads it.
+// AsLoaded combines a view with those that Odoo surely has when it loads it. It is quick for views that are
+// asked for in the order of their files. The result is valid only until the next call of this or of ParentBefore.
 func (s *Scope) AsLoaded(view *views.View) *views.Combination {
-	return s.Views().Combine(view, s.Before(view))
+	return s.Views().At(view, s.momentOf(view))
+}
+
+// ParentBefore combines a view's parent as it is just before Odoo loads the view. It is nil if there is no parent.
+// The result is valid as long as that of AsLoaded.
+func (s *Scope) ParentBefore(view *views.View) *views.Combination {
+	parent := s.Views().View(view.Parent)
+	if parent == nil {
+		return nil
+	}
+	return s.Views().At(parent, s.momentOf(view))
 }
 
 // Before tells the views that Odoo surely has when it loads this one.
-func (s *Scope) Before(view *views.View) func(*views.View) bool {
-	closure := s.Closure(view.Addon)
-	return func(other *views.View) bool {
-		return closure[other.Addon] && (other.Order < view.Order || other.Addon != view.Addon) && (view.Demo || !other.Demo)
-	}
+func (s *Scope) Before(view *views.View) func(*views.View) bool { return s.momentOf(view).Has }
+
+func (s *Scope) momentOf(view *views.View) views.Moment {
+	return views.Moment{View: view, Addons: s.Closure(view.Addon)}
 }

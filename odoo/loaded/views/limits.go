@@ -21,7 +21,7 @@ const LimitRemedy = "Look for extensions that each repeat $0, or wrap what the o
 // refuse ends the combination at the instruction that would pass a limit.
 func (c *Combination) refuse(spec *xml.Node, format string, args ...any) {
 	c.Refusal = &Fault{Spec: spec, Message: fmt.Sprintf(format, args...), Undecided: true}
-	c.Faults = append(c.Faults, *c.Refusal)
+	c.addFault(*c.Refusal)
 }
 
 // admitCopy counts one copy of an element by $0. It refuses the combination if that passes a limit.

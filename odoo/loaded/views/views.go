@@ -3,7 +3,6 @@
 package views
 
 import (
-	"cmp"
 	"slices"
 
 	"oduit-ls/odoo/syntax/xml"
@@ -32,12 +31,20 @@ type Catalog struct {
 	// refused holds, by its first view, the latest combination that passed a limit. Another that starts with the
 	// same views would end alike, and is not worked out again.
 	refused map[*View]*Combination
+
+	members  map[*View]*member // nil for a view that has no root
+	families []*family
+
+	walkBudget int // that each combination starts with
+	// plain leaves every search to a walk or to the general evaluator. Tests hold the quick ways against that.
+	plain bool
 }
 
 // NewCatalog takes the views in any order.
 func NewCatalog(all []*View) *Catalog {
 	c := &Catalog{
 		byID: make(map[string]*View, len(all)), children: map[string][]*View{}, refused: map[*View]*Combination{},
+		members: map[*View]*member{}, walkBudget: indexAfter,
 	}
 	for _, view := range all {
 		if c.byID[view.ID] = view; view.Parent != "" {
@@ -64,7 +71,7 @@ func (c *Catalog) Lineage(view *View) (lineage []*View, whole bool) {
 // Combine gives the arch that a view is part of. Its parents always count,
 // and of the other extensions the active ones that pass the filter. The result must not be changed.
 func (c *Catalog) Combine(view *View, counts func(*View) bool) *Combination {
-	combined := &Combination{Targets: map[*xml.Node]*xml.Node{}}
+	combined := c.newCombination()
 	lineage, whole := c.Lineage(view)
 	if !whole {
 		return combined
@@ -74,16 +81,14 @@ func (c *Catalog) Combine(view *View, counts func(*View) bool) *Combination {
 	if known := c.refused[root]; known != nil && slices.Equal(known.Applied, order[:min(len(order), len(known.Applied))]) {
 		return known
 	}
-	if combined.Arch = root.Arch(); combined.Arch == nil {
+	combined.Arch = root.Arch()
+	if combined.Arch == nil {
 		return combined
 	}
-	combined.Applied = order
-	for i := 1; i < len(order); i++ {
-		if specs := order[i].Arch(); specs != nil {
-			combined.apply(specs)
-		}
+	for _, next := range order {
+		combined.add(next)
 		if combined.Refusal != nil {
-			combined.Applied, c.refused[root] = order[:i+1], combined
+			c.refused[root] = combined
 			break
 		}
 	}
@@ -92,18 +97,20 @@ func (c *Catalog) Combine(view *View, counts func(*View) bool) *Combination {
 
 // inOrder lists the views that Combine applies, from the root of a lineage on.
 func (c *Catalog) inOrder(lineage []*View, counts func(*View) bool) (order []*View) {
+	inLineage := make(map[*View]bool, len(lineage))
+	for _, view := range lineage {
+		inLineage[view] = true
+	}
 	// A primary view starts from its parent with all the extensions.
 	deferred := []*View{lineage[len(lineage)-1]}
 	var visit func(*View)
 	visit = func(parent *View) {
 		order = append(order, parent)
-		children := c.children[parent.ID]
-		slices.SortFunc(children, func(a, b *View) int { return cmp.Or(a.Priority-b.Priority, a.Order-b.Order) })
-		for _, child := range children {
-			switch inLineage := slices.Contains(lineage, child); {
-			case child.Primary && inLineage:
+		for _, child := range c.childrenOf(parent) {
+			switch {
+			case child.Primary && inLineage[child]:
 				deferred = append(deferred, child)
-			case inLineage || !child.Primary && !child.Inactive && child.Model == parent.Model && counts(child):
+			case inLineage[child] || child.extends(parent) && counts(child):
 				visit(child)
 			}
 		}

@@ -5,6 +5,7 @@ package xml
 
 import (
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/text"
 )
@@ -59,6 +60,9 @@ func (f *Flat) Document() *Document {
 	}
 	for i := range nodes {
 		nodes[i].fillTexts(whole, f.Elements[i].Content)
+	}
+	if strings.Contains(whole, "xmlns") || strings.Contains(whole, "xml:") {
+		top.resolveNamespaces(map[string]string{"xml": xmlNamespace})
 	}
 	document := &Document{Top: top, Comments: slices.Clone(f.comments), Errors: slices.Clone(f.errors)}
 	if f.gaveUp.Message != "" {

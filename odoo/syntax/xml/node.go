@@ -17,12 +17,13 @@ type Origin struct {
 
 // Node is an element. The comments are in its Document.
 type Node struct {
-	Tag      string
-	Attrs    []Attr
-	Text     string // before the first child
-	Tail     string // between its end and the next sibling
-	Parent   *Node
-	Children []*Node
+	Tag       string // as written, with its prefix
+	Namespace string // that the tag was in where it was written
+	Attrs     []Attr
+	Text      string // before the first child
+	Tail      string // between its end and the next sibling
+	Parent    *Node
+	Children  []*Node
 
 	Span       text.Span // the whole element
 	StartTag   text.Span // from "<" to ">" or "/>", both included
@@ -35,6 +36,7 @@ type Node struct {
 // Attr is an attribute.
 type Attr struct {
 	Name, Value string
+	Namespace   string // empty unless the name has a prefix
 	NameSpan    text.Span
 	Span        text.Span // of the value as written, without its quotes
 	Origin      *Origin   // nil unless another than the element's
@@ -115,19 +117,6 @@ func (n *Node) TextBefore(index int) *string {
 
 // Index is the place of n among its siblings.
 func (n *Node) Index() int { return slices.Index(n.Parent.Children, n) }
-
-// Detach takes n out of its parent. Its tail stays behind.
-func (n *Node) Detach() {
-	at := n.Index()
-	*n.Parent.TextBefore(at) += n.Tail
-	n.Parent.Children = slices.Delete(n.Parent.Children, at, at+1)
-	n.Parent, n.Tail = nil, ""
-}
-
-// InsertBefore makes sibling the element before n.
-func (n *Node) InsertBefore(sibling *Node) {
-	sibling.Parent, n.Parent.Children = n.Parent, slices.Insert(n.Parent.Children, n.Index(), sibling)
-}
 
 var (
 	escapeText      = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")

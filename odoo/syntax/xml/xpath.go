@@ -2,6 +2,8 @@ package xml
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/antchfx/xpath"
@@ -9,14 +11,16 @@ import (
 	"oduit-ls/odoo/support/lazyregexp"
 )
 
-// The ways in which an expression gets no answer. Only the first is surely its author's fault.
+// The ways in which an expression gets no answer. All but the last are surely its author's fault.
 var (
 	ErrMalformed   = errors.New("its brackets or quotes do not pair")
+	ErrPrefix      = errors.New("it has a prefix, and Odoo declares none")
 	ErrUnsupported = errors.New("oduit-ls cannot evaluate it")
 )
 
 const (
-	maxExpression = 4096
+	// MaxExpression is the length of the longest expression that is evaluated.
+	MaxExpression = 4096
 	// maxSteps ends an expression that nests searches of the whole tree.
 	maxSteps = 5_000_000
 )
@@ -26,9 +30,10 @@ var (
 	literal  = lazyregexp.Compile(`'[^']*'|"[^"]*"`)
 )
 
-// Select returns the elements that an XPath finds from root, in document order.
-func Select(root *Node, expression string) (found []*Node, err error) {
-	if len(expression) > maxExpression {
+// Select returns the elements that an XPath finds from an element, in document order. It evaluates as lxml does
+// for Odoo, which adds the function hasclass.
+func Select(from *Node, expression string) (found []*Node, err error) {
+	if len(expression) > MaxExpression {
 		return nil, ErrUnsupported
 	} else if bare := literal.ReplaceAllString(expression, "x"); strings.TrimSpace(bare) == "" || strings.ContainsAny(bare, `'"`) ||
 		strings.Count(bare, "[") != strings.Count(bare, "]") || strings.Count(bare, "(") != strings.Count(bare, ")") {
@@ -40,17 +45,28 @@ func Select(root *Node, expression string) (found []*Node, err error) {
 			found, err = nil, ErrUnsupported
 		}
 	}()
-	compiled, err := xpath.Compile(hasClass.ReplaceAllStringFunc(expression, spellHasClass))
+	bound, namespaces, err := bindNameTests(hasClass.ReplaceAllStringFunc(expression, spellHasClass))
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := xpath.CompileWithNS(bound, namespaces)
 	if err != nil {
 		return nil, ErrUnsupported
 	}
+	root := from
+	for root.Parent != nil && root.Parent.Tag != "" {
+		root = root.Parent
+	}
 	matched := map[*Node]bool{}
-	for results := compiled.Select(&navigator{root: root, node: root, steps: new(int)}); results.MoveNext(); {
+	for results := compiled.Select(&navigator{root: root, node: from, steps: new(int)}); results.MoveNext(); {
 		at := results.Current().(*navigator)
 		if at.NodeType() != xpath.ElementNode {
 			return nil, ErrUnsupported
 		}
 		matched[at.node] = true
+	}
+	if len(matched) == 1 {
+		return slices.Collect(maps.Keys(matched)), nil
 	}
 	for node := range root.All() {
 		if len(found) == len(matched) {
@@ -99,14 +115,34 @@ func (n *navigator) NodeType() xpath.NodeType {
 func (n *navigator) LocalName() string {
 	switch n.NodeType() {
 	case xpath.AttributeNode:
-		return n.node.Attrs[n.attribute-1].Name
+		return n.node.Attrs[n.attribute-1].LocalName()
 	case xpath.ElementNode:
-		return n.node.Tag
+		return n.node.LocalName()
 	}
 	return ""
 }
 
-func (n *navigator) Prefix() string { return "" }
+func (n *navigator) Prefix() string {
+	switch n.NodeType() {
+	case xpath.AttributeNode:
+		attr := n.node.Attrs[n.attribute-1]
+		return prefixOf(attr.Name, attr.Namespace, n.node, true)
+	case xpath.ElementNode:
+		return prefixOf(n.node.Tag, n.node.Namespace, n.node, false)
+	}
+	return ""
+}
+
+// NamespaceURL is not in the library's interface, but the library looks for it.
+func (n *navigator) NamespaceURL() string {
+	switch n.NodeType() {
+	case xpath.AttributeNode:
+		return n.node.Attrs[n.attribute-1].Namespace
+	case xpath.ElementNode:
+		return n.node.Namespace
+	}
+	return ""
+}
 
 func (n *navigator) Value() string {
 	switch n.NodeType() {
@@ -161,11 +197,16 @@ func (n *navigator) MoveToParent() bool {
 }
 
 func (n *navigator) MoveToNextAttribute() bool {
-	if n.node == nil || n.text > 0 || n.attribute == len(n.node.Attrs) {
+	if n.node == nil || n.text > 0 {
 		return false
 	}
-	n.attribute++
-	return true
+	for next := n.attribute; next < len(n.node.Attrs); next++ {
+		if !n.node.Attrs[next].DeclaresNamespace() {
+			n.attribute = next + 1
+			return true
+		}
+	}
+	return false
 }
 
 func (n *navigator) MoveToChild() bool {
