@@ -1,8 +1,10 @@
 package bench_test
 
 import (
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +13,11 @@ import (
 	"oduit-ls/tests/internal/bed"
 )
 
-// BenchmarkColdIndex sets a cold process that indexes all of Odoo beside a loop that only reads those files.
+// otherBuild names the variable that may hold the absolute path of another build of the program.
+const otherBuild = "ODUIT_LS_BENCH_OTHER"
+
+// BenchmarkColdIndex sets a cold process that indexes all of Odoo beside a loop that only reads those files,
+// and beside the other build if there is one.
 func BenchmarkColdIndex(b *testing.B) {
 	p := realProject(b).WithoutDaemon()
 	snapshot := index.New(index.Layout{Roots: []string{bed.Odoo(b).Addons, p.Path("custom")}}).Snapshot()
@@ -22,19 +28,32 @@ func BenchmarkColdIndex(b *testing.B) {
 			files = append(files, file.Path)
 		}
 	}
-	addons, size, peak := len(snapshot.Addons()), 0, int64(0)
-	times := medians(15, reading(b, files, &size), func() time.Duration {
-		shrink()
-		took, held := timeCommand(b, p.Command(p.Binary, "agent", "find-model-extensions", "res.partner"))
-		peak = max(peak, held)
-		return took
-	})
+	indexing := func(binary string, peaks *[]int64) func() time.Duration {
+		return func() time.Duration {
+			shrink()
+			took, peak := timeCommand(b, p.Command(binary, "agent", "find-model-extensions", "res.partner"))
+			*peaks = append(*peaks, peak)
+			return took
+		}
+	}
+	addons, size := len(snapshot.Addons()), 0
+	var peaks, otherPeaks []int64
+	contenders := []func() time.Duration{reading(b, files, &size), indexing(p.Binary, &peaks)}
+	other := os.Getenv(otherBuild)
+	if other != "" {
+		contenders = append(contenders, indexing(other, &otherPeaks))
+	}
+	times := medians(15, contenders...)
 	b.Logf("%d addons, %d files, %d MB", addons, len(files), size>>20)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(milliseconds(times[0]), "read-ms")
 	b.ReportMetric(milliseconds(times[1]), "index-ms")
 	b.ReportMetric(float64(times[1])/float64(times[0]), "x-read")
-	b.ReportMetric(float64(peak>>20), "peak-MB")
+	b.ReportMetric(float64(slices.Max(peaks)>>20), "peak-MB")
+	if other != "" {
+		b.ReportMetric(float64(times[1])/float64(times[2]), "x-time-of-other")
+		b.ReportMetric(float64(median(peaks))/float64(median(otherPeaks)), "x-memory-of-other")
+	}
 }
 
 func indexAll(snapshot *index.Snapshot) {

@@ -75,11 +75,12 @@ func medians(rounds int, contenders ...func() time.Duration) []time.Duration {
 	}
 	middle := make([]time.Duration, len(contenders))
 	for i := range times {
-		slices.Sort(times[i])
-		middle[i] = times[i][rounds/2]
+		middle[i] = median(times[i])
 	}
 	return middle
 }
+
+func median[T ~int64](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
