@@ -17,7 +17,15 @@ type Field struct {
 	// Delegate is the field of another model that this one stands for, by _inherits.
 	Delegate *Field
 
-	resolving bool
+	// Without these, a chain of related fields would be followed again at each step of each path.
+	comodel memo[string]
+	related memo[*Field]
+}
+
+// memo is a value that is worked out once.
+type memo[T any] struct {
+	value T
+	known bool
 }
 
 // Definition is a field as one class has it.
@@ -66,7 +74,14 @@ func (m *Model) field(name string) *Field {
 	return m.fields[name]
 }
 
-func (m *Model) delegates() (parents []*Model) {
+func (m *Model) delegates() []*Model {
+	if !m.parents.known {
+		m.parents = memo[[]*Model]{m.findDelegates(), true}
+	}
+	return m.parents.value
+}
+
+func (m *Model) findDelegates() (parents []*Model) {
 	for _, part := range m.Parts {
 		if part.Declared == nil {
 			continue
@@ -123,12 +138,14 @@ func (f *Field) Comodel() string {
 	case len(f.Definitions) == 0:
 		return "res.users"
 	}
-	if target := f.Related(); target != nil && !f.resolving {
-		f.resolving = true
-		defer func() { f.resolving = false }()
-		return target.Comodel()
+	if !f.comodel.known {
+		// A related path that leads back to this field meets the comodel that the field names itself.
+		f.comodel = memo[string]{f.Attribute("relation").AsString(), true}
+		if target := f.Related(); target != nil {
+			f.comodel.value = target.Comodel()
+		}
 	}
-	return f.Attribute("relation").AsString()
+	return f.comodel.value
 }
 
 // Related is the field at the end of a related field's path, or nil.
@@ -136,12 +153,18 @@ func (f *Field) Related() *Field {
 	if f.Delegate != nil {
 		return f.Delegate.Related()
 	}
+	if !f.related.known {
+		f.related.known = true // so it is nil for a path that leads back to this field
+		f.related.value = f.followRelated()
+	}
+	return f.related.value
+}
+
+func (f *Field) followRelated() *Field {
 	written := f.Attribute("related").AsString()
-	if written == "" || f.resolving {
+	if written == "" {
 		return nil
 	}
-	f.resolving = true
-	defer func() { f.resolving = false }()
 	path := strings.Split(written, ".")
 	if owner := f.Model.schema.Follow(f.Model.Name, path[:len(path)-1]...); owner != nil {
 		return owner.Field(path[len(path)-1])

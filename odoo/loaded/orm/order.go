@@ -21,29 +21,40 @@ func (s *Schema) build(name string) *Model {
 		return nil
 	}
 	model := &Model{Name: name, Kind: classes[declared].Kind, schema: s}
-	var bases [][]*Part // the order of each base, which starts with itself
-	for _, class := range classes[declared:] {
-		next := [][]*Part{s.orderOf(class)}
-		for _, parent := range append(slices.Clone(class.Inherit), everyModelsParent) {
-			if parent == name {
-				next = moveLast(next, bases...)
-			} else if other := s.Model(parent); other != nil {
-				next = moveLast(next, other.order)
-			}
-		}
-		bases = next
-	}
+	bases := s.basesOf(name, classes[declared:])
 	model.order = append([]*Part{{}}, merge(bases)...)
 	model.Parts = slices.DeleteFunc(slices.Clone(model.order), func(part *Part) bool { return part.Class == nil })
 	return model
 }
 
-func moveLast(bases [][]*Part, more ...[]*Part) [][]*Part {
-	moved := make(map[*Part]bool, len(more))
-	for _, order := range more {
-		moved[order[0]] = true
+// basesOf gives the order of each base of a model, which starts with that base. Each class puts itself and its
+// parents around the bases that the model had before, which stand where the class names the model.
+func (s *Schema) basesOf(name string, classes []*index.Class) [][]*Part {
+	var before, after [][]*Part // before is in reverse
+	for _, class := range classes {
+		parents := append(slices.Clone(class.Inherit), everyModelsParent)
+		own := [][]*Part{s.orderOf(class)}
+		split := len(own)
+		for _, parent := range parents {
+			if parent == name {
+				split = len(own)
+			} else if other := s.Model(parent); other != nil {
+				own = append(own, other.order)
+			}
+		}
+		slices.Reverse(own[:split])
+		before, after = append(before, own[:split]...), append(after, own[split:]...)
 	}
-	return append(slices.DeleteFunc(bases, func(order []*Part) bool { return moved[order[0]] }), more...)
+	// A base that comes several times keeps its last place.
+	slices.Reverse(after)
+	seen := map[*Part]bool{}
+	bases := slices.DeleteFunc(append(after, before...), func(order []*Part) bool {
+		repeated := seen[order[0]]
+		seen[order[0]] = true
+		return repeated
+	})
+	slices.Reverse(bases)
+	return bases
 }
 
 var coreClasses = map[index.ModelKind][]string{
@@ -78,23 +89,43 @@ func merge(bases [][]*Part) (order []*Part) {
 	for _, base := range bases {
 		lists[len(bases)] = append(lists[len(bases)], base[0])
 	}
-	behind, taken := map[*Part]int{}, map[*Part]bool{}
-	for _, list := range lists {
+	behind := map[*Part]int{}  // in how many lists a part comes after the head
+	heads := map[*Part][]int{} // the lists that start with a part
+	for i, list := range lists {
+		heads[list[0]] = append(heads[list[0]], i)
 		for _, part := range list[1:] {
 			behind[part]++
 		}
 	}
-	for len(lists) > 0 {
-		next := lists[max(0, slices.IndexFunc(lists, func(list []*Part) bool { return behind[list[0]] == 0 }))][0]
+	taken := map[*Part]bool{}
+	// No list before firstReady has a head that may be taken, and those before firstLeft are empty.
+	for firstReady, firstLeft := 0, 0; firstLeft < len(lists); {
+		for firstReady < len(lists) && (len(lists[firstReady]) == 0 || behind[lists[firstReady][0]] > 0) {
+			firstReady++
+		}
+		next := lists[firstLeft][0]
+		if firstReady < len(lists) {
+			next = lists[firstReady][0]
+		}
 		order, taken[next] = append(order, next), true
-		for i := range lists {
+		for _, i := range heads[next] {
 			for len(lists[i]) > 0 && taken[lists[i][0]] {
-				if lists[i] = lists[i][1:]; len(lists[i]) > 0 {
-					behind[lists[i][0]]--
-				}
+				lists[i] = lists[i][1:]
+			}
+			if len(lists[i]) == 0 {
+				continue
+			}
+			head := lists[i][0]
+			heads[head] = append(heads[head], i)
+			behind[head]--
+			if behind[head] == 0 {
+				firstReady = min(firstReady, slices.Min(heads[head]))
 			}
 		}
-		lists = slices.DeleteFunc(lists, func(list []*Part) bool { return len(list) == 0 })
+		delete(heads, next)
+		for firstLeft < len(lists) && len(lists[firstLeft]) == 0 {
+			firstLeft++
+		}
 	}
 	return order
 }

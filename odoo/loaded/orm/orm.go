@@ -4,7 +4,6 @@
 package orm
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -18,18 +17,20 @@ type Schema struct {
 	snapshot *index.Snapshot
 	models   map[string]*Model
 	parts    map[*python.Class]*Part
-	dynamic  map[*index.Class]bool
+	dynamic  map[string]map[string]bool // by path, the names of classes that get members by code
 }
 
 // New builds nothing yet.
 func New(snapshot *index.Snapshot, registry *index.Registry) *Schema {
-	return &Schema{registry, snapshot, map[string]*Model{}, map[*python.Class]*Part{}, map[*index.Class]bool{}}
+	return &Schema{registry, snapshot, map[string]*Model{}, map[*python.Class]*Part{}, map[string]map[string]bool{}}
 }
 
 // Part is one class in a model's order.
 type Part struct {
 	index.PlacedClass              // its Addon is empty for Odoo's own
 	Declared          *index.Class // nil for a class that is only a Python base
+
+	byName *members
 }
 
 // Model is a model with all its classes.
@@ -40,7 +41,12 @@ type Model struct {
 
 	schema *Schema
 	order  []*Part // with a blank part for each model, as Odoo makes a class for each
-	fields map[string]*Field
+
+	// These are worked out when first asked for.
+	fields                        map[string]*Field
+	partsByMember                 map[string][]*Part
+	parents                       memo[[]*Model] // by _inherits
+	unknownParents, membersByCode memo[bool]
 }
 
 // Model returns nil for a name that no class declares.
@@ -70,93 +76,6 @@ func (s *Schema) Follow(name string, path ...string) *Model {
 type Method struct {
 	*python.Function
 	*Part
-}
-
-// Chain lists the methods of a name, in the order in which super() reaches them.
-func (m *Model) Chain(name string) (chain []Method) {
-	defined := false
-	for _, part := range m.Parts {
-		if method := part.method(name); method != nil {
-			chain, defined = append(chain, Method{method, part}), true
-			continue
-		}
-		// A function may also be given the name by an assignment.
-		for _, given := range part.Assignments {
-			if given.Name == name && given.Value.Kind == python.Name {
-				chain = append(chain, Method{&python.Function{Name: name, NameSpan: given.NameSpan, Lines: given.Lines}, part})
-				defined = defined || part.method(given.Value.Text) != nil
-				break
-			}
-		}
-	}
-	if !defined {
-		return nil
-	}
-	return chain
-}
-
-func (p *Part) method(name string) *python.Function {
-	for i := range slices.Backward(p.Methods) {
-		if p.Methods[i].Name == name {
-			return &p.Methods[i]
-		}
-	}
-	return nil
-}
-
-// addsByCode reports whether a class's file gives it members under computed names.
-func (s *Schema) addsByCode(class *index.Class) bool {
-	if _, known := s.dynamic[class]; !known {
-		src, _ := s.snapshot.Text(class.Path)
-		_, set, _ := bytes.Cut(src, []byte("setattr("+class.Name+", "))
-		s.dynamic[class] = len(set) > 0 && !bytes.HasPrefix(set, []byte("'global'")) ||
-			slices.ContainsFunc([]string{"locals()[", "vars()[", "locals().update"}, func(sign string) bool { return bytes.Contains(src, []byte(sign)) })
-	}
-	return s.dynamic[class]
-}
-
-// MethodNames is sorted.
-func (m *Model) MethodNames() (names []string) {
-	for _, part := range m.Parts {
-		for _, method := range part.Methods {
-			names = append(names, method.Name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Setting is the value that the model has for a class attribute such as _table.
-func (m *Model) Setting(name string) python.Value {
-	for _, part := range m.Parts {
-		for _, assignment := range slices.Backward(part.Assignments) {
-			if assignment.Name == name && part.Addon != "" {
-				return assignment.Value
-			}
-		}
-	}
-	return python.Value{}
-}
-
-// Unsure reports whether the model may have a field or a method of this name
-// that the source does not show as one.
-func (m *Model) Unsure(name string) bool {
-	if m.Setting(name).Kind != python.Absent || m.schema.snapshot.Core("BaseModel").Class == nil {
-		return true
-	}
-	for _, model := range append(m.delegates(), m) {
-		if model.Setting(name).Kind != python.Absent && model.Field(name) == nil {
-			return true
-		}
-		for _, part := range model.Parts {
-			if class := part.Declared; class != nil && (class.Obscure || name != "" && m.schema.addsByCode(class)) {
-				return true
-			} else if class != nil && slices.ContainsFunc(slices.Concat(class.Inherit, class.Delegates), func(parent string) bool { return m.schema.Model(parent) == nil }) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // Table is the name of the model's table, or "" if Odoo makes none for it.
