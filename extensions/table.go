@@ -9,8 +9,8 @@ import (
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/database"
+	"oduit-ls/extensions/dbdrift"
 	"oduit-ls/extensions/documents"
-	"oduit-ls/extensions/drift"
 	"oduit-ls/extensions/environment"
 	"oduit-ls/extensions/explain"
 	"oduit-ls/extensions/jobs"
@@ -39,7 +39,7 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		database.Operations(),
 		records.Operations(),
 		checks.Operations(),
-		drift.Operations(),
+		dbdrift.Operations(),
 		explain.Operations(),
 		usages.Operations(),
 		overview.Operations(),

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"

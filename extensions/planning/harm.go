@@ -3,7 +3,7 @@ package planning
 import (
 	"context"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"

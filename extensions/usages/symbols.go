@@ -6,8 +6,6 @@ import (
 
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
-	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/navigate"
 )
 
 // SearchSymbols is search-symbols.
@@ -51,31 +49,16 @@ type Symbol struct {
 // Window makes the dispatcher cut the list, although the limit has a default here.
 func (in Query) Window() op.Page { return op.Page{Offset: in.Offset, Limit: in.Limit} }
 
-const maxQuery = 200
-
-// Search is for an editor's workspace symbols.
-func Search(evidence op.Evidence, query string) []navigate.Symbol {
-	s, err := lookup.Open(op.NewCall(op.Caller{Evidence: evidence}))
-	if err != nil || len(query) > maxQuery {
-		return nil
-	}
-	return search(s, s.InLoadOrder(nil), query)
-}
-
-func search(s *lookup.Source, addons []*index.Addon, query string) []navigate.Symbol {
-	return navigate.Search(s.Snapshot, addons, query, func(addon *index.Addon) bool { return s.TypeOf(addon) == lookup.Custom })
-}
-
 func searchSymbols(_ context.Context, call *op.Call, input Query) (*Symbols, error) {
-	if len(input.Text) > maxQuery {
-		return nil, op.Usage("the query is longer than the limit of %d bytes", maxQuery)
+	if len(input.Text) > lookup.MaxQuery {
+		return nil, op.Usage("the query is longer than the limit of %d bytes", lookup.MaxQuery)
 	}
 	s, addons, err := searched(call, input.Modules)
 	if err != nil {
 		return nil, err
 	}
 	answer := &Symbols{Query: input.Text}
-	for _, found := range search(s, addons, input.Text) {
+	for _, found := range s.Search(addons, input.Text) {
 		if kind := kindNames[found.Kind]; len(input.Kinds) == 0 || slices.Contains(input.Kinds, kind) {
 			answer.Symbols = append(answer.Symbols, Symbol{found.Name, kind, found.Model, found.Detail, found.Addon, found.Path, found.Line})
 		}

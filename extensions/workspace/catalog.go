@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/op"
 	"oduit-ls/runtime/postgres"
 )

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"oduit-ls/extensions/usages"
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/navigate"
 	"oduit-ls/odoo/refs"
@@ -68,6 +69,15 @@ func (x Indexed) less(result []byte) Indexed {
 	return x
 }
 
+// searchSymbols answers an editor's search of the workspace.
+func searchSymbols(evidence op.Evidence, query string) []navigate.Symbol {
+	s, err := lookup.Open(op.NewCall(op.Caller{Evidence: evidence}))
+	if err != nil || len(query) > lookup.MaxQuery {
+		return nil
+	}
+	return s.Search(s.InLoadOrder(nil), query)
+}
+
 func (w *Workspace) askIndex(ctx context.Context, question Question) (x Indexed) {
 	ours := []string{odools.Definition, odools.Declaration, odools.References}
 	if question.OfEditor {
@@ -83,7 +93,7 @@ func (w *Workspace) askIndex(ctx context.Context, question Question) (x Indexed)
 	}
 	x.snapshot, x.mappers = snapshot, map[string]*text.Mapper{}
 	if question.Method == odools.WorkspaceSymbol {
-		x.Symbols, x.understood = usages.Search(evidence, question.Query), true
+		x.Symbols, x.understood = searchSymbols(evidence, question.Query), true
 		return x
 	}
 	mapper := x.Mapper(question.Path)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/internal/live"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/internal/live"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/runtime/postgres"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/odoo/loaded/migration"
 	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"oduit-ls/extensions/drift"
+	"oduit-ls/extensions/internal/drift"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"context"
 	"log/slog"
 	"maps"
 	"slices"
@@ -18,20 +19,37 @@ import (
 	"oduit-ls/runtime/odools"
 )
 
-// checker keeps check-addon's diagnostics up with an editor's open files. What
-// is typed during one check is gathered into the next.
+// checker keeps check-addon's diagnostics up with an editor's open files. What is typed during one check is
+// gathered into the next. Its session owns it, and stops it when the editor leaves.
 type checker struct {
 	diagnostics *diagnostics
+	due         chan struct{} // holds a value while a check is wanted
+	cancel      context.CancelFunc
+	running     sync.WaitGroup
 
-	mu           sync.Mutex
-	view         odools.View
-	edited       string
-	due, running bool
+	mu     sync.Mutex
+	view   odools.View
+	edited string
 }
 
 // othersDelay is how long the typing must pause before the other open files are checked.
 const othersDelay = 200 * time.Millisecond
 
+// startChecker starts the goroutine that checks. The caller must call stop.
+func startChecker(diagnostics *diagnostics) *checker {
+	ctx, cancel := context.WithCancel(context.Background())
+	c := &checker{diagnostics: diagnostics, due: make(chan struct{}, 1), cancel: cancel}
+	c.running.Go(func() { c.run(ctx) })
+	return c
+}
+
+// stop waits for a check that is under way, and publishes nothing of it.
+func (c *checker) stop() {
+	c.cancel()
+	c.running.Wait()
+}
+
+// show tells the checker of the open files, and which of them was last edited.
 func (c *checker) show(view odools.View, edited string) {
 	c.mu.Lock()
 	c.view, c.edited = view, edited
@@ -39,53 +57,56 @@ func (c *checker) show(view odools.View, edited string) {
 	c.stir()
 }
 
+func (c *checker) shown() (view odools.View, edited string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.view, c.edited
+}
+
+// stir asks for another check, and never waits.
 func (c *checker) stir() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.due = true; !c.running {
-		c.running = true
-		go c.run()
+	select {
+	case c.due <- struct{}{}:
+	default:
 	}
 }
 
-// next is false once nothing is due, and then the run must end.
-func (c *checker) next() (odools.View, string, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.running, c.due = c.due, false
-	return c.view, c.edited, c.running
-}
-
-func (c *checker) interrupted() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.due
-}
-
-func (c *checker) run() {
-	for view, edited, due := c.next(); due; view, edited, due = c.next() {
-		c.diagnostics.keepChecked(view)
-		if _, open := view[edited]; open {
-			c.check(view, edited)
-		}
-		others := slices.DeleteFunc(slices.Sorted(maps.Keys(view)), func(path string) bool { return path == edited })
-		const step = 5 * time.Millisecond
-		for waited := time.Duration(0); len(others) > 0 && waited < othersDelay && !c.interrupted(); waited += step {
-			time.Sleep(step)
-		}
-		if len(others) > 0 && !c.interrupted() {
-			c.check(view, others...)
+// run checks the edited file at once, and the other open files when nothing has changed for a while.
+func (c *checker) run(ctx context.Context) {
+	var view odools.View
+	var others []string
+	var paused <-chan time.Time // nil while no other file waits
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-c.due:
+			var edited string
+			view, edited = c.shown()
+			c.diagnostics.keepChecked(view)
+			if _, open := view[edited]; open {
+				c.check(ctx, view, edited)
+			}
+			others = slices.DeleteFunc(slices.Sorted(maps.Keys(view)), func(path string) bool { return path == edited })
+			paused = nil
+			if len(others) > 0 {
+				paused = time.After(othersDelay)
+			}
+		case <-paused:
+			c.check(ctx, view, others...)
 		}
 	}
 }
 
-func (c *checker) check(view odools.View, paths ...string) {
+func (c *checker) check(ctx context.Context, view odools.View, paths ...string) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("a check failed", "paths", paths, "cause", cause)
 		}
 	}()
 	found := checks.Files(c.diagnostics.session.workspace.Evidence(view), paths)
+	if ctx.Err() != nil {
+		return
+	}
 	for _, path := range paths {
 		mapper := text.NewMapper([]byte(view[path].Text))
 		var all []diagnostic

@@ -44,7 +44,7 @@ type Session struct {
 	shuttingDown bool
 	attached     *odools.Editor
 	reporter     *reporter
-	checker      checker
+	checker      *checker // nil until the session is attached
 	unfollow     []func()
 	jobOfToken   sync.Map // ids, by progress token as JSON
 	documents    buffers.Set
@@ -67,7 +67,7 @@ func NewSession(peer *rpc.Peer, space *workspace.Workspace, caller op.Caller, se
 	return s
 }
 
-// Close withdraws the editor's requests and its unsaved text.
+// Close withdraws the editor's requests and its unsaved text, and ends its checks.
 func (s *Session) Close() {
 	s.incoming.Abandon()
 	if s.attached != nil {
@@ -75,6 +75,9 @@ func (s *Session) Close() {
 	}
 	for _, stop := range s.unfollow {
 		stop()
+	}
+	if s.checker != nil {
+		s.checker.stop()
 	}
 }
 
@@ -162,7 +165,7 @@ func (s *Session) Notification(method string, params []byte) {
 func (s *Session) attach() {
 	if s.attached == nil {
 		s.reporter = &reporter{session: s, diagnostics: diagnostics{session: s, semantic: map[string]DiagnosticsParams{}, ofCheck: map[string]checked{}}}
-		s.checker.diagnostics = &s.reporter.diagnostics
+		s.checker = startChecker(&s.reporter.diagnostics)
 		s.unfollow = []func(){s.workspace.FollowRuns(s.reporter.ran), s.workspace.FollowDisk(s.checker.stir)}
 		s.attached = s.workspace.OdooLS().Attach(s.reporter)
 		if _, err := s.workspace.Project(); err != nil {
