@@ -1,5 +1,5 @@
-// Command generate writes the files that derive from the operation table: the
-// JSON Schemas and the reference page. Run it in the module's root.
+// Command generate writes the files that derive from the operation table and the rules: the
+// JSON Schemas and the two reference pages. Run it in the module's root.
 package main
 
 import (
@@ -63,7 +63,7 @@ func generated() (map[string][]byte, error) {
 	for _, tool := range semantic.Tools {
 		all[schemas.OfTool(tool.Name)] = op.DocumentSchema(tool.Name, tool.Output)
 	}
-	files := map[string][]byte{"docs/operations.md": referencePage()}
+	files := map[string][]byte{"docs/operations.md": referencePage(), "docs/rules.md": rulesPage()}
 	for name, schema := range all {
 		content, err := json.MarshalIndent(schema, "", "  ")
 		if err != nil {

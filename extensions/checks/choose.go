@@ -16,14 +16,16 @@ import (
 // choice is what the caller's arguments stand for.
 type choice struct {
 	addons []*index.Addon // to be checked, in load order
+	// wholeProject is true if nothing was named.
+	wholeProject bool
 	// These lie in the project or a named folder, and are not checked.
 	switchedOff []*index.Addon
 	passedOver  []roots.PassedOver
 }
 
 func choose(s *lookup.Source, names string) (*choice, error) {
-	chosen := &choice{}
-	if strings.Trim(names, ", ") == "" {
+	chosen := &choice{wholeProject: strings.Trim(names, ", ") == ""}
+	if chosen.wholeProject {
 		chosen.addOwn(s, func(string) bool { return true })
 		if len(chosen.addons) == 0 {
 			return nil, chosen.nothingIn("the project")

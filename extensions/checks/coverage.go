@@ -14,9 +14,10 @@ import (
 
 // Gap is one kind of thing that a check did not cover.
 type Gap struct {
-	Code    string   `json:"code" jsonschema:"not-installable, not-an-addon, shadowed, no-odoo, unknown-series, missing-dependency, broken-manifest, computed-model, unread-file, damaged-file, sql-file, problem-limit, uncombined-view, or always for what no check covers."`
+	Code    string   `json:"code" jsonschema:"not-installable, not-an-addon, shadowed, no-odoo, unknown-series, missing-dependency, broken-manifest, computed-model, unread-file, damaged-file, sql-file, problem-limit, uncombined-view, rules-off, silenced, baseline, or always for what no check covers."`
 	Message string   `json:"message"`
-	Names   []string `json:"names,omitzero" jsonschema:"The addons, paths or XML ids that it concerns."`
+	Names   []string `json:"names,omitzero" jsonschema:"The addons, paths, XML ids or codes of rules that it concerns."`
+	Count   int      `json:"count,omitzero" jsonschema:"For silenced and baseline, the number of problems that are not reported."`
 }
 
 // neverCovered ends every list of gaps.
@@ -45,7 +46,8 @@ func (g Gap) sentence(dir string) string {
 // coverage collects the gaps of one check.
 type coverage struct {
 	*lookup.Source
-	found []Gap
+	found    []Gap
+	silenced int // the problems that comments have silenced
 }
 
 // note adds names to the gap with that message. Without names, there is no gap.
@@ -110,6 +112,7 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 			c.note("sql-file", "data files in SQL", addon.Path(file))
 		}
 	}
+	c.silenced += checker.Silenced
 	skipped := checker.Skipped
 	c.note("unread-file", "files that could not be read", skipped.Unread...)
 	c.note("damaged-file", "the records in data files with a fault of syntax", skipped.Damaged...)
@@ -117,7 +120,15 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 	c.note("uncombined-view", "views past a limit, or with an xpath that oduit-ls cannot evaluate", skipped.Views...)
 }
 
+// noteHidden notes problems that were found and are not reported.
+func (c *coverage) noteHidden(code string, problems int, why string) {
+	if problems > 0 {
+		c.found = append(c.found, Gap{Code: code, Message: count(problems, "problem") + " " + why, Count: problems})
+	}
+}
+
 func (c *coverage) gaps() []Gap {
+	c.noteHidden("silenced", c.silenced, "that comments have silenced")
 	for i := range c.found {
 		c.found[i].Names = slices.Compact(slices.Sorted(slices.Values(c.found[i].Names)))
 	}

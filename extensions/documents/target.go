@@ -46,10 +46,10 @@ func openShelf(call *op.Call, base Base) (*shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &shelf{Source: source, base: paths.Real(baseOf(call, source.Config, base.Path))}
-	for _, folder := range s.Config.AllowedAddonDirs {
-		// Not from --path, by which a caller could move the fence.
-		s.allowed = append(s.allowed, resolve(baseOf(call, s.Config, ""), folder))
+	// The allowed folders do not count from --path, by which a caller could move the fence.
+	s := &shelf{Source: source, base: paths.Real(source.BaseDir()), allowed: source.AllowedAddonDirs()}
+	if base.Path != "" {
+		s.base = paths.Real(call.Absolute(base.Path))
 	}
 	if doubts := s.Config.DoubtsAbout(project.GuardsDocuments); len(doubts) > 0 && call.Safety != op.ReadOnly {
 		return nil, op.FailInDoubt(notAllowedType, "this call would write a document", doubts)
@@ -57,39 +57,16 @@ func openShelf(call *op.Call, base Base) (*shelf, error) {
 	return s, nil
 }
 
-func baseOf(call *op.Call, config *project.Project, given string) string {
-	if given != "" {
-		return call.Absolute(given)
-	} else if filepath.Base(config.Environment.ConfigPath) == project.LocalConfig {
-		return filepath.Dir(config.Environment.ConfigPath)
-	}
-	for dir := call.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-	}
-	return call.Dir
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-func resolve(base, path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[2:])
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(base, path)
-	}
-	return paths.Real(path)
-}
-
 // find takes a path from the base, or else from the working folder. It is "" if there is none.
 func (s *shelf) find(path string) string {
 	for _, from := range []string{s.base, s.Dir} {
-		if exists(resolve(from, path)) {
-			return resolve(from, path)
+		if exists(lookup.Resolve(from, path)) {
+			return lookup.Resolve(from, path)
 		}
 	}
 	return ""

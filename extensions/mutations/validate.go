@@ -103,7 +103,7 @@ func validate(ctx context.Context, call *op.Call, input validateInput) (*Validat
 // checkSource is check-addon as a step, which fails on an error. It comes after the install or the
 // update, whose failure is the better evidence.
 func checkSource(ctx context.Context, call *op.Call, input lookup.ModuleInput) (*checks.Report, error) {
-	report, err := checks.CheckAddons(ctx, call, checks.Input{Module: input.Module})
+	report, err := checks.CheckAddons(ctx, call, checks.Input{Subject: checks.Subject{Module: input.Module}})
 	if err != nil || report.OK {
 		return report, err
 	}

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"oduit-ls/odoo/support/paths"
+	"oduit-ls/odoo/text"
 )
 
 // Guards say what a Draft must not do.
@@ -82,8 +84,8 @@ func (d *Draft) open(path string) (*file, error) {
 	real := paths.Real(path)
 	opened := d.byReal[real]
 	if opened == nil {
-		if err := d.mayChange(real); err != nil {
-			return nil, refuse(path, err)
+		if err := d.MayChange(path); err != nil {
+			return nil, err
 		}
 		read, err := readContent(path)
 		if err != nil {
@@ -96,7 +98,15 @@ func (d *Draft) open(path string) (*file, error) {
 	return opened, nil
 }
 
-func (d *Draft) mayChange(real string) error {
+// MayChange returns a *Refusal if a guard or the file's mode forbids a change. It does not read the file.
+func (d *Draft) MayChange(path string) error {
+	if err := d.checkGuards(paths.Real(path)); err != nil {
+		return refuse(path, err)
+	}
+	return nil
+}
+
+func (d *Draft) checkGuards(real string) error {
 	if slices.ContainsFunc(d.guards.Odoo, func(folder string) bool { return paths.Within(folder, real) }) {
 		return ErrOdoo
 	}
@@ -137,4 +147,12 @@ func (d *Draft) changedFiles() (changed []*file) {
 		}
 	}
 	return changed
+}
+
+// ReadSaved is text.ReadSaved for the files as they will be once the draft is written.
+func (d *Draft) ReadSaved(path string) (text.Saved, error) {
+	if held := cmp.Or(d.byName[path], d.byReal[path]); held != nil && held.now.exists {
+		return text.SavedAs(path, held.now.raw), nil
+	}
+	return text.ReadSaved(path)
 }

@@ -62,7 +62,7 @@ func (d *Draft) checkUnchanged(files []*file) error {
 		if err != nil || onDisk.exists != file.read.exists || !bytes.Equal(onDisk.raw, file.read.raw) {
 			return refuse(name, ErrChanged)
 		}
-		if err := d.mayChange(file.real); err != nil {
+		if err := d.checkGuards(file.real); err != nil {
 			return refuse(name, err)
 		}
 	}

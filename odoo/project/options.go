@@ -28,8 +28,15 @@ const (
 	keyContainerPython = ownTable + ".container_python"
 )
 
+// The keys that choose the rules of check.
+const (
+	KeySelect = ownTable + ".select"
+	KeyIgnore = ownTable + ".ignore"
+)
+
 var ownKeys = []string{
 	keyOdooLS, keyMemory, keyPoll, keyRegistryIdle, keyPrefix, keyPathMap, keyContainerPython, refuseDataLoss.option(),
+	KeySelect, KeyIgnore,
 }
 
 // adopt takes over the values of a file, except those already set.
@@ -154,11 +161,17 @@ func (l *loader) readSettings() {
 	}
 	l.Settings.OdooLSMemoryMB, l.Settings.RegistryIdle = l.positive(keyMemory), time.Duration(l.positive(keyRegistryIdle))*time.Second
 	l.Settings.Poll, _ = strconv.ParseBool(l.Options[keyPoll])
+	l.Settings.Select, l.Settings.Ignore = l.words(KeySelect), l.words(KeyIgnore)
 	for _, key := range slices.Sorted(maps.Keys(l.Origins)) {
 		if name, own := strings.CutPrefix(key, ownTable+"."); own && !slices.Contains(ownKeys, key) && !l.InDoubt(key) {
 			l.warnAt(key, "[%s] has no setting named %s", ownTable, name)
 		}
 	}
+}
+
+// words reads a list, or a text whose words are separated by commas or white space.
+func (l *loader) words(key string) []string {
+	return strings.Fields(strings.ReplaceAll(l.Options[key], ",", " "))
 }
 
 // positive is 0 for a key that is unset or wrong.

@@ -56,7 +56,7 @@ type Project struct {
 	// DatabaseFault is why the database settings cannot be used. Database is then empty.
 	DatabaseFault *Error
 	Policy        Policy
-	// AllowedAddonDirs are the folders, as written, whose addons may get documents; nil if all may.
+	// AllowedAddonDirs are the folders, as written, whose addons may get documents and fixes; nil if all may.
 	AllowedAddonDirs []string
 	// Doubts are the safety keys that are misspelt, misplaced or overruled.
 	Doubts   []Doubt
@@ -174,6 +174,8 @@ type Settings struct {
 	Poll bool
 	// RegistryIdle is how long Odoo stays loaded without a question; 0 for the default.
 	RegistryIdle time.Duration `json:"-"`
+	// Select and Ignore hold the codes of rules as they are written. They are not checked to exist.
+	Select, Ignore []string
 }
 
 // Configured reports whether a configuration file sets key.

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The keys of the folders whose addons may get documents. The second is oduit's spelling without a table.
+// The keys of the folders whose addons may get documents and fixes. The second is oduit's spelling without a table.
 const (
 	KeyAllowedAddonDirs     = "documentation.allowed_addon_dirs"
 	keyAllowedAddonDirsFlat = "documentation_allowed_addon_dirs"
@@ -38,7 +38,7 @@ func (d Doubt) String() string { return place(d.File, d.Line) + ": " + d.Cause }
 // Warning words the doubt for a call that it does not stop.
 func (d Doubt) Warning() string {
 	if d.Guards == GuardsDocuments {
-		return d.String() + "; until that is corrected, no document is written"
+		return d.String() + "; until that is corrected, no document is written and no fix is applied"
 	}
 	return d.String() + "; until that is corrected, the database is write-protected"
 }
@@ -214,7 +214,7 @@ func (l *loader) judgeSwitch(setting safetySetting) {
 func (l *loader) judgeFolders(setting safetySetting) {
 	folders := foldersIn(setting.value)
 	if len(folders) == 0 {
-		l.doubt(setting.file, setting.line, allowedAddonDirs, "List the folders whose addons may get documents, or remove the line.",
+		l.doubt(setting.file, setting.line, allowedAddonDirs, "List the folders whose addons may be changed, or remove the line.",
 			"%s names no folder", setting.name)
 		return
 	}

@@ -58,6 +58,23 @@ func (m *Mapper) Line(offset int) int {
 	return sort.SearchInts(m.lineStarts, max(offset, 0)+1)
 }
 
+// Text returns what a span holds, or nothing for one that lies outside the text.
+func (m *Mapper) Text(span Span) []byte {
+	if span.Start < 0 || span.End < span.Start || int(span.End) > len(m.content) {
+		return nil
+	}
+	return m.content[span.Start:span.End]
+}
+
+// LineText returns a one-based line without its end, or nothing if there is no such line.
+func (m *Mapper) LineText(line int) []byte {
+	if line < 1 || line > len(m.lineStarts) {
+		return nil
+	}
+	start, end := m.lineBounds(line - 1)
+	return m.content[start:end]
+}
+
 // UTF16 returns the LSP position of offset.
 func (m *Mapper) UTF16(offset int) (line, character int) {
 	line, before := m.split(offset)

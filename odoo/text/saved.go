@@ -30,12 +30,17 @@ func ReadSaved(path string) (saved Saved, err error) {
 	if err := readRaw(path, info, &raw); err != nil {
 		return saved, err
 	}
-	afterMark, marked := bytes.CutPrefix(raw.Bytes(), []byte("\ufeff"))
-	saved = Saved{Raw: raw.Bytes(), Declared: declaredName(path, afterMark)}
+	return SavedAs(path, raw.Bytes()), nil
+}
+
+// SavedAs is what ReadSaved returns for a file that holds these bytes.
+func SavedAs(path string, raw []byte) Saved {
+	afterMark, marked := bytes.CutPrefix(raw, []byte("\ufeff"))
+	saved := Saved{Raw: raw, Declared: declaredName(path, afterMark)}
 	if marked {
 		saved.Mark = UTF8
 	} else if bytes.HasPrefix(saved.Raw, []byte("\xff\xfe")) || bytes.HasPrefix(saved.Raw, []byte("\xfe\xff")) {
 		saved.Mark = UTF16
 	}
-	return saved, nil
+	return saved
 }

@@ -39,7 +39,7 @@ To change an addon:
 1. oduit_context, once, for the Odoo series, the addon folders and what is misconfigured.
 2. oduit_inspect_addon for the addon, and oduit_find_model_extensions for who else touches the model (exclude_core_addons keeps it short).
 3. oduit_locate_model or oduit_locate_field for the file and line to edit, and whether a dependency is missing.
-4. Edit. Then oduit_check_addon, which predicts what an update would fail on, oduit_plan_update, which lists the data that it would lose, and oduit_recommend_tests with git_diff "HEAD" for the tests to run.
+4. Edit. Then oduit_check_addon, which predicts what an update would fail on, oduit_plan_update, which lists the data that it would lose, and oduit_recommend_tests with git_diff "HEAD" for the tests to run. If problems carry fixes, oduit_mutate with fix-addon applies the safe ones (dry_run shows the diff, unsafe_fixes adds guesses); explain-rule explains a code.
 5. oduit_mutate with update-module, then with test-summary; both take allow_mutation, or scratch to use a throwaway copy of the database. An answer of type job_status has not ended: follow it with job-wait.
 
 oduit_get_model_fields and oduit_query_model read the database. oduit_help lists all operations, and oduit_run runs any that changes nothing: in place of a text search, use find-usages, search-symbols, method-chain, explain-view (before writing an xpath), explain-access and db-drift. Each answer is an envelope: on failure read error_code and remediation. When data.truncated is true, ask again with offset set to data.next_offset.

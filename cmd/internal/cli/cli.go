@@ -35,6 +35,12 @@ const (
 
 func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
+// badUsage ends a command whose arguments have turned out to make no sense.
+func badUsage(err error) error {
+	fmt.Fprintf(os.Stderr, "%s: %v\n", buildinfo.Name, err)
+	return exitBadUsage
+}
+
 // globals are the flags that every command takes.
 type globals struct {
 	env, series, odools   string
@@ -47,9 +53,9 @@ func Main(args []string) int {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	root := newRoot(args[1:])
 	root.SetArgs(args[1:])
-	name, badUsage := buildinfo.Name, exitBadUsage
+	name, usageStatus := buildinfo.Name, exitBadUsage
 	if filepath.Base(args[0]) == odoolsMCP {
-		name, badUsage = odoolsMCP, exitFailed
+		name, usageStatus = odoolsMCP, exitFailed
 		root.SetVersionTemplate(odoolsMCPVersion + "\n")
 		if slices.Equal(args[1:], []string{"-v"}) {
 			root.SetArgs([]string{"--version"})
@@ -72,7 +78,7 @@ func Main(args []string) int {
 		return int(refuse(command, err))
 	case !started:
 		fmt.Fprintf(os.Stderr, "%s: %v\nSee `%s --help`.\n", name, err, command.CommandPath())
-		return int(badUsage)
+		return int(usageStatus)
 	}
 	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 	return int(exitFailed)
@@ -102,7 +108,7 @@ func newRoot(args []string) *cobra.Command {
 		_ = flags.MarkHidden(name)
 	}
 	root.AddCommand(agentCommand(g, args), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), checkCommand(g), initCommand(g))
-	root.AddCommand(serveCommand(g), installCommand(), verifyCommand())
+	root.AddCommand(ruleCommand(g), serveCommand(g), installCommand(), verifyCommand())
 	exampleOfCompletion(root)
 	return root
 }

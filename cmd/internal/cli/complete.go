@@ -10,6 +10,7 @@ import (
 	"oduit-ls/extensions/addons"
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/usages"
+	"oduit-ls/odoo/check/rules"
 	"oduit-ls/proxy/link"
 	"oduit-ls/runtime/rpc"
 )
@@ -18,6 +19,7 @@ import (
 var kindOfParam = map[string]string{
 	"module": "addon", "modules": "addon", "install": "addon", "update": "addon", "coverage": "addon", "depends": "addon",
 	"model": "model", "xmlid": "xmlid", "target": "model",
+	"code": "rule", "select": "rule", "ignore": "rule",
 }
 
 // completeParam completes the last of a list with commas.
@@ -42,6 +44,12 @@ func (g *globals) completeParam(param op.Param) cobra.CompletionFunc {
 
 // names is empty on any failure, which a shell could not show.
 func (g *globals) names(command *cobra.Command, kind, prefix string) (names []string) {
+	if kind == "rule" {
+		for _, rule := range rules.All() {
+			names = append(names, rule.Code)
+		}
+		return names
+	}
 	agent := g.agent()
 	agent.Dialer.Warn = func(error) {}
 	defer agent.Close()

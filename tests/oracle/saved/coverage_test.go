@@ -10,7 +10,6 @@ import (
 
 	"oduit-ls/extensions/checks"
 	"oduit-ls/odoo/text"
-	"oduit-ls/runtime/term"
 	"oduit-ls/tests/internal/drive"
 )
 
@@ -120,7 +119,7 @@ func TestEveryFormatSaysWhatIsNotCovered(t *testing.T) {
 	writeAddon(t, filepath.Join(root, "custom/shop"), "", nil)
 	report := checked(t, root, "")
 	var forPeople, sarif strings.Builder
-	report.Print(&forPeople, root, term.Palette(false))
+	checks.Printer{Out: &forPeople, Dir: root}.Report(&report)
 	drive.Must(t, report.PrintSARIF(&sarif, root))
 	for _, output := range []string{forPeople.String(), sarif.String()} {
 		for _, want := range []string{"Not covered: addons that are not installable: old_00, ", "old_09, and 2 more.", "only running Odoo"} {

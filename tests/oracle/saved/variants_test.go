@@ -11,16 +11,17 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"oduit-ls/extensions/checks"
 	"oduit-ls/odoo/check"
 	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
 )
 
 // wantErrors holds the errors in the variants' addons to the table.
-func wantErrors(t *testing.T, problems []check.Problem, series int) {
+func wantErrors(t *testing.T, problems []checks.Problem, series int) {
 	t.Helper()
 	for _, v := range variants {
-		errors := slices.DeleteFunc(slices.Clone(problems), func(p check.Problem) bool {
+		errors := slices.DeleteFunc(slices.Clone(problems), func(p checks.Problem) bool {
 			return p.Severity != check.Error || filepath.Base(filepath.Dir(p.Path)) != v.name
 		})
 		switch {
@@ -28,7 +29,7 @@ func wantErrors(t *testing.T, problems []check.Problem, series int) {
 			if len(errors) > 0 {
 				t.Errorf("%s: a false error: %s", v.name, errors[0].Message)
 			}
-		case !slices.ContainsFunc(errors, func(p check.Problem) bool {
+		case !slices.ContainsFunc(errors, func(p checks.Problem) bool {
 			return strings.Contains(p.Message, v.cause) && filepath.Base(p.Path) == v.file && p.Remedy != ""
 		}):
 			t.Errorf("%s: want an error in %s that says %q, got %+v", v.name, v.file, v.cause, errors)
@@ -66,7 +67,7 @@ func judge(t *testing.T, odoo bed.OdooTree) {
 	writeVariants(t, p.Path("custom"))
 
 	var report struct {
-		Problems []check.Problem `json:"problems"`
+		Problems []checks.Problem `json:"problems"`
 	}
 	answer := struct {
 		Data any `json:"data"`

@@ -1,0 +1,111 @@
+package checks
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"unicode/utf8"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/edit"
+)
+
+// FixAddon is fix-addon.
+var FixAddon = op.WithDryRun(op.Define(op.Spec{
+	Name: "fix-addon", Type: "addon_fix", Safety: op.SourceMutation, Tier: op.Beta,
+	Summary: "Apply the fixes that check-addon offers, and report the problems that remain.",
+	Details: "It checks and fixes in memory until nothing is left to fix, then writes all files or none. " +
+		"A dry run gives the same answer and writes nothing. " +
+		"Files of Odoo itself, and files outside allowed_addon_dirs, are never changed.",
+	Example: "library_loan --dry-run",
+}, fixAddons), "addon_fix", fixAddons)
+
+// FixInput names what to fix.
+type FixInput struct {
+	Input
+	UnsafeFixes bool `json:"unsafe_fixes" jsonschema:"Also apply guesses, such as the nearest name. Read the diff afterwards."`
+	op.Mutation
+}
+
+// Intent tells the gate that the call changes the source.
+func (in FixInput) Intent() op.Intent { return in.To(op.SourceMutation) }
+
+// Fixing is the answer of fix-addon. Its report is of the source as it is after the fixes.
+type Fixing struct {
+	DryRun     bool         `json:"dry_run,omitzero"`
+	FixedCount int          `json:"fixed_count"`
+	FileCount  int          `json:"changed_file_count"`
+	Fixed      []FixOutcome `json:"fixed" page:"true" jsonschema:"In the order in which they were applied."`
+	Refused    []FixOutcome `json:"refused" page:"true" jsonschema:"The fixes that could not be applied. Their problems remain."`
+	Files      []string     `json:"changed_files" page:"true"`
+
+	Diff          string `json:"diff" jsonschema:"Unified, with paths from the working folder."`
+	DiffTruncated bool   `json:"diff_truncated,omitzero" jsonschema:"On MCP, a long diff is cut. Ask about fewer addons or rules."`
+	ExactDiff     string `json:"diff_base64,omitzero" jsonschema:"The diff's exact bytes in Base64, if a file is not in UTF-8. Not on MCP."`
+	Report
+}
+
+// FixOutcome is a fix that was applied or refused, with the problem that it is for.
+type FixOutcome struct {
+	Code    string `json:"code"`
+	Path    string `json:"path"`
+	Line    int    `json:"line" jsonschema:"Of the problem when it was found. Other fixes may have moved it."`
+	Message string `json:"message"`
+	Title   string `json:"title"`
+	Safe    bool   `json:"safe"`
+	Cause   string `json:"cause,omitzero" jsonschema:"Why it was refused."`
+}
+
+// diffShare is the part of an MCP answer that the diff may take: a third.
+const diffShare = 3
+
+func fixAddons(ctx context.Context, call *op.Call, input FixInput) (*Fixing, error) {
+	task, err := newTask(call, input.Input)
+	if err != nil {
+		return nil, err
+	}
+	if err := task.source.CheckMayEdit(); err != nil {
+		return nil, err
+	}
+	fixer := &fixer{task: task, draft: task.source.NewDraft(), unsafe: input.UnsafeFixes}
+	if err := fixer.checkSomeAddonMayChange(); err != nil {
+		return nil, err
+	}
+	remaining, err := fixer.settle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fixing := &Fixing{
+		DryRun: input.DryRun, Fixed: fixer.fixed, FixedCount: len(fixer.fixed), Refused: fixer.refused,
+		Files: fixer.draft.Changed(), Report: *remaining.report(),
+	}
+	fixing.FileCount = len(fixing.Files)
+	diff := fixer.draft.Diff(call.Dir)
+	fixing.Diff = call.Shorten(string(diff), diffShare)
+	fixing.DiffTruncated = fixing.Diff != string(diff)
+	if !utf8.Valid(diff) && call.Budget == 0 {
+		fixing.ExactDiff = base64.StdEncoding.EncodeToString(diff)
+	}
+	if input.DryRun {
+		return fixing, nil
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err := fixer.draft.Write(); err != nil {
+		return nil, failureToWrite(err)
+	}
+	return fixing, nil
+}
+
+// failureToWrite is for an error of a draft.
+func failureToWrite(err error) *op.Failure {
+	switch {
+	case errors.Is(err, edit.ErrChanged):
+		return op.Fail("FileChangedError", "%v", err).Coded("source.changed").Remedy("Nothing was written. Call again.")
+	case errors.Is(err, edit.ErrOdoo):
+		return op.Fail("MutationForbidden", "%v", err).Remedy("Name a file of the project's own.")
+	}
+	return op.Fail("WriteError", "%v", err).Coded("source.not_written").
+		Remedy("Make sure that you may write to the file and to its folder.")
+}

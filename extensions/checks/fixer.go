@@ -1,0 +1,167 @@
+package checks
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/support/paths"
+)
+
+// maxPasses ends fixes that undo each other, or that never cure their problem.
+const maxPasses = 100
+
+// fixer checks and fixes in turns, in memory.
+type fixer struct {
+	*task
+	draft  *edit.Draft
+	unsafe bool
+
+	fixed   []FixOutcome
+	refused []FixOutcome // in the latest pass
+}
+
+// offer is the one fix that is taken for a problem.
+type offer struct {
+	finding
+	fix edit.Fix
+}
+
+// checkSomeAddonMayChange refuses a task of which nothing could come, such as one for an addon of Odoo.
+func (f *fixer) checkSomeAddonMayChange() error {
+	var refusal error
+	for _, addon := range f.chosen.addons {
+		if refusal = f.draft.MayChange(addon.Dir); refusal == nil {
+			return nil
+		}
+	}
+	return op.Fail("MutationForbidden", "%v", refusal).Remedy("Name an addon that the project may change.")
+}
+
+// settle makes passes until a check of all the addons leaves nothing to apply, and returns that check.
+// The passes in between look only at the addons that had something to fix.
+func (f *fixer) settle(ctx context.Context) (*result, error) {
+	addons := f.chosen.addons
+	for passes := 0; passes < maxPasses; {
+		found, err := f.run(ctx, f.source.WithDraft(f.draft), addons)
+		if err != nil {
+			return nil, err
+		}
+		safe, guesses := f.offersIn(found)
+		offers := slices.Concat(safe, guesses)
+		stale, err := f.openFiles(offers)
+		if err != nil {
+			return nil, err
+		}
+		f.refused = nil
+		switch {
+		case stale:
+			addons = addonsOf(offers)
+		// Guesses wait for the safe fixes, which may make a name known that would have been replaced.
+		case f.apply(safe) || f.apply(guesses):
+			addons = addonsOf(offers)
+			passes++
+		case len(addons) < len(f.chosen.addons):
+			addons = f.chosen.addons
+		default:
+			return found, nil
+		}
+	}
+	last := f.fixed[len(f.fixed)-1]
+	return nil, op.Fail("OperationFailure", "the fixes had not come to an end after %d passes, so nothing was written; "+
+		"the last was for %s:%d: %s", maxPasses, last.Path, last.Line, last.Message).
+		Remedy("Mend that problem yourself, or leave its rule out with --ignore %s.", last.Code)
+}
+
+// offersIn takes for each problem the best fix that is allowed.
+func (f *fixer) offersIn(found *result) (safe, guesses []offer) {
+	for _, finding := range found.findings {
+		best := slices.IndexFunc(finding.Fixes, func(fix edit.Fix) bool { return fix.Safe || f.unsafe })
+		switch {
+		case best < 0:
+		case finding.Fixes[best].Safe:
+			safe = append(safe, offer{finding, finding.Fixes[best]})
+		default:
+			guesses = append(guesses, offer{finding, finding.Fixes[best]})
+		}
+	}
+	return safe, guesses
+}
+
+// addonsOf lists the addons that offers are for, in the order of their first offers.
+func addonsOf(offers []offer) (addons []*index.Addon) {
+	for _, offer := range offers {
+		if !slices.Contains(addons, offer.addon) {
+			addons = append(addons, offer.addon)
+		}
+	}
+	return addons
+}
+
+// openFiles reads into the draft the files that the offers would change, and reports whether any was new to it.
+// The offers are then stale: the check has read that file by itself, and it may have been saved in between.
+func (f *fixer) openFiles(offers []offer) (stale bool, err error) {
+	changed := f.draft.Changed()
+	for _, offer := range offers {
+		for _, change := range offer.fix.Edits {
+			if f.draft.Holds(change.Path) {
+				continue
+			}
+			// The draft may have changed the file already, by another of its names.
+			isChanged := slices.Contains(changed, paths.Real(change.Path))
+			onDisk, err := f.draft.Open(change.Path)
+			if err != nil {
+				continue // Apply refuses the fix with this cause
+			}
+			stale = true
+			seen, err := f.source.Snapshot.Text(change.Path)
+			if err == nil && !bytes.Equal(seen, onDisk) && !isChanged {
+				return false, unsaved(change.Path)
+			}
+		}
+	}
+	return stale, nil
+}
+
+func unsaved(path string) error {
+	return op.Fail("FileChangedError", "%s is being edited: the text that was checked is not the one on disk", path).
+		Coded("source.changed").Remedy("Nothing was written. Save the file, and call again.")
+}
+
+// apply reports whether any of the offers was applied.
+func (f *fixer) apply(offers []offer) (applied bool) {
+	fixes := make([]edit.Fix, len(offers))
+	for i, offer := range offers {
+		fixes[i] = offer.fix
+	}
+	for i, outcome := range f.draft.Apply(fixes) {
+		offer := offers[i]
+		noted := FixOutcome{
+			Code: offer.Code, Path: offer.Path, Line: offer.Line, Message: offer.Message,
+			Title: offer.fix.Title, Safe: offer.fix.Safe,
+		}
+		switch outcome.Status {
+		case edit.Applied:
+			f.fixed, applied = append(f.fixed, noted), true
+		case edit.Refused:
+			noted.Cause = causeOf(outcome.Err, offer.addon)
+			f.refused = append(f.refused, noted)
+		}
+	}
+	return applied
+}
+
+// causeOf words a refusal with the file's short name.
+func causeOf(err error, addon *index.Addon) string {
+	if refusal, ok := errors.AsType[*edit.Refusal](err); ok {
+		if relative, inside := addon.Relative(refusal.Path); inside {
+			return strings.Replace(refusal.Error(), refusal.Path, relative, 1)
+		}
+	}
+	return err.Error()
+}

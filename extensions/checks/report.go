@@ -1,0 +1,135 @@
+package checks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/text"
+)
+
+// Report is the answer of check-addon.
+type Report struct {
+	Modules  []string  `json:"modules"`
+	OK       bool      `json:"ok" jsonschema:"Whether there is no error."`
+	Errors   int       `json:"error_count"`
+	Warnings int       `json:"warning_count"`
+	Problems []Problem `json:"problems" page:"true" jsonschema:"Errors first, in the order in which Odoo would meet them."`
+
+	Fixable       int          `json:"fixable_count" jsonschema:"The problems that have a safe fix."`
+	UnsafeFixable int          `json:"unsafe_fixable_count" jsonschema:"The further problems whose fixes are all guesses."`
+	Baseline      *BaselineUse `json:"baseline,omitzero" jsonschema:"Present if a baseline was given."`
+	// NotCovered is never empty, since some things are never checked.
+	NotCovered []Gap `json:"not_covered" jsonschema:"What the check did not cover, in this project and in any."`
+	op.Paging
+}
+
+// BaselineUse says how a baseline compares with the problems that were found.
+type BaselineUse struct {
+	Path  string `json:"path"`
+	Known int    `json:"known_count" jsonschema:"The problems that are left out because it has them."`
+	Stale int    `json:"stale_count" jsonschema:"Its entries, for the addons and rules that were checked, that no longer occur."`
+}
+
+// Problem is a finding with its positions and its fixes, as callers get it.
+type Problem struct {
+	check.Problem
+	EndLine   int   `json:"end_line,omitzero" jsonschema:"Absent if the problem marks no text."`
+	EndColumn int   `json:"end_column,omitzero" jsonschema:"That of the first character after the marked text."`
+	Fixes     []Fix `json:"fixes" jsonschema:"Alternatives, the best first: apply at most one. A fix to a file that may not be changed is left out."`
+}
+
+// Fix is edits that are applied together or not at all.
+type Fix struct {
+	Title string `json:"title"`
+	Safe  bool   `json:"safe" jsonschema:"False for a guess at what was meant, such as the nearest name."`
+	Edits []Edit `json:"edits" jsonschema:"All their ranges count in the files as they are before the fix."`
+}
+
+// Edit puts new text in the place of a range.
+type Edit struct {
+	Path       string `json:"path"`
+	Line       int    `json:"line" jsonschema:"From 1."`
+	Column     int    `json:"column" jsonschema:"In code points, from 1. A byte order mark does not count."`
+	EndLine    int    `json:"end_line"`
+	EndColumn  int    `json:"end_column" jsonschema:"That of the first character that stays. An insertion ends where it starts."`
+	NewText    string `json:"new_text" jsonschema:"With the line ends of the file."`
+	Create     bool   `json:"create,omitzero" jsonschema:"The file is new, and new_text is its content."`
+	SaveAsUTF8 bool   `json:"save_as_utf8,omitzero" jsonschema:"The whole file is to be saved as UTF-8 without a byte order mark."`
+}
+
+// report words a run over all the task's addons. It is called once.
+func (r *result) report() *Report {
+	report := &Report{}
+	for _, addon := range r.chosen.addons {
+		report.Modules = append(report.Modules, addon.Name)
+	}
+	for _, warning := range r.warnings {
+		r.view.Warn("%s", warning)
+	}
+	guards := sync.OnceValue(r.view.NewDraft)
+	for _, found := range r.findings {
+		report.add(r.describe(found.Problem, guards))
+	}
+	slices.SortStableFunc(report.Problems, func(a, b Problem) int { return cmp.Compare(a.Severity, b.Severity) })
+	report.OK = report.Errors == 0
+	if r.known != nil {
+		report.Baseline = &BaselineUse{Path: r.baselinePath, Known: r.baselined}
+		for entry, times := range r.unmatched {
+			if r.covers(entry) {
+				report.Baseline.Stale += times
+			}
+		}
+	}
+	r.covered.note("rules-off", "rules that are switched off", switchedOff(r.selection)...)
+	r.covered.noteHidden("baseline", r.baselined, "that the baseline has")
+	report.NotCovered = r.covered.gaps()
+	return report
+}
+
+func (r *Report) add(problem Problem) {
+	r.Problems = append(r.Problems, problem)
+	if problem.Severity == check.Error {
+		r.Errors++
+	} else {
+		r.Warnings++
+	}
+	if slices.ContainsFunc(problem.Fixes, func(fix Fix) bool { return fix.Safe }) {
+		r.Fixable++
+	} else if len(problem.Fixes) > 0 {
+		r.UnsafeFixable++
+	}
+}
+
+func (r *result) describe(found check.Problem, guards func() *edit.Draft) Problem {
+	problem := Problem{Problem: found}
+	if found.Span.End > found.Span.Start {
+		problem.EndLine, problem.EndColumn = r.texts(found.Path).CodePoint(int(found.Span.End))
+	}
+	for _, fix := range found.Fixes {
+		if slices.ContainsFunc(fix.Edits, func(change edit.Edit) bool { return guards().MayChange(change.Path) != nil }) {
+			continue
+		}
+		described := Fix{Title: fix.Title, Safe: fix.Safe}
+		for _, change := range fix.Edits {
+			described.Edits = append(described.Edits, r.describeEdit(change))
+		}
+		problem.Fixes = append(problem.Fixes, described)
+	}
+	return problem
+}
+
+func (r *result) describeEdit(change edit.Edit) Edit {
+	file := r.texts(change.Path)
+	described := Edit{Path: change.Path, NewText: change.NewText, Create: change.Create, SaveAsUTF8: change.SaveAsUTF8}
+	described.Line, described.Column = file.CodePoint(int(change.Span.Start))
+	described.EndLine, described.EndColumn = file.CodePoint(int(change.Span.End))
+	if !change.Verbatim && strings.Contains(change.NewText, "\n") {
+		described.NewText = string(text.InStyleOf(file.Source, strings.ReplaceAll(change.NewText, "\r\n", "\n")))
+	}
+	return described
+}

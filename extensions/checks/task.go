@@ -1,0 +1,106 @@
+package checks
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"oduit-ls/extensions/checks/baseline"
+	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project/roots"
+)
+
+// task is a check that has been asked for. It can be run several times, on changed texts.
+type task struct {
+	source    *lookup.Source
+	chosen    *choice
+	selection check.Selection
+	// baselinePath is empty, and known is nil, if no baseline was given.
+	baselinePath string
+	known        baseline.Known
+}
+
+func newTask(call *op.Call, input Input) (*task, error) {
+	source, err := lookup.Open(call)
+	if err != nil {
+		return nil, err
+	}
+	t := &task{source: source}
+	if t.selection, err = selectionFor(source.Config, input.Subject); err != nil {
+		return nil, err
+	}
+	if input.Baseline != "" {
+		t.baselinePath = call.Absolute(input.Baseline)
+		if t.known, err = readBaseline(t.baselinePath); err != nil {
+			return nil, err
+		}
+	}
+	t.chosen, err = choose(source, input.Module)
+	return t, err
+}
+
+// finding is a problem with the addon that it was found in.
+type finding struct {
+	check.Problem
+	addon *index.Addon
+}
+
+// result is one run of a task.
+type result struct {
+	*task
+	view     *lookup.Source
+	texts    func(path string) lookup.Text
+	findings []finding // without those of the baseline
+	covered  coverage
+	warnings []string
+	// baselined counts the problems that the baseline has, and unmatched is what is left of it.
+	baselined int
+	unmatched baseline.Known
+}
+
+// run checks some of the task's addons, as they are in a view of the source.
+func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Addon) (*result, error) {
+	r := &result{task: t, view: view, texts: view.Texts(), covered: coverage{Source: view}, unmatched: maps.Clone(t.known)}
+	for _, problem := range r.covered.noteLeftOut(t.chosen) {
+		if dir := filepath.Dir(problem.Path); t.selection.Has(problem.Code) {
+			// The folder is no addon to Odoo, but a baseline needs a name for it.
+			r.add(&index.Addon{Location: roots.Location{Name: filepath.Base(dir), Root: filepath.Dir(dir), Dir: dir}}, problem)
+		}
+	}
+	chosenRules := t.selection.Of(rules.All())
+	for _, addon := range addons {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		addon = view.Addon(addon.Name)
+		checker := check.New(view.ForChecks(), addon, chosenRules)
+		if !checker.Whole() {
+			missing := strings.Join(view.Graph().Missing(checker.Set), ", ")
+			r.warnings = append(r.warnings, "the names in "+addon.Name+" were not checked, since the project lacks "+missing)
+		}
+		r.add(addon, ofManifest(view, addon, t.selection)...)
+		r.add(addon, checker.All()...)
+		r.covered.noteChecked(addon, checker)
+	}
+	return r, nil
+}
+
+func (r *result) add(addon *index.Addon, problems ...check.Problem) {
+	for _, problem := range problems {
+		found := finding{problem, addon}
+		if r.known != nil && r.unmatched.Take(r.entryOf(found)) {
+			r.baselined++
+		} else {
+			r.findings = append(r.findings, found)
+		}
+	}
+}
+
+func (r *result) entryOf(found finding) baseline.Entry {
+	return baseline.EntryOf(found.addon, found.Problem, r.texts(found.Path).Mapper)
+}

@@ -1,0 +1,209 @@
+package checks
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"oduit-ls/odoo/support/paths"
+	"oduit-ls/odoo/text"
+	"oduit-ls/runtime/term"
+)
+
+// relativeTo leaves a path outside dir whole.
+func relativeTo(dir, path string) string {
+	for _, base := range []string{dir, paths.Real(dir)} {
+		if relative, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	if stem, endsInY := strings.CutSuffix(noun, "y"); endsInY {
+		noun = stem + "ie"
+	}
+	return fmt.Sprint(n, " ", noun, "s")
+}
+
+// Printer writes answers for people.
+type Printer struct {
+	Out     io.Writer
+	Dir     string // paths are shown from here
+	Colours term.Palette
+}
+
+// Report writes each problem in the form that editors follow to a line, and with that line as it is on disk.
+func (p Printer) Report(report *Report) {
+	p.problems(report)
+	p.summary(report)
+}
+
+func (p Printer) problems(report *Report) {
+	files := map[string]*text.Mapper{}
+	for _, problem := range report.Problems {
+		if files[problem.Path] == nil {
+			src, _ := text.ReadFile(problem.Path) // a file that cannot be read has no line to show
+			files[problem.Path] = text.NewMapper(src)
+		}
+		place := fmt.Sprintf("%s:%d:%d:", relativeTo(p.Dir, problem.Path), problem.Line, max(problem.Column, 1))
+		fmt.Fprintln(p.Out, p.Colours.Bold(place), p.Colours.Status(problem.Severity, problem.Severity+":"),
+			term.Plain(problem.Message), p.Colours.Faint("["+problem.Code+"]"))
+		p.sourceLine(problem, files[problem.Path].LineText(problem.Line))
+		fmt.Fprintln(p.Out, "   ", term.Plain(problem.Remedy))
+		if len(problem.Fixes) > 0 {
+			fmt.Fprintln(p.Out, "   ", p.Colours.Faint(labelOf(problem.Fixes[0].Safe)+": "+problem.Fixes[0].Title))
+		}
+	}
+}
+
+func labelOf(safe bool) string {
+	if safe {
+		return "Fix"
+	}
+	return "Unsafe fix"
+}
+
+func (p Printer) sourceLine(problem Problem, line []byte) {
+	marksText := problem.EndLine > 0
+	if isOfWholeFile := !marksText && problem.Line <= 1 && problem.Column <= 1; isOfWholeFile || len(line) == 0 {
+		return
+	}
+	start := max(problem.Column, 1) - 1
+	end := start + 1
+	if problem.EndLine > problem.Line {
+		end = len(line)
+	} else if marksText {
+		end = problem.EndColumn - 1
+	}
+	shown, number := excerptOf(line, start, end), fmt.Sprint(problem.Line)
+	fmt.Fprintln(p.Out, "   ", p.Colours.Faint(number+" |"), shown.text)
+	if problem.Column > 0 {
+		marker := p.Colours.Status(problem.Severity, strings.Repeat("^", shown.markWidth))
+		gutter := p.Colours.Faint(strings.Repeat(" ", len(number)) + " |")
+		fmt.Fprintln(p.Out, "   ", gutter, strings.Repeat(" ", shown.markOffset)+marker)
+	}
+}
+
+func (p Printer) summary(report *Report) {
+	status := "ok"
+	if len(report.Problems) > 0 {
+		status = report.Problems[0].Severity
+	}
+	fmt.Fprintln(p.Out, p.Colours.Status(status, report.totals()))
+	for _, hint := range report.hints() {
+		fmt.Fprintln(p.Out, hint)
+	}
+	p.gaps(report.NotCovered)
+	if !report.OK {
+		fmt.Fprintln(p.Out, p.Colours.Bold("Next:"), "mend the first error and check again, since others may follow from it.")
+	}
+}
+
+func (p Printer) gaps(gaps []Gap) {
+	for _, gap := range gaps {
+		fmt.Fprintln(p.Out, p.Colours.Faint("Not covered:"), term.Plain(gap.sentence(p.Dir)))
+	}
+}
+
+func (r *Report) totals() string {
+	return fmt.Sprintf("%s, %s in %s", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))
+}
+
+// hints are the sentences that say which flags would help.
+func (r *Report) hints() (hints []string) {
+	switch safe, unsafe := r.Fixable, r.UnsafeFixable; {
+	case safe > 0 && unsafe > 0:
+		hints = append(hints, fmt.Sprintf("--fix would mend %s, and %d more with --unsafe-fixes.", count(safe, "problem"), unsafe))
+	case safe > 0:
+		hints = append(hints, fmt.Sprintf("--fix would mend %s.", count(safe, "problem")))
+	case unsafe > 0:
+		hints = append(hints, fmt.Sprintf("--fix --unsafe-fixes would mend %s.", count(unsafe, "problem")))
+	}
+	if r.Baseline != nil && r.Baseline.Stale > 0 {
+		hints = append(hints, fmt.Sprintf("The baseline has %s whose problem no longer occurs; --write-baseline renews it.",
+			count(r.Baseline.Stale, "entry")))
+	}
+	return hints
+}
+
+// Fixing writes what was fixed, and then what remains.
+func (p Printer) Fixing(fixing *Fixing) {
+	for _, fixed := range fixing.Fixed {
+		label := "fixed:"
+		if !fixed.Safe {
+			label = "guessed:"
+		}
+		p.outcome(fixed, p.Colours.Status("ok", label), fixed.Title)
+	}
+	p.refusals(fixing)
+	p.problems(&fixing.Report)
+	p.fixTotals(fixing)
+	p.summary(&fixing.Report)
+}
+
+// FixSummary is Fixing without the lists, for beside a diff or a report in another format.
+func (p Printer) FixSummary(fixing *Fixing) {
+	p.refusals(fixing)
+	p.fixTotals(fixing)
+	if !fixing.DryRun {
+		return
+	}
+	fmt.Fprintln(p.Out, "That would leave", fixing.totals()+".")
+	for _, hint := range fixing.hints() {
+		fmt.Fprintln(p.Out, hint)
+	}
+	p.gaps(fixing.NotCovered)
+}
+
+func (p Printer) refusals(fixing *Fixing) {
+	for _, refused := range fixing.Refused {
+		p.outcome(refused, p.Colours.Status("warning", "not fixed:"), refused.Title+": "+refused.Cause)
+	}
+}
+
+func (p Printer) outcome(outcome FixOutcome, label, sentence string) {
+	place := fmt.Sprintf("%s:%d:", relativeTo(p.Dir, outcome.Path), outcome.Line)
+	fmt.Fprintln(p.Out, p.Colours.Bold(place), label, term.Plain(sentence), p.Colours.Faint("["+outcome.Code+"]"))
+}
+
+func (p Printer) fixTotals(fixing *Fixing) {
+	verb := "Fixed"
+	if fixing.DryRun {
+		verb = "Would fix"
+	}
+	fmt.Fprintf(p.Out, "%s %s in %s.\n", verb, count(fixing.FixedCount, "problem"), count(fixing.FileCount, "file"))
+}
+
+// PrintDiff writes the diff's exact bytes, except to a terminal, which the text of a file must not steer.
+func (f *Fixing) PrintDiff(out io.Writer, isTerminal bool) error {
+	diff := f.Diff
+	if isTerminal {
+		diff = strings.Map(func(character rune) rune {
+			if unicode.IsControl(character) && character != '\n' && character != '\t' {
+				return '\ufffd'
+			}
+			return character
+		}, strings.ReplaceAll(diff, "\r\n", "\n"))
+	} else if f.ExactDiff != "" {
+		_, err := io.Copy(out, base64.NewDecoder(base64.StdEncoding, strings.NewReader(f.ExactDiff)))
+		return err
+	}
+	_, err := io.WriteString(out, diff)
+	return err
+}
+
+// BaselineWriting says what a baseline now holds.
+func (p Printer) BaselineWriting(writing *BaselineWriting) {
+	fmt.Fprintf(p.Out, "%s has %s: %d added, %d removed since they no longer occur, %d kept for what was not checked.\n",
+		term.Plain(relativeTo(p.Dir, writing.Path)), count(writing.Entries, "entry"),
+		writing.Added, writing.Removed, writing.Kept)
+	p.gaps(writing.NotCovered)
+}
