@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
 )
 
@@ -112,9 +113,9 @@ func (r *resolver) modelClass(m *module, declared *python.Class) *Class {
 
 // name follows MetaModel in Odoo's models.py, whose rules differ by series.
 func (r *resolver) name(class *Class, own attributes, above *ancestry) {
-	series := r.snapshot.Series()
+	number := r.snapshot.Series()
 	name, inherit := own.get("_name"), own.get("_inherit")
-	if series != 0 && series <= 14 {
+	if series.NameFromPythonBases.In(number) {
 		name, inherit = own.inherited("_name", above), own.inherited("_inherit", above)
 	}
 	parents := inherit.Items
@@ -129,14 +130,14 @@ func (r *resolver) name(class *Class, own attributes, above *ancestry) {
 	_, computedName := name.FirstNonLiteral()
 	_, computedParents := inherit.FirstNonLiteral()
 	class.Obscure = computedParents
-	before19 := series != 0 && series < 19
+	namedAsWritten := !series.DottedNameFromClass.In(number)
 	switch {
 	case name.AsString() != "":
 		class.Model = name.Text
-	case computedName || computedParents && (before19 || !inherit.IsSequence()):
-	case inherit.AsString() != "" || before19 && len(class.Inherit) == 1:
+	case computedName || computedParents && (namedAsWritten || !inherit.IsSequence()):
+	case inherit.AsString() != "" || namedAsWritten && len(class.Inherit) == 1:
 		class.Model = class.Inherit[0]
-	case before19:
+	case namedAsWritten:
 		class.Model = class.Name
 	default:
 		class.Model = nameFromClass(class.Name)

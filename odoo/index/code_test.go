@@ -77,6 +77,37 @@ func TestSpellings(t *testing.T) {
 	}
 }
 
+func TestNestedClassesRunBeforeTheClassAroundThem(t *testing.T) {
+	f := fixtureFor(t, 17)
+	const src = `
+class Line(models.AbstractModel):
+    _name = 'top'
+class Head(models.Model):
+    _name = 'head'
+    before = fields.Char()
+    class Line(models.TransientModel):
+        _name = 'line'
+        inner = fields.Char()
+        class Deep(models.Model):
+            _inherit = 'deep'
+    class Meta:
+        plain = fields.Char()
+    class Sibling(Line):
+        _name = 'sibling'
+    after = fields.Char()
+    def method(self):
+        class Never(models.Model):
+            _name = 'never'
+class OfTop(Line):
+    _name = 'of.top'
+class OfNested(Head.Line):
+    _name = 'of.nested'
+`
+	describe := func(c *Class) string { return fmt.Sprintf("%s:%s%v", naming(c), c.Kind, fieldsIn(c)) }
+	f.expect("the classes", each(classesIn(f, src), describe), "[top:abstract[] +deep:model[] line:transient[inner:Char] "+
+		"sibling:transient[inner:Char] head:model[before:Char after:Char] of.top:abstract[] of.nested:transient[inner:Char]]")
+}
+
 func TestImportsDecideWhatCounts(t *testing.T) {
 	f := open(t, 19, `
 -- a/__manifest__.py --

@@ -23,7 +23,9 @@ func (s *Snapshot) readCore() map[string]PlacedClass {
 	for _, relative := range coreFiles {
 		if scanned, err := factsOf(odoo, filepath.FromSlash(relative), scanSource); err == nil {
 			for _, class := range scanned.Classes {
-				classes[class.Name] = PlacedClass{Class: class, Path: odoo.Path(relative)}
+				if class.Outer == nil {
+					classes[class.Name] = PlacedClass{Class: class, Path: odoo.Path(relative)}
+				}
 			}
 		}
 	}

@@ -38,7 +38,7 @@ func (im *importer) load(name string) *module {
 	}
 	classes := m.Classes
 	for i, imported := range m.Imports {
-		for ; len(classes) > 0 && classes[0].Lines.First < imported.Line; classes = classes[1:] {
+		for ; len(classes) > 0 && classes[0].Lines.Last < imported.Line; classes = classes[1:] {
 			im.onClass(m, classes[0])
 		}
 		im.follow(m, &m.Imports[i])

@@ -3,6 +3,7 @@ package index
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"oduit-ls/odoo/syntax/python"
@@ -49,7 +50,8 @@ func scanSource(src []byte) *source {
 		s.bindings[name] = append(s.bindings[name], binding{line: imported.Line, imported: &s.Imports[i]})
 	}
 	for _, class := range s.Classes {
-		s.bindings[class.Name] = append(s.bindings[class.Name], binding{line: class.Lines.First, class: class})
+		name := nameWithin(class.Outer, class.Name)
+		s.bindings[name] = append(s.bindings[name], binding{line: class.Lines.First, class: class})
 	}
 	for i, assignment := range s.Assignments {
 		s.bindings[assignment.Name] = append(s.bindings[assignment.Name], binding{line: assignment.Lines.First, value: &s.Assignments[i].Value})
@@ -58,6 +60,15 @@ func scanSource(src []byte) *source {
 		slices.SortStableFunc(bindings, func(a, b binding) int { return a.line - b.line })
 	}
 	return s
+}
+
+// nameWithin is the key among a file's bindings for a name in the body of a class, or of the module if that is nil.
+// The line tells two classes of one name apart.
+func nameWithin(class *python.Class, name string) string {
+	if class == nil {
+		return name
+	}
+	return strconv.Itoa(class.Lines.First) + "." + name
 }
 
 // module returns nil if the addon has no module of that dotted name.

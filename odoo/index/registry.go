@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/parallel"
 )
 
@@ -154,7 +155,7 @@ func (r *Registry) AutomaticFields(model string) []string {
 		return nil
 	}
 	names := []string{"id", "display_name"}
-	if r.series != 0 && r.series < 17 {
+	if series.LastUpdateField.In(r.series) {
 		names = append(names, "__last_update")
 	}
 	if slices.ContainsFunc(classes, func(c *Class) bool { return !c.Extends && !c.logsAccess() }) {

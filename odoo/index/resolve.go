@@ -94,7 +94,9 @@ func (r *resolver) throughStars(m *module, name string) symbol {
 }
 
 func (r *resolver) member(owner symbol, name string) symbol {
-	if owner.dotted == "" {
+	if owner.class != nil {
+		return nestedClass(owner, name, math.MaxInt)
+	} else if owner.dotted == "" {
 		return symbol{}
 	}
 	inner := symbol{dotted: owner.dotted + "." + name}
@@ -103,6 +105,34 @@ func (r *resolver) member(owner symbol, name string) symbol {
 		return inner
 	}
 	return r.lookup(m, name, math.MaxInt)
+}
+
+// nestedClass finds the class that a name stands for at a line of another class's body.
+func nestedClass(outer symbol, name string, line int) symbol {
+	bindings := outer.module.bindings[nameWithin(outer.class, name)]
+	earlier := sort.Search(len(bindings), func(i int) bool { return bindings[i].line >= line })
+	if earlier == 0 {
+		return symbol{}
+	}
+	return symbol{class: bindings[earlier-1].class, module: outer.module}
+}
+
+// resolveBase gives the meaning of a dotted name among the bases of a class. A nested class sees the classes before
+// it in the same body, and then the module as it was before the outermost class.
+func (r *resolver) resolveBase(m *module, class *python.Class, dotted string) symbol {
+	if class.Outer != nil {
+		names := strings.Split(dotted, ".")
+		if found := nestedClass(symbol{class: class.Outer, module: m}, names[0], class.Lines.First); found.class != nil {
+			for _, name := range names[1:] {
+				found = r.member(found, name)
+			}
+			return found
+		}
+	}
+	for class.Outer != nil {
+		class = class.Outer
+	}
+	return r.resolve(m, dotted, class.Lines.First)
 }
 
 func (r *resolver) moduleNamed(absolute string) *module {
@@ -138,7 +168,7 @@ func (r *resolver) ancestorsOf(m *module, class *python.Class) *ancestry {
 		if base.Kind != python.Name {
 			continue
 		}
-		if found := r.resolve(m, base.Text, class.Lines.First); found.class != nil {
+		if found := r.resolveBase(m, class, base.Text); found.class != nil {
 			above := r.ancestorsOf(found.module, found.class)
 			classes, foreign = addNew(addNew(classes, found), above.classes...), addNew(foreign, above.foreign...)
 		} else if found.dotted != "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
 )
 
@@ -73,7 +74,12 @@ func (s *Snapshot) Suite(addon *Addon) *Suite {
 		collected := suite.Imported[m.path] && strings.HasPrefix(name, "test_") &&
 			(parentOf(m.name) == testsPackage || r.moduleNamed(r.resolve(top, name, math.MaxInt).dotted) == m)
 		for i, class := range m.Classes {
-			replaced := slices.ContainsFunc(m.Classes[i+1:], func(later *python.Class) bool { return later.Name == class.Name })
+			if class.Outer != nil {
+				continue // it is nested so that the loader does not see it
+			}
+			replaced := slices.ContainsFunc(m.Classes[i+1:], func(later *python.Class) bool {
+				return later.Outer == nil && later.Name == class.Name
+			})
 			if found := r.testCase(m, class); found != nil {
 				found.Collected = collected && !replaced
 				suite.Cases = append(suite.Cases, found)
@@ -96,14 +102,15 @@ func (r *resolver) testCase(m *module, class *python.Class) *TestCase {
 	}) {
 		return nil
 	}
-	series := r.snapshot.Series()
+	number := r.snapshot.Series()
 	lineage := append([]symbol{own}, above.classes...)
-	found := &TestCase{PlacedClass: PlacedClass{class, m.addon.Name, m.path}, Standard: isStandard(lineage, series)}
+	found := &TestCase{PlacedClass: PlacedClass{class, m.addon.Name, m.path}, Standard: isStandard(lineage, number)}
 	found.HTTP = slices.ContainsFunc(above.foreign, func(base string) bool { return strings.Contains(base, ".Http") })
 	for _, base := range above.classes {
 		found.Bases = append(found.Bases, PlacedClass{base.class, base.module.addon.Name, base.module.path})
 	}
-	inherits := series != 0 && series < 18 || attributes{r, own}.inherited("allow_inherited_tests_method", above).Truthy()
+	inherits := series.InheritedTestMethods.In(number) ||
+		attributes{r, own}.inherited("allow_inherited_tests_method", above).Truthy()
 	if !inherits {
 		lineage = lineage[:1]
 	}
@@ -122,9 +129,9 @@ func (r *resolver) testCase(m *module, class *python.Class) *TestCase {
 	return found
 }
 
-// isStandard reads @tagged. In Odoo 14 a class does not inherit its tags.
-func isStandard(lineage []symbol, series int) bool {
-	if series != 0 && series <= 14 {
+// isStandard reads @tagged.
+func isStandard(lineage []symbol, number int) bool {
+	if !series.InheritedTestTags.In(number) {
 		lineage = lineage[:1]
 	}
 	for _, owner := range lineage {

@@ -1,13 +1,15 @@
-// Package python reads the declarations of a Python file: imports, classes,
-// their assignments and methods, with literal arguments.
+// Package python reads Python source in two depths. Scan gives the outline that the index keeps of every file:
+// imports, classes, their assignments and methods, with literal arguments. It passes over the bodies of functions.
+// Parse gives the whole tree of a file that is asked about. Both use the same tokens and logical lines.
 //
-// It works on one file's decoded text. It opens no file, runs nothing, infers
-// no type and knows nothing of Odoo. In a function's body it follows only
-// brackets, strings and block headers. Damage is reported as a problem and
-// costs only the statement that it is in.
+// The package works on one file's decoded text. It opens no file, runs nothing, infers no type and knows nothing of
+// Odoo. Damage is reported, and costs only the statement that it is in.
 package python
 
-import "oduit-ls/odoo/text"
+import (
+	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
+)
 
 // MaxDepth is the deepest nesting of brackets, which is also Python's own limit.
 const MaxDepth = 200
@@ -16,7 +18,8 @@ const MaxDepth = 200
 // have looked as far as the end, so this also keeps the time linear.
 const maxProblems = 50
 
-// File is what runs when a file is imported, each list in the file's order.
+// File is the outline of a file: what runs when it is imported, each list in the order in which that happens.
+// So a class that is nested in another comes before it.
 type File struct {
 	Imports     []Import
 	Classes     []*Class
@@ -40,8 +43,9 @@ type Import struct {
 	Line   int
 }
 
-// Class is a class statement outside any function or class.
+// Class is a class statement outside any function.
 type Class struct {
+	Outer       *Class // the class in whose body it stands, if any
 	Name        string
 	NameSpan    text.Span
 	Lines       Lines  // from the class keyword to the last statement
@@ -72,6 +76,21 @@ type Function struct {
 	Lines      Lines     // from the def keyword to the last statement
 	Span       text.Span // the same, in bytes
 	Decorators []Value
+}
+
+// Body parses the function alone, in the text of its file. Its spans count from the start of the function.
+// It is empty if the function has no span, or the text has changed since it was scanned.
+func (f *Function) Body(src []byte) []ast.Stmt {
+	if int(f.Span.End) > len(src) {
+		return nil
+	}
+	module, _ := Parse(src[f.Span.Start:f.Span.End])
+	if len(module.Body) > 0 {
+		if definition, isFunction := module.Body[0].(*ast.FunctionDef); isFunction {
+			return definition.Body
+		}
+	}
+	return nil
 }
 
 func span(start, end int) text.Span { return text.Span{Start: int32(start), End: int32(end)} }

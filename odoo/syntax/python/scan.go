@@ -103,10 +103,10 @@ func (s *scanner) block(indent int, class *Class, depth int) {
 			continue
 		case word == "def" || word == "async" && string(s.wordAt(l.start+len(word))) == "def":
 			s.function(l, class, decorators)
-		case word == "class" && class == nil:
-			s.class(l, decorators, depth)
-		case word == "class" || depth >= maxIndentation || s.neverRuns(l, word):
+		case depth >= maxIndentation || s.neverRuns(l, word):
 			s.skipBlock(l.indent)
+		case word == "class":
+			s.class(l, class, decorators, depth)
 		case headers[word]:
 			s.statements(l, l.colon+1, class)
 			s.block(l.indent, class, depth+1)
@@ -166,8 +166,8 @@ func (s *scanner) function(l line, class *Class, decorators []Value) {
 	}
 }
 
-func (s *scanner) class(l line, decorators []Value, depth int) {
-	class := &Class{Decorators: decorators}
+func (s *scanner) class(l line, outer *Class, decorators []Value, depth int) {
+	class, outerIndent := &Class{Outer: outer, Decorators: decorators}, s.bodyIndent
 	if !s.parse(l, l.start+len("class"), l.colon, func(p *valueParser) {
 		class.NameSpan = span(p.token.start, p.token.end)
 		if class.Name = p.name(); p.take("[") {
@@ -194,6 +194,7 @@ func (s *scanner) class(l line, decorators []Value, depth int) {
 		}
 	}
 	s.block(l.indent, class, depth+1)
+	s.bodyIndent = outerIndent
 	class.Lines = Lines{l.lines.First, s.last.lines.Last}
 	s.file.Classes = append(s.file.Classes, class)
 }

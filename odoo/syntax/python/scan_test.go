@@ -77,7 +77,7 @@ func TestDeclarations(t *testing.T) {
 		"match a:\n case [1, _]:\n  b = 1":  "",
 
 		"class A(Model, b.B, metaclass=M): x = 1":                         "A(Model b.B); A.x=1",
-		"@d(1)\nclass A[T]:\n class B:\n  x = 1\n y = 2":                  "A()d(1); A.y=2",
+		"@d(1)\nclass A[T]:\n class B:\n  x = 1\n y = 2":                  "B(); B.x=1; A()d(1); A.y=2",
 		"class A:\n\tx = 1\n\tif y:\n\t\tz = 2\n# c\n\n\tw = 3":           "A(); A.x=1; A.z=2; A.w=3",
 		"class A:\n _name = n = 'a'\n _inherit = [_name, 'm']":            `A(); A._name="a"; A.n="a"; A._inherit=[_name "m"]`,
 		"class A:\n p: P = fields.Many2one[P]('p', index=True)":           `A(); A.p=fields.Many2one("p" index=True)`,
@@ -137,7 +137,7 @@ func TestPositions(t *testing.T) {
 }
 
 func TestNestedAssignments(t *testing.T) {
-	for _, a := range Scan([]byte("class A:\n plain = 1\n if x: inline = 1\n else:\n  block = 1\n")).Classes[0].Assignments {
+	for _, a := range Scan([]byte("class A:\n class B:\n  b = 1\n plain = 1\n if x: inline = 1\n else:\n  block = 1\n")).Classes[1].Assignments {
 		if a.Nested == (a.Name == "plain") {
 			t.Errorf("%s: Nested is %t", a.Name, a.Nested)
 		}

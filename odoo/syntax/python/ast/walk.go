@@ -11,6 +11,17 @@ func Walk(n Node, enter func(Node) bool) {
 	one(visit, n)
 }
 
+// Strings lists the values of the strings in n, with the texts of f-strings, in source order.
+func Strings(n Node) (values []string) {
+	Walk(n, func(n Node) bool {
+		if constant, isConstant := n.(*Constant); isConstant && constant.Kind == String {
+			values = append(values, constant.Value)
+		}
+		return true
+	})
+	return values
+}
+
 // Children calls visit for each direct child of n, in source order, and never with nil. As in CPython, decorators
 // lie before the span of their definition, and a default lies after the span of its Arg.
 func Children(n Node, visit func(Node)) {
