@@ -3,6 +3,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,34 @@ import (
 type Change struct {
 	Path string
 	// Lines are those of the present text; nil for a file that is new or gone as a whole.
-	Lines   []python.Lines
-	Removed []string
+	Lines []python.Lines
+	Hunks []Hunk
+}
+
+// Hunk is one run of lines that differ.
+type Hunk struct {
+	Skipped int      // how many lines of the present text come before it
+	Added   int      // how many lines of the present text it has
+	Removed []string // the lines that were there, without their line feeds
+}
+
+// Undo returns the text that a file had at the revision, from its present text and its hunks.
+func Undo(present []byte, hunks []Hunk) (earlier []byte) {
+	lines, next := bytes.SplitAfter(present, []byte("\n")), 0
+	keepUntil := func(end int) {
+		for ; next < min(end, len(lines)); next++ {
+			earlier = append(earlier, lines[next]...)
+		}
+	}
+	for _, hunk := range hunks {
+		keepUntil(hunk.Skipped)
+		for _, line := range hunk.Removed {
+			earlier = append(append(earlier, line...), '\n')
+		}
+		next += hunk.Added
+	}
+	keepUntil(len(lines))
+	return bytes.TrimPrefix(earlier, []byte("\uFEFF"))
 }
 
 // ErrNoRepository is for a folder that git does not track.
@@ -88,14 +115,18 @@ func parsePatch(dir, patch string) (changes []Change) {
 			continue
 		}
 		change := &changes[len(changes)-1]
-		if removed, is := strings.CutPrefix(line, "<"); is {
-			change.Removed = append(change.Removed, removed)
+		if removed, is := strings.CutPrefix(line, "<"); is && len(change.Hunks) > 0 {
+			hunk := &change.Hunks[len(change.Hunks)-1]
+			hunk.Removed = append(hunk.Removed, removed)
 		} else if strings.HasPrefix(line, "new file") || strings.HasPrefix(line, "deleted file") {
 			whole = true
-		} else if hunk := hunkHeader.FindStringSubmatch(line); hunk != nil && !whole {
-			first, _ := strconv.Atoi(hunk[1])
-			count, _ := strconv.Atoi(hunk[2]) // 0 where lines were only removed, after first
-			change.Lines = append(change.Lines, python.Lines{First: first, Last: first + max(count-1, 0)})
+		} else if header := hunkHeader.FindStringSubmatch(line); header != nil {
+			first, _ := strconv.Atoi(header[1])
+			count, _ := strconv.Atoi(cmp.Or(header[2], "1")) // 0 where lines were only removed, after first
+			change.Hunks = append(change.Hunks, Hunk{Skipped: first - min(count, 1), Added: count})
+			if !whole {
+				change.Lines = append(change.Lines, python.Lines{First: first, Last: first + max(count-1, 0)})
+			}
 		}
 	}
 	return changes

@@ -1,13 +1,14 @@
 package drift
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/project/graph"
 	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/python/ast"
 )
 
 // allOf is for what goes when the last addon that has it is updated.
@@ -178,7 +179,11 @@ func (c *comparison) isUnmentioned(held choice) bool {
 	return slices.ContainsFunc(held.Modules, func(module string) bool {
 		return c.hasNewerCode(module) && !slices.ContainsFunc(c.Code(c.Addon(module)).Files, func(path string) bool {
 			src, _ := c.Text(path)
-			return strings.Contains(string(src), "'"+held.Value+"'") || strings.Contains(string(src), `"`+held.Value+`"`)
+			if !bytes.Contains(src, []byte(held.Value)) {
+				return false // which spares parsing most files
+			}
+			tree, _ := python.Parse(src)
+			return slices.Contains(ast.Strings(tree), held.Value)
 		})
 	})
 }

@@ -23,7 +23,7 @@ type change struct {
 	addon    *index.Addon
 	relative string
 	lines    []python.Lines // nil for all of it
-	removed  []string
+	hunks    []git.Hunk
 }
 
 func (c change) path() string { return c.addon.Path(c.relative) }
@@ -113,7 +113,7 @@ func changesSince(ctx context.Context, s *lookup.Source, scope *index.Addon, rev
 		for _, file := range found {
 			if addon := s.AddonOf(file.Path); addon != nil && !strings.Contains(file.Path, "__pycache__") {
 				relative, _ := addon.Relative(file.Path)
-				changes = append(changes, change{addon, relative, file.Lines, file.Removed})
+				changes = append(changes, change{addon, relative, file.Lines, file.Hunks})
 			} else if name := deletedAddon(s, file.Path); name != "" {
 				deleted = append(deleted, name)
 			}

@@ -10,6 +10,8 @@ import (
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project/graph"
+	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/python/ast"
 )
 
 // LeftOut is an addon that a change may break, but whose tests are not all chosen.
@@ -58,12 +60,38 @@ func (p *picker) affected(changes []change, deleted []string) map[string]string 
 // usesTestsOf reports whether an addon's tests import from another's, or derive from them by way of a third's.
 func (p *picker) usesTestsOf(addon *index.Addon, other string) bool {
 	imports := func(file string) bool {
-		return strings.HasSuffix(file, ".py") && bytes.Contains(p.texts.file(addon.Path(file)), []byte("addons."+other+".tests"))
+		return strings.HasSuffix(file, ".py") && importsTestsOf(p.texts.file(addon.Path(file)), other)
 	}
 	derives := func(testCase *index.TestCase) bool {
 		return slices.ContainsFunc(testCase.Bases, func(base index.PlacedClass) bool { return base.Addon == other })
 	}
 	return slices.ContainsFunc(addon.Files("tests"), imports) || slices.ContainsFunc(p.Suite(addon).Cases, derives)
+}
+
+// importsTestsOf reports whether a file imports from an addon's tests, or names a part of them as patch takes it.
+func importsTestsOf(src []byte, addon string) (found bool) {
+	if !bytes.Contains(src, []byte(addon)) {
+		return false // which spares parsing most files
+	}
+	note := func(dotted string) { found = found || strings.HasPrefix(dotted+".", "odoo.addons."+addon+".tests.") }
+	module, _ := python.Parse(src)
+	ast.Walk(module, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.ImportFrom:
+			for _, alias := range n.Names {
+				note(n.Module.Name + "." + alias.Name.Name)
+			}
+		case *ast.Alias:
+			note(n.Name.Name)
+		case *ast.Constant:
+			note(n.Value)
+		case *ast.Attribute:
+			owner, isAttribute := n.Value.(*ast.Attribute)
+			found = found || isAttribute && owner.Attr.Name == addon && n.Attr.Name == "tests"
+		}
+		return !found
+	})
+	return found
 }
 
 // addDependents chooses the suites of the affected addons that are installed, and lists the others as left out.

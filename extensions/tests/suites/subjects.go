@@ -45,7 +45,6 @@ func (p *picker) subjectsOf(c change) []subject {
 
 var (
 	tourName     = lazyregexp.Compile(`(?:tours['"]\)\s*\.add|tour\.register|register\w*Tour)\(\s*['"](\w+)`)
-	removedName  = lazyregexp.Compile(`^\s+(?:def\s+(\w+)|(\w+)\s*=\s*fields\.)`)
 	routeLiteral = lazyregexp.Compile(`^/[\w./]*`)
 )
 
@@ -56,11 +55,11 @@ func (p *picker) inPython(c change) (subjects []subject) {
 			modelClasses[class.Lines.First] = class
 		}
 	}
-	file := python.Scan(p.texts.file(c.path()))
+	file, removedMembers := python.Scan(p.texts.file(c.path())), p.removedFromPython(c, membersOf)
 	for _, class := range file.Classes {
 		if model := modelClasses[class.Lines.First]; model != nil && c.touches(class.Lines) {
-			subjects = append(subjects, p.inModel(c, model))
-		} else if c.touches(class.Lines) {
+			subjects = append(subjects, p.inModel(c, model, removedMembers))
+		} else if class.Outer == nil && c.touches(class.Lines) {
 			subjects = append(subjects, inPlainClass(c, class))
 		}
 	}
@@ -76,7 +75,7 @@ func (p *picker) inPython(c change) (subjects []subject) {
 	return subjects
 }
 
-func (p *picker) inModel(c change, class *index.Class) subject {
+func (p *picker) inModel(c change, class *index.Class, removedMembers []string) subject {
 	found := subject{what: class.Model, models: p.withHeirs(c.addon, class.Model), names: words{}, narrow: c.lines != nil}
 	members := map[string]python.Lines{}
 	for _, field := range class.Fields {
@@ -90,11 +89,7 @@ func (p *picker) inModel(c change, class *index.Class) subject {
 			found.names.add(name)
 		}
 	}
-	for _, line := range c.removed {
-		if match := removedName.FindStringSubmatch(line); match != nil {
-			found.names.add(match[1], match[2])
-		}
-	}
+	found.names.add(removedMembers...)
 	// A test reaches a private method through the field that it computes, or a method that calls it.
 	const maxHops = 3
 	for hop := 0; hop < maxHops && found.narrow; hop++ {

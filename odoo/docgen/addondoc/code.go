@@ -12,6 +12,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
 
@@ -33,6 +34,7 @@ const (
 	rawSQL     = "raw SQL"
 )
 
+// noteOfWork is searched in all the text, since people leave such notes in docstrings too.
 var noteOfWork = lazyregexp.Compile(`#.*?\b((?:TODO|FIXME|HACK|XXX)\b.*)`)
 
 func (d *Dossier) readCode() {
@@ -41,20 +43,51 @@ func (d *Dossier) readCode() {
 		if bytes.Contains(src, []byte("route(")) {
 			d.readRoutes(path, src)
 		}
-		lines := text.NewMapper(src)
-		for words := range python.Statements(src) {
-			for i := 2; i+1 < len(words); i++ {
-				if line := words[i].Span.Start; words[i].Is("sudo") && words[i+1].Is("(") {
-					d.marks = append(d.marks, mark{elevated, path, "", lines.Line(int(line))})
-				} else if words[i].Is("execute") && (words[i-2].Is("cr") || words[i-2].Is("_cr")) || words[i].Is("execute_query") {
-					d.marks = append(d.marks, mark{rawSQL, path, "", lines.Line(int(line))})
-				}
-			}
+		d.readMarks(path, src)
+	}
+}
+
+func (d *Dossier) readMarks(path string, src []byte) {
+	module, _ := python.Parse(src) // the checks report the errors
+	lines, first := text.NewMapper(src), len(d.marks)
+	ast.Walk(module, func(n ast.Node) bool {
+		if kind, where := markAt(n); kind != "" {
+			d.marks = append(d.marks, mark{kind, path, "", lines.Line(int(where.Start))})
 		}
-		for _, match := range noteOfWork.FindAllSubmatchIndex(src, -1) {
-			d.marks = append(d.marks, mark{unfinished, path, string(src[match[2]:match[3]]), lines.Line(match[2])})
+		return true
+	})
+	for _, match := range noteOfWork.FindAllSubmatchIndex(src, -1) {
+		d.marks = append(d.marks, mark{unfinished, path, string(src[match[2]:match[3]]), lines.Line(match[2])})
+	}
+	// In a chain of calls, the walk meets the last call first.
+	slices.SortStableFunc(d.marks[first:], func(a, b mark) int { return a.line - b.line })
+}
+
+// markAt returns the kind of mark that a node deserves, or "", and the name that shows it.
+func markAt(n ast.Node) (kind string, where text.Span) {
+	switch n := n.(type) {
+	case *ast.Call:
+		if callee := lastName(n.Func); callee.Name == "sudo" {
+			return elevated, callee.Span
+		}
+	case *ast.Attribute:
+		owner := lastName(n.Value).Name
+		if n.Attr.Name == "execute" && (owner == "cr" || owner == "_cr") || n.Attr.Name == "execute_query" {
+			return rawSQL, n.Attr.Span
 		}
 	}
+	return "", text.Span{}
+}
+
+// lastName is the b of both a.b and b.
+func lastName(value ast.Expr) ast.Ident {
+	switch value := value.(type) {
+	case *ast.Name:
+		return ast.Ident{Name: value.ID, Span: value.Span}
+	case *ast.Attribute:
+		return value.Attr
+	}
+	return ast.Ident{}
 }
 
 func (d *Dossier) readRoutes(path string, src []byte) {
@@ -86,19 +119,11 @@ var endOfSummary = lazyregexp.Compile(`\.\s|\n\s*\n|\n\s*:\w`)
 
 // purpose is the first sentence of a docstring.
 func purpose(src []byte, method *python.Function) string {
-	if int(method.Span.End) > len(src) {
+	docstring := ast.Docstring(method.Body(src))
+	if docstring == nil {
 		return ""
 	}
-	header := true
-	for words := range python.Statements(src[method.Span.Start:method.Span.End]) {
-		if !header && len(words) == 1 && words[0].Kind == python.String {
-			return markdown.Text(shortened(endOfSummary.Split(strings.TrimSpace(words[0].Text), 2)[0]))
-		} else if !header {
-			break
-		}
-		header = false
-	}
-	return ""
+	return markdown.Text(shortened(endOfSummary.Split(strings.TrimSpace(docstring.Value), 2)[0]))
 }
 
 func (r route) urls() []string { return stringsIn(r.call.Argument("route", 0)) }
@@ -166,16 +191,32 @@ func (d *Dossier) scenarios() string {
 	return all.String()
 }
 
+// quotedName finds a name in the XML or the code that a string holds.
+var quotedName = lazyregexp.Compile(`"[\w.]+"|'[\w.]+'`)
+
+// namesInTests is the strings of the addon's tests, and the names that are quoted within them.
+func (d *Dossier) namesInTests() map[string]bool {
+	names := map[string]bool{}
+	for _, file := range d.files {
+		if !strings.HasPrefix(file, "tests/") || !strings.HasSuffix(file, ".py") {
+			continue
+		}
+		module, _ := python.Parse(d.source(d.addon.Path(file)))
+		for _, value := range ast.Strings(module) {
+			names[value] = true
+			for _, quoted := range quotedName.FindAllString(value, -1) {
+				names[quoted[1:len(quoted)-1]] = true
+			}
+		}
+	}
+	return names
+}
+
 func (d *Dossier) testedModels() string {
 	var named, unnamed []string
+	inTests := d.namesInTests()
 	for _, model := range d.ModelNames() {
-		if slices.ContainsFunc(d.files, func(file string) bool {
-			if !strings.HasPrefix(file, "tests/") || !strings.HasSuffix(file, ".py") {
-				return false
-			}
-			src := d.source(d.addon.Path(file))
-			return bytes.Contains(src, []byte(`"`+model+`"`)) || bytes.Contains(src, []byte("'"+model+"'"))
-		}) {
+		if inTests[model] {
 			named = append(named, model)
 		} else {
 			unnamed = append(unnamed, model)

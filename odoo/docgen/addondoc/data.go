@@ -10,7 +10,8 @@ import (
 	"oduit-ls/odoo/docgen/markdown"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/index/datafile"
-	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
 
@@ -79,12 +80,17 @@ func (d *Dossier) modelOf(r record) string {
 	return markdown.Code(cmp.Or(d.ModelOfID(index.Qualify(r.Addon, r.values["model_id"])), r.values["model_id"], r.values["res_model"], r.values["src_model"]))
 }
 
-var refCall = lazyregexp.Compile(`ref\(\s*['"]([\w.-]+)`)
-
+// refsIn lists the XML ids that an expression passes to ref.
 func refsIn(expression string) (ids []string) {
-	for _, match := range refCall.FindAllStringSubmatch(expression, -1) {
-		ids = append(ids, match[1])
-	}
+	tree, _ := python.ParseExpression([]byte(expression))
+	ast.Walk(tree, func(n ast.Node) bool {
+		if call, isCall := n.(*ast.Call); isCall && lastName(call.Func).Name == "ref" && len(call.Args) > 0 {
+			if id, isConstant := call.Args[0].(*ast.Constant); isConstant && id.Kind == ast.String {
+				ids = append(ids, id.Value)
+			}
+		}
+		return true
+	})
 	return ids
 }
 

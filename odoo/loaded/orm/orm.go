@@ -91,22 +91,6 @@ func (m *Model) Table() string {
 	return strings.ReplaceAll(m.Name, ".", "_")
 }
 
-// CallsSuper reports whether the method, in the text of its file, goes on to the next of its name.
-func (m Method) CallsSuper(src []byte) bool {
-	if int(m.Span.End) > len(src) {
-		return false
-	}
-	words := python.Words(src[m.Span.Start:m.Span.End])
-	// The result of super() may be kept under a name, or given a context, before the call.
-	start := slices.IndexFunc(words, func(word python.Word) bool { return word.Is("super") })
-	for i := start + 1; start >= 0 && i < len(words); i++ {
-		if words[i].Is(m.Function.Name) && words[i-1].Is(".") && !words[i-2].Is("self") {
-			return true
-		}
-	}
-	return false
-}
-
 // MakesAtRunTime is for the fields that Odoo or data adds to a model.
 func (m *Model) MakesAtRunTime(field string) bool {
 	return strings.HasPrefix(field, "x_") || m.Name == "ir.rule" && field == "global" ||
