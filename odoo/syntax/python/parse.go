@@ -124,6 +124,8 @@ func (p *parser) fail(where text.Span, message, remedy string) {
 func (p *parser) unexpected() {
 	switch {
 	case p.failed:
+	case p.token.isCloser() && p.brackets == 0:
+		p.fail(p.token.span(), fmt.Sprintf("%q closes no bracket of its kind", p.token.text[0]), "Make the brackets pair.")
 	case !p.atEnd():
 		p.fail(p.token.span(), fmt.Sprintf("invalid syntax at %.30q", p.token.text),
 			"Look for a missing comma, operator or bracket before it.")

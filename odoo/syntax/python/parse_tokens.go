@@ -66,7 +66,7 @@ func (p *parser) lexemeAt(start, end int) lexeme {
 	switch {
 	case t.kind != stringToken && isQuote(byteAt(src, quote)):
 		t.kind, t.end = openStringToken, end
-		// The search for the end of an f-string may have gone far, so only one is ever searched.
+		// An f-string takes all the rest: the search for its end may have gone that far, and must not be repeated.
 		if quoteWidth(src, quote) == 1 && !isFormatted(src[t.start:quote]) {
 			t.end, _ = skipString(src, quote, 0)
 		}
