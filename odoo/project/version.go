@@ -101,9 +101,9 @@ func (s *search) seriesOf(folders []string) (series int, file string) {
 			if match == nil {
 				continue
 			}
-			stated, _ := strconv.Atoi(match[1])
-			if votes[stated]++; votes[stated] > votes[series] || votes[stated] == votes[series] && stated > series {
-				series, file = stated, path
+			itsSeries, _ := strconv.Atoi(match[1])
+			if votes[itsSeries]++; votes[itsSeries] > votes[series] || votes[itsSeries] == votes[series] && itsSeries > series {
+				series, file = itsSeries, path
 			}
 		}
 	}

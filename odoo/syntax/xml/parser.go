@@ -242,7 +242,7 @@ func (p *parser) closeFrom(depth int, offset int32, report bool) {
 		e := &p.Elements[index]
 		e.Unclosed, e.Content.End, e.Span.End = true, offset, offset
 		if report {
-			p.fault(e.opening(), "<%.60s> is never closed", p.Bytes(e.Tag))
+			p.fault(text.Span{Start: e.Span.Start, End: e.Content.Start}, "<%.60s> is never closed", p.Bytes(e.Tag))
 		}
 	}
 	p.open = p.open[:depth]
