@@ -30,6 +30,9 @@ func (c *Catalog) At(view *View, moment Moment) *Combination {
 		return c.newCombination()
 	}
 	f := tip.family
+	if len(f.byOrder) == 1 {
+		return c.Combine(view, moment.Has) // there is nothing to keep for a next view
+	}
 	if f.loading == nil {
 		f.loading = &loading{family: f, states: make([]state, len(f.byOrder))}
 	}

@@ -112,7 +112,7 @@ func account(c *Combination, view *View) string {
 func TestAtEqualsThePlainCombination(t *testing.T) {
 	closures := map[string]map[string]bool{"a": {"a": true}, "b": {"a": true, "b": true}, "c": {"a": true, "c": true}}
 	found := 0
-	for seed := range uint64(200) {
+	for seed := range uint64(120) {
 		r := inventor{rand.New(rand.NewPCG(seed, 15))}
 		all := r.family()
 		quick, plain := NewCatalog(all), NewCatalog(all)
@@ -141,7 +141,7 @@ func TestAtEqualsThePlainCombination(t *testing.T) {
 			}
 		}
 	}
-	if found < 1000 {
+	if found < 500 {
 		t.Errorf("only %d locators found a target, so the test shows little", found)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -48,6 +49,12 @@ const (
 	// costOfXPath is what a search by the general evaluator counts for, in elements visited.
 	costOfXPath = 1_000
 )
+
+// Locate returns the element of an arch that a spec means, or nil.
+func Locate(arch, spec *xml.Node) (*xml.Node, error) {
+	once := Combination{Arch: arch, walkBudget: math.MaxInt}
+	return once.find(spec)
+}
 
 // find gives the first element, in document order, that a spec means.
 func (c *Combination) find(spec *xml.Node) (*xml.Node, error) {
