@@ -14,7 +14,6 @@ import (
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/navigate"
 	"oduit-ls/odoo/refs"
-	"oduit-ls/odoo/support/paths"
 )
 
 // Operations lists this family's operations.
@@ -24,35 +23,46 @@ func Operations() []*op.Operation { return []*op.Operation{FindUsages, SearchSym
 var FindUsages = op.Define(op.Spec{
 	Name: "find-usages", Type: "usages", Safety: op.ReadOnly, Tier: op.Beta,
 	Summary: "Find where a model, a field, a method or an XML id is used, in Python, views, domains, data and CSV; for a field, also what recomputes.",
-	Details: "In Python it follows self, env[...] and their fields, and no other types; if OdooLS is running and ready, its references are added. " +
-		"JavaScript and the expressions of QWeb templates are not searched.",
+	Details: "A usage is certain if the source shows its model, and possible if the name stands on a value whose model it does not show, in SQL or in a string. " +
+		"If OdooLS is running and ready, its references are added. data.not_searched says where it has not looked.",
 	Example: "library.book:name",
 }, findUsages)
 
 type usagesInput struct {
-	Target  string `json:"target" arg:"required" jsonschema:"A model, model:field, model:method or an XML id."`
-	Modules string `json:"module" jsonschema:"Search only this addon; several with commas."`
+	Target    string `json:"target" arg:"required" jsonschema:"A model, model:field, model:method or an XML id."`
+	Modules   string `json:"module" jsonschema:"Search only this addon; several with commas."`
+	Certainty string `json:"certainty" enum:"certain,possible" jsonschema:"Only the usages that are this sure."`
 	op.Page
 }
 
+// The values of a usage's certainty.
+const (
+	certain  = "certain"
+	possible = "possible"
+)
+
 // Usages is the answer of find-usages.
 type Usages struct {
-	Target     string         `json:"target"`
-	Kind       string         `json:"target_kind" jsonschema:"model, field, method or xmlid."`
-	Counts     map[string]int `json:"counts" jsonschema:"By kind."`
-	Usages     []Usage        `json:"usages" page:"true" jsonschema:"The project's own addons first, then in load order."`
-	Recomputes []Recomputed   `json:"recomputes" page:"true" jsonschema:"The fields that follow a change of this one, the nearest first."`
+	Target      string         `json:"target"`
+	Kind        string         `json:"target_kind" jsonschema:"model, field, method or xmlid."`
+	Counts      map[string]int `json:"counts" jsonschema:"By kind."`
+	Certain     int            `json:"certain_count"`
+	Possible    int            `json:"possible_count"`
+	Usages      []Usage        `json:"usages" page:"true" jsonschema:"The certain ones first. Among those equally sure, the project's own addons first, then in load order."`
+	Recomputes  []Recomputed   `json:"recomputes" page:"true" jsonschema:"The fields that follow a change of this one, the nearest first."`
+	NotSearched []Gap          `json:"not_searched" jsonschema:"The kinds of place in which further usages may be."`
 	op.Paging
 }
 
 // Usage is one place.
 type Usage struct {
-	Path   string   `json:"path"`
-	Line   int      `json:"line"`
-	Column int      `json:"column"`
-	Kind   refs.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, or reference for one from OdooLS."`
-	Module string   `json:"module"`
-	Text   string   `json:"text" jsonschema:"The line, or the part of it around the name."`
+	Path      string   `json:"path"`
+	Line      int      `json:"line"`
+	Column    int      `json:"column"`
+	Kind      refs.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, sql, text for a word in a string whose purpose is not known, or reference for one from OdooLS."`
+	Certainty string   `json:"certainty" jsonschema:"certain, or possible if the name may also be another model's."`
+	Module    string   `json:"module"`
+	Text      string   `json:"text" jsonschema:"The line, or the part of it around the name."`
 }
 
 // Recomputed is a field that depends on the target.
@@ -111,11 +121,25 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		return nil, err
 	}
 	s.Report(everyone.Schema().Problems)
-	answer, texts := &Usages{Target: input.Target, Kind: kindNames[target.Kind], Counts: map[string]int{}}, s.Texts()
-	for _, usage := range append(found, typed(ctx, s, everyone, target, found, addons)...) {
+	answer := &Usages{
+		Target: input.Target, Kind: kindNames[target.Kind], Counts: map[string]int{},
+		NotSearched: notSearched(s, input.Modules, found),
+	}
+	texts := s.Texts()
+	for _, usage := range surestFirst(s, withTyped(ctx, s, everyone, target, found.Usages, addons)) {
+		certainty, count := possible, &answer.Possible
+		if usage.Certainty == refs.Certain {
+			certainty, count = certain, &answer.Certain
+		}
+		if *count++; input.Certainty != "" && input.Certainty != certainty {
+			continue
+		}
 		file := texts(usage.Path)
 		line, column := file.CodePoint(int(usage.Span.Start))
-		answer.Usages = append(answer.Usages, Usage{usage.Path, line, column, usage.Use, usage.Addon, excerpt(file.Source, int(usage.Span.Start))})
+		answer.Usages = append(answer.Usages, Usage{
+			Path: usage.Path, Line: line, Column: column, Kind: usage.Use, Certainty: certainty, Module: usage.Addon,
+			Text: excerpt(file.Source, int(usage.Span.Start)),
+		})
 		answer.Counts[string(usage.Use)]++
 	}
 	if target.Kind == refs.Field {
@@ -154,35 +178,21 @@ func parseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navig
 	return navigate.Target{}, failure.Suggest(name, known).Remedy("search-symbols finds a name by a part of it.")
 }
 
-// typed adds what OdooLS finds, by inferring types, on the lines that have no usage yet.
-func typed(ctx context.Context, s *lookup.Source, everyone *scope.Scope, target navigate.Target, found []navigate.Usage, addons []*index.Addon) (more []navigate.Usage) {
-	places := navigate.Declared(everyone, target)
-	if len(places) == 0 || target.Kind == refs.Model {
-		return nil
+// surestFirst keeps the order of the addons among equals. A possible usage in the project's own addons goes before
+// one in Odoo's, even if less speaks for it.
+func surestFirst(s *lookup.Source, usages []navigate.Usage) []navigate.Usage {
+	own := map[string]bool{}
+	for _, addon := range s.OwnAddons() {
+		own[addon.Name] = true
 	}
-	references, asked := s.Evidence.References(ctx, places[0])
-	if asked {
-		s.Used(op.FromOdooLS)
-	}
-	type line struct {
-		path   string
-		number int
-	}
-	texts, known := s.Texts(), map[line]bool{}
-	lineOf := func(place scope.Place) line {
-		return line{paths.Real(place.Path), texts(place.Path).Line(int(place.Span.Start))}
-	}
-	for i := 0; len(references) > 0 && i < len(found); i++ {
-		known[lineOf(found[i].Place)] = true
-	}
-	for _, place := range references {
-		if addon := s.AddonOf(place.Path); slices.Contains(addons, addon) && !known[lineOf(place)] {
-			relative, _ := addon.Relative(place.Path)
-			known[lineOf(place)], place.Path = true, addon.Path(relative)
-			more = append(more, navigate.Usage{Place: place, Addon: addon.Name, Use: "reference"})
+	rank := func(usage navigate.Usage) int {
+		if usage.Certainty == refs.Certain || own[usage.Addon] {
+			return int(usage.Certainty)
 		}
+		return int(refs.Unknown + usage.Certainty)
 	}
-	return more
+	slices.SortStableFunc(usages, func(a, b navigate.Usage) int { return rank(a) - rank(b) })
+	return usages
 }
 
 func excerpt(src []byte, at int) string {

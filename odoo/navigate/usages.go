@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,32 +15,43 @@ import (
 	"oduit-ls/odoo/support/parallel"
 )
 
-// Usage is one mention of a target.
+// Usage is one place that names a target, or may do so.
 type Usage struct {
 	Place
 	Addon string
 	Use   refs.Use
+	// Certainty is Possible if the name may be the target's by what the source shows, and Unknown if it is of a
+	// value whose model the source does not show.
+	Certainty refs.Certainty
 }
 
-// Usages searches the code, data and tests of some addons, and keeps their order.
-func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons []*index.Addon) ([]Usage, error) {
-	found := parallel.Map(addons, func() func(*index.Addon) []Usage {
-		s := &seeker{scope.Of(snapshot, nil), target, map[string]bool{}}
-		return func(addon *index.Addon) []Usage {
+// Findings are the usages in some addons, in the order of those.
+type Findings struct {
+	Usages []Usage
+	// Unread are the files that could not be read. Damaged are those that hold the name and have a syntax error.
+	Unread, Damaged []string
+}
+
+// Usages searches the Python, XML and CSV of some addons, outside the folders in NotSearched.
+func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons []*index.Addon) (Findings, error) {
+	var all Findings
+	for _, found := range parallel.Map(addons, func() func(*index.Addon) Findings {
+		s := newSeeker(scope.Of(snapshot, nil), target)
+		return func(addon *index.Addon) Findings {
 			if s.Forget(); ctx.Err() != nil {
-				return nil
+				return Findings{}
 			}
 			return s.inAddon(addon)
 		}
-	})
-	return slices.Concat(found...), ctx.Err()
+	}) {
+		all.Usages = append(all.Usages, found.Usages...)
+		all.Unread, all.Damaged = append(all.Unread, found.Unread...), append(all.Damaged, found.Damaged...)
+	}
+	return all, ctx.Err()
 }
 
-type seeker struct {
-	*scope.Scope
-	target Target
-	shares map[string]bool // by model
-}
+// NotSearched are the folders of an addon that Usages passes over. Migration scripts speak of earlier versions.
+var NotSearched = []string{"static", "i18n", "i18n_extra", "migrations", "upgrades"}
 
 // needles are the texts of which a file must hold one.
 func (s *seeker) needles() []string {
@@ -55,77 +68,68 @@ func (s *seeker) filesOf(addon *index.Addon) []string {
 	if s.target.Kind == refs.Addon {
 		return []string{addon.ManifestPath}
 	}
+	// These may be unsaved, or lie behind a link.
 	files := slices.Clone(s.Code(addon).Files)
 	for _, file := range addon.Data().Files {
 		files = append(files, file.Path)
 	}
-	for _, relative := range addon.Files("tests") {
-		if strings.HasSuffix(relative, ".py") {
-			files = append(files, addon.Path(relative))
+	entries, _ := os.ReadDir(addon.Real)
+	for _, entry := range entries {
+		if slices.Contains(NotSearched, entry.Name()) || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+			continue
+		}
+		for _, relative := range addon.Files(entry.Name()) {
+			if extension := strings.ToLower(filepath.Ext(relative)); extension == ".py" || extension == ".xml" || extension == ".csv" {
+				files = append(files, addon.Path(relative))
+			}
 		}
 	}
-	return files
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
-func (s *seeker) inAddon(addon *index.Addon) (usages []Usage) {
+func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 	for _, path := range s.filesOf(addon) {
-		src, _ := s.Text(path)
+		src, err := s.Text(path)
+		if err != nil {
+			found.Unread = append(found.Unread, path)
+		}
 		for _, needle := range s.needles() {
 			if !bytes.Contains(src, []byte(needle)) {
 				continue
 			}
-			for _, m := range refs.Naming(s.Scope, path, needle).References {
-				if s.means(m) {
-					usages = append(usages, Usage{Place{Path: path, Span: m.Span}, addon.Name, m.Use})
+			file := refs.Naming(s.Scope, path, needle)
+			if len(file.SyntaxErrors) > 0 || strings.EqualFold(filepath.Ext(path), ".xml") && len(s.Document(path).Errors) > 0 {
+				found.Damaged = append(found.Damaged, path)
+			}
+			for _, ref := range file.References {
+				if certainty, meant := s.means(ref); meant {
+					found.Usages = append(found.Usages, Usage{Place{Path: path, Span: ref.Span}, addon.Name, ref.Use, certainty})
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(usages, func(a, b Usage) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), int(a.Span.Start-b.Span.Start))
+	slices.SortStableFunc(found.Usages, func(a, b Usage) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), int(a.Span.Start-b.Span.Start), cmp.Compare(a.Certainty, b.Certainty))
 	})
-	return slices.CompactFunc(usages, func(a, b Usage) bool { return a.Place == b.Place })
+	found.Usages = slices.CompactFunc(found.Usages, func(a, b Usage) bool { return a.Place == b.Place })
+	found.Damaged = slices.Compact(found.Damaged)
+	return found
 }
 
-func (s *seeker) means(m refs.Reference) bool {
-	switch target := s.target; {
-	case target.Kind == refs.Model && m.Kind == refs.XMLID:
-		return strings.HasSuffix(m.Name, scope.ModelID("", target.Name))
-	case m.Name != target.Name:
-		return false
-	case target.Model == "":
-		return m.Kind == target.Kind
-	case m.Kind != refs.Field && m.Kind != refs.Method:
-		return false
-	}
-	owner := m.Owner.In(s.Schema())
-	return owner != nil && s.sharesWith(owner.Name)
-}
-
-// sharesWith is true for the target's model, for its heirs, and for the mixins that it has the member from.
-func (s *seeker) sharesWith(model string) bool {
-	if _, known := s.shares[model]; !known {
-		s.shares[model] = slices.ContainsFunc(s.Schema().Parts(model), func(part index.Part) bool {
-			return part.Class.Model == s.target.Model && (s.target.Kind == refs.Field || !part.Delegated())
-		}) || slices.ContainsFunc(s.Schema().Parts(s.target.Model), func(part index.Part) bool {
-			return part.Class.Model == model && part.Class.Kind == index.Abstract && !part.Delegated()
-		})
-	}
-	return s.shares[model]
-}
-
-// References is Usages for a name that was found, in every addon.
+// References is Usages for a name that was found, in every addon. An editor's list cannot say how sure an entry
+// is, so it leaves out the places where nothing speaks for the target but its name.
 func References(ctx context.Context, found *Found, withDeclarations bool) (places []Place, understood bool) {
 	if found.Kind == refs.Element || found.Kind == refs.DataFile || found.Name == "" ||
 		found.Model == "" && (found.Kind == refs.Field || found.Kind == refs.Method) {
 		return nil, false
 	}
-	usages, err := Usages(ctx, found.Scope.Snapshot, found.Target, found.Scope.InLoadOrder(nil))
+	findings, err := Usages(ctx, found.Scope.Snapshot, found.Target, found.Scope.InLoadOrder(nil))
 	if err != nil {
 		return nil, false
 	}
-	for _, usage := range usages {
-		if withDeclarations || usage.Use != refs.Declaration {
+	for _, usage := range findings.Usages {
+		if usage.Certainty != refs.Unknown && (withDeclarations || usage.Use != refs.Declaration) {
 			places = append(places, usage.Place)
 		}
 	}

@@ -155,7 +155,9 @@ func TestUsagesTakeInThoseOfOdooLS(t *testing.T) {
 	t.Parallel()
 	p := zooProject(t).WithOdooLS(bed.StandIn(t)).Setenv("STANDIN_VERSION=1.5.2")
 	p.Write(zooModels, p.Read(zooModels)+"\n\ndef measure(env):\n    for pen in pens:\n        print(pen.size)\n    pens = env['zoo.pen']\n")
-	p.Agent("find-usages zoo.pen:size").Want("meta.sources = [index]", "data.counts.reference = null")
+	p.Agent("find-usages zoo.pen:size").Want("meta.sources = [index]", "data.counts.reference = null", "data.possible_count = 1")
+	p.Agent("find-usages zoo.pen:size --certainty possible --module zoo").
+		Want("data.usages.*.text = [print(pen.size)]", "data.usages.*.certainty = [possible]", "data.not_searched.*.code has other-addons front-end")
 	editor := p.Editor()
 	editor.Call("textDocument/documentSymbol", object{"textDocument": object{"uri": editor.URI(zooModels)}}).Want("result has Animal")
 	p.Agent("find-usages zoo.pen:size").Want("meta.sources = [index odools]", "data.counts.declaration = 1", "data.usages.*.text has print(pen.size)")

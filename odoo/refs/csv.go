@@ -1,0 +1,60 @@
+package refs
+
+import (
+	"strings"
+
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/syntax/csv"
+	"oduit-ls/odoo/text"
+)
+
+// cutIDSuffix takes ":id" or "/id" off a column's name, and reports whether it was there.
+func cutIDSuffix(column string) (string, bool) {
+	if path, found := strings.CutSuffix(column, ":id"); found {
+		return path, true
+	}
+	return strings.CutSuffix(column, "/id")
+}
+
+func (r *reader) csv() {
+	model := datafile.ModelOfCSV(r.path)
+	var header []string
+	for cells := range csv.TrimmedRows(r.Source) {
+		if header == nil {
+			header = r.header(cells, model)
+			continue
+		}
+		for i, cell := range cells[:min(len(cells), len(header))] {
+			if (cell.Start < cell.End || cell.Touches(r.cursor)) && r.matters(cell) {
+				r.cell(r.verbatim(cell), header[i], model)
+			}
+		}
+	}
+}
+
+func (r *reader) header(cells []text.Span, model string) (header []string) {
+	for _, cell := range cells {
+		column := r.verbatim(cell)
+		header = append(header, strings.ToLower(column.text))
+		if column.text != "" {
+			column = column.before(":@.")
+			path, _ := cutIDSuffix(column.text)
+			r.notePath(Reference{Use: CSV}, recordsOf(model), column.slice(0, len(path)), "/")
+		}
+	}
+	return header
+}
+
+func (r *reader) cell(written phrase, column, model string) {
+	path, holdsIDs := cutIDSuffix(column)
+	switch ref := naming(model, column); {
+	case column == "id":
+		r.note(Reference{Kind: XMLID, Use: Declaration, Optional: true}, written)
+	case holdsIDs:
+		r.noteIDs(Reference{Use: CSV, Owner: Owner{model, strings.Split(path, "/")}}, written)
+	case ref.Kind != 0:
+		r.note(ref, written)
+	case strings.HasPrefix(written.text, "[") || strings.HasPrefix(written.text, "{"):
+		r.leaveOver(written, Reference{Use: CSV}) // It may be a domain or a context.
+	}
+}

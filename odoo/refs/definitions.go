@@ -1,0 +1,142 @@
+package refs
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/syntax/python/ast"
+)
+
+// definesField reports whether an assignment in a class body makes a field.
+func (w *walker) definesField(name *ast.Name, call *ast.Call) bool {
+	if w.place.Class != nil && w.place.Class.Field(name.ID) != nil {
+		return true
+	}
+	callee, dotted := call.Func.(*ast.Attribute)
+	return dotted && ast.LastName(callee.Value) == "fields"
+}
+
+// fieldDefinition reads the arguments of a field of self.
+func (w *walker) fieldDefinition(name string, call *ast.Call, self value) {
+	self, comodel, fieldType := self.records(), self.then(name), ast.LastName(call.Func)
+	w.namedArguments(call)
+	for position, argument := range call.Args {
+		keyword := ""
+		if position == 1 && fieldType == "One2many" {
+			keyword = "inverse_name"
+		} else if position == 0 && (fieldType == "Selection" || fieldType == "Reference") {
+			keyword = "selection"
+		}
+		w.fieldArgument(fieldType, keyword, argument, self, comodel)
+	}
+	for _, given := range call.Keywords {
+		w.fieldArgument(fieldType, given.Arg.Name, given.Value, self, comodel)
+	}
+}
+
+// labelArguments are those of a field that are prose.
+var labelArguments = []string{"string", "help", "falsy_value_label"}
+
+func (w *walker) fieldArgument(fieldType, keyword string, argument ast.Expr, self, comodel value) {
+	written, isText := w.text(argument)
+	if isText && (keyword == "" || slices.Contains(labelArguments, keyword)) {
+		return
+	} else if lambda, ok := argument.(*ast.Lambda); ok {
+		w.lambda(lambda, self) // Odoo calls it with the model.
+		argument = lambda.Body
+	} else if !isText || keyword != "domain" {
+		w.expr(argument)
+	}
+	if method, ok := argument.(*ast.Name); ok && w.isMethodOfClass(method.ID) {
+		w.noteMember(w.guess(Method), self, w.code.at(method.Span))
+	}
+	switch {
+	case keyword == "domain":
+		meant := w.purpose(aDomain, comodel)
+		meant.ref.Use, meant.ref.Optional = Domain, true
+		if isText {
+			// The web client evaluates this, with the fields of the record as its variables.
+			w.evaluate(w.inView(written, w.guess(Field), self, unknown), meant)
+		} else {
+			w.read(argument, meant)
+		}
+	case keyword == "context":
+		w.read(argument, w.purpose(aContext, comodel))
+	case keyword == "depends":
+		w.read(argument, purpose{fieldPaths, self, w.reference(Field, Depends)})
+	case !isText:
+	case keyword == "related":
+		w.notePath(w.reference(Field, Related), self, written, ".")
+	case keyword == "compute" || keyword == "inverse" || keyword == "search":
+		w.noteMember(w.reference(Method, Compute), self, written)
+	case keyword == "selection" || keyword == "group_expand":
+		w.noteMember(w.guess(Method), self, written)
+	case keyword == "currency_field":
+		w.noteMember(w.reference(Field, Python), self, written)
+	case keyword == "model_field" || keyword == "definition" || keyword == "sparse":
+		w.notePath(w.guess(Field), self, written, ".")
+	case keyword == "inverse_name":
+		inverse := w.reference(Field, Inverse)
+		inverse.Optional = fieldType == "Many2one" || fieldType == "Many2many" // They take no such argument.
+		w.noteMember(inverse, comodel, written)
+	}
+}
+
+// isMethodOfClass reports whether a name in a class body is of a function that the body has defined.
+func (w *walker) isMethodOfClass(name string) bool {
+	v, bound := w.frame.variables[name]
+	return bound && w.frame.kind == classFrame && v.isEmpty() && v.text == "" && v.literals == nil
+}
+
+// setting reads an assignment such as _inherit or _order. Self is unknown outside a model's class.
+func (w *walker) setting(name string, source ast.Expr, self value) {
+	if !strings.HasPrefix(name, "_") {
+		return
+	}
+	model := w.reference(Model, Inherit)
+	model.Guess = w.place.Class == nil || w.frame.kind != classFrame // Other classes have such attributes too.
+	self = self.records()
+	switch written, isText := w.text(source); name {
+	case "_name":
+		if !model.Guess {
+			model.Use = Declaration
+		}
+		if isText {
+			w.note(model, written)
+		}
+	case "_inherit":
+		for _, parent := range w.texts(source) {
+			w.note(model, parent)
+		}
+	case "_inherits":
+		for parent, link := range w.entries(source) {
+			w.note(model, parent)
+			w.read(link, purpose{fieldPaths, self, w.reference(Field, Inherit)})
+		}
+	case "_rec_name", "_parent_name":
+		w.read(source, purpose{fieldPaths, self, w.reference(Field, Inherit)})
+	case "_order":
+		w.read(source, w.purpose(anOrder, self))
+	case "_rec_names_search", "_active_name", "_fold_name", "_date_name", "_primary_email":
+		w.read(source, purpose{fieldPaths, self, w.guess(Field)})
+	case "_depends":
+		for other, fields := range w.entries(source) {
+			w.read(fields, purpose{fieldPaths, recordsOf(other.text), w.guess(Field)})
+		}
+	}
+}
+
+// decorator reads the fields that api.depends, api.constrains and api.onchange name.
+func (w *walker) decorator(call *ast.Call, self value) {
+	use, known := map[string]Use{"depends": Depends, "constrains": Trigger, "onchange": Trigger}[ast.LastName(call.Func)]
+	if !known {
+		return
+	}
+	for _, argument := range call.Args {
+		ref := w.reference(Field, use)
+		if lambda, computed := argument.(*ast.Lambda); computed {
+			argument, ref.Guess = lambda.Body, true
+		}
+		w.read(argument, purpose{fieldPaths, self, ref})
+	}
+}

@@ -1,0 +1,85 @@
+package refs
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/syntax/qweb"
+	"oduit-ls/odoo/syntax/xml"
+)
+
+var (
+	domainFields = []string{"domain", "domain_force", "filter_domain", "filter_pre_domain"}
+	// inlineFields are those of a mail or SMS template that may hold {{ … }}.
+	inlineFields = strings.Fields(`subject email_from email_to email_cc partner_to reply_to lang scheduled_date
+		report_name body body_html`)
+)
+
+// record reads the fields of a record that hold code: the domains and contexts of actions and rules, the code of
+// server actions and crons, and the placeholders of mail templates.
+func (r *reader) record(record *xml.Node, model string) {
+	isTemplate := model == "mail.template" || model == "sms.template"
+	if !isTemplate && !strings.HasPrefix(model, "ir.") && model != "base.automation" {
+		return
+	}
+	subject := r.subjectOf(record, model)
+	variables := variablesOf(assignments{
+		"env": {form: environment}, "user": recordsOf("res.users"),
+		"model": subject, "record": subject, "records": subject, "object": subject,
+	})
+	for _, field := range record.Children {
+		name := field.Get("name")
+		code := snippet{place: Reference{Use: Python}, variables: variables}
+		switch {
+		case isTemplate && field.Get("type") == "html", name == "arch" && textOfField(record, "model") == "":
+			r.template(field, variables)
+		case isTemplate && slices.Contains(inlineFields, name):
+			code.place.Use = Template
+			written := r.elementText(field)
+			for _, expression := range qweb.Inline(written.text) {
+				code.code = written.at(expression)
+				r.evaluate(code)
+			}
+		case isTemplate:
+		case slices.Contains(domainFields, name):
+			code.place = Reference{Use: Domain, Optional: true}
+			r.fieldExpression(field, code, purpose{aDomain, subject, code.place})
+		case name == "context":
+			code.place = Reference{Use: Context}
+			r.fieldExpression(field, code, purpose{aContext, subject, Reference{Kind: Field, Guess: true}})
+		case name == "print_report_name" || name == "attachment" && model == "ir.actions.report":
+			r.fieldExpression(field, code)
+		case name == "code" && field.Attr("eval") == nil:
+			code.code, r.parsed[field.TextSpan] = r.elementText(field), true
+			r.run(code)
+		case name == "update_path":
+			r.notePath(Reference{Use: Data, Guess: true}, subject, r.elementText(field), ".")
+		}
+	}
+}
+
+// fieldExpression reads a field that holds an expression as its text, or gives the value of one with eval.
+func (r *reader) fieldExpression(field *xml.Node, code snippet, purposes ...purpose) {
+	if eval := field.Attr("eval"); eval != nil {
+		code, r.parsed[eval.Span] = r.inLoader(*eval, false), true
+	} else {
+		code.code, r.parsed[field.TextSpan] = r.elementText(field), true
+	}
+	r.evaluate(code, purposes...)
+}
+
+// subjectOf is the records that an action, a rule or a template is about.
+func (r *reader) subjectOf(record *xml.Node, model string) value {
+	if name := textOfField(record, "res_model"); name != "" {
+		return recordsOf(name)
+	} else if model == "ir.actions.report" {
+		return recordsOf(textOfField(record, "model"))
+	} else if model == "ir.filters" {
+		return recordsOf(textOfField(record, "model_id"))
+	}
+	if field := fieldOf(record, "model_id"); field != nil && r.addon != nil {
+		return recordsOf(r.ModelOfID(index.Qualify(r.addon.Name, field.Get("ref"))))
+	}
+	return unknown
+}
