@@ -67,27 +67,16 @@ func (d *Dossier) readMarks(path string, src []byte) {
 func markAt(n ast.Node) (kind string, where text.Span) {
 	switch n := n.(type) {
 	case *ast.Call:
-		if callee := lastName(n.Func); callee.Name == "sudo" {
-			return elevated, callee.Span
+		if method, isMethod := n.Func.(*ast.Attribute); isMethod && method.Attr.Name == "sudo" {
+			return elevated, method.Attr.Span
 		}
 	case *ast.Attribute:
-		owner := lastName(n.Value).Name
+		owner := ast.LastName(n.Value)
 		if n.Attr.Name == "execute" && (owner == "cr" || owner == "_cr") || n.Attr.Name == "execute_query" {
 			return rawSQL, n.Attr.Span
 		}
 	}
 	return "", text.Span{}
-}
-
-// lastName is the b of both a.b and b.
-func lastName(value ast.Expr) ast.Ident {
-	switch value := value.(type) {
-	case *ast.Name:
-		return ast.Ident{Name: value.ID, Span: value.Span}
-	case *ast.Attribute:
-		return value.Attr
-	}
-	return ast.Ident{}
 }
 
 func (d *Dossier) readRoutes(path string, src []byte) {

@@ -84,9 +84,9 @@ func (d *Dossier) modelOf(r record) string {
 func refsIn(expression string) (ids []string) {
 	tree, _ := python.ParseExpression([]byte(expression))
 	ast.Walk(tree, func(n ast.Node) bool {
-		if call, isCall := n.(*ast.Call); isCall && lastName(call.Func).Name == "ref" && len(call.Args) > 0 {
-			if id, isConstant := call.Args[0].(*ast.Constant); isConstant && id.Kind == ast.String {
-				ids = append(ids, id.Value)
+		if call, isCall := n.(*ast.Call); isCall && ast.LastName(call.Func) == "ref" && len(call.Args) > 0 {
+			if id, isString := ast.StringValue(call.Args[0]); isString {
+				ids = append(ids, id)
 			}
 		}
 		return true

@@ -273,6 +273,10 @@ func (p *valueParser) display(kind Kind, closer string) (value Value, commas int
 			break
 		}
 		commas++
+		// The target of a comprehension may end in a comma: for a, in b.
+		if item.Kind == Computed {
+			p.take("in")
+		}
 	}
 	p.expect(closer)
 	p.depth--

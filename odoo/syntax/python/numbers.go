@@ -1,6 +1,9 @@
 package python
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // skipNumber returns the offset after the number at i. A malformed number reaches over the letters that follow it.
 func skipNumber(src []byte, i int) (end int, wellFormed bool) {
@@ -53,7 +56,7 @@ func skipSoundNumber(src []byte, i int) int {
 
 // skipDigits passes digits, which may have single underscores between them.
 func skipDigits(src []byte, i int, digits string) int {
-	isOne := func(at int) bool { return bytes.IndexByte([]byte(digits), byteAt(src, at)) >= 0 }
+	isOne := func(at int) bool { return at < len(src) && strings.IndexByte(digits, src[at]) >= 0 }
 	for isOne(i) {
 		if i++; byteAt(src, i) == '_' && isOne(i+1) {
 			i++

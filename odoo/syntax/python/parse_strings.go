@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -240,6 +239,7 @@ func (p *parser) fieldExpression(start, end int) (ast.Expr, int) {
 		p.checkToken(&t)
 		tokens, p.lexed = append(tokens, t), t.end
 	}
+	p.lexGap(t.start)
 	if len(tokens) == 0 {
 		p.fail(span(start-1, start), "the braces in the f-string hold no expression", "Add one, or write {{ for a brace.")
 	}
@@ -251,7 +251,7 @@ func (p *parser) fieldExpression(start, end int) (ast.Expr, int) {
 		p.unexpected()
 	}
 	// A comment in a field is a part of its string, not of the file's list.
-	p.comments = slices.Delete(p.comments, comments, len(p.comments))
+	p.comments = p.comments[:comments]
 	p.tokens, p.lastEnd, p.lexed = outerTokens, lastEnd, lexed
 	p.moveTo(position)
 	return value, t.start

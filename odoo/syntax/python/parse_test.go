@@ -59,6 +59,9 @@ func TestEveryFormIsAcceptedHoweverItIsSaved(t *testing.T) {
 			t.Errorf("%s: the tree differs", name)
 		}
 		checkTree(t, []byte(src), saved, nil)
+		if problems := Scan([]byte(strings.TrimPrefix(src, byteOrderMark))).Problems; len(problems) > 0 {
+			t.Errorf("%s: the outline has %v", name, problems)
+		}
 	}
 }
 

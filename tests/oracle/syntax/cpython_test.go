@@ -20,7 +20,6 @@ type cpython struct {
 // verdict is what CPython makes of one text.
 type verdict struct {
 	ParseError, CompileError string
-	CompileLine              int
 	Nodes                    []node
 }
 

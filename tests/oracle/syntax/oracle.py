@@ -81,7 +81,7 @@ def judge(source):
     try:
         compile(source.decode(), "source", "exec", dont_inherit=True)
     except SyntaxError as error:
-        verdict.update(CompileError=str(error), CompileLine=error.lineno)
+        verdict["CompileError"] = str(error)
     return verdict
 
 

@@ -79,6 +79,8 @@ func compare(t *testing.T, oracle *cpython, src []byte) outcome {
 		o.tree = firstDifference(src, nodesOf(module, oracle.Minor), o.Nodes)
 		if errors := python.CompileErrors(module); (len(errors) > 0) != (o.CompileError != "") {
 			o.validity = fmt.Sprintf("CompileErrors says %v, and compile %q", errors, o.CompileError)
+		} else if problems := python.Scan(src).Problems; len(problems) > 0 && len(errors) == 0 {
+			o.validity = fmt.Sprintf("Scan says %v of a valid text", problems)
 		}
 	}
 	return o
