@@ -35,6 +35,8 @@ func (w *walker) attribute(e *ast.Attribute, holder value, kind Kind) value {
 	ref := w.guess(kind)
 	if call, ok := e.Value.(*ast.Call); ok {
 		ref.Super = ast.LastName(call.Func) == "super"
+	} else if _, direct := e.Value.(*ast.Name); direct && kind == Method && w.isSandboxed {
+		ref.Guess = false
 	}
 	w.noteMember(ref, holder, w.ident(e.Attr))
 	return w.member(holder, name)

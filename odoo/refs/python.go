@@ -18,6 +18,8 @@ type walker struct {
 	frame *frame
 	// free gives the value of a name that no frame binds. Without it, such a name is unknown.
 	free func(name phrase) value
+	// isSandboxed is set for the code of a record, which can give its records no methods of its own.
+	isSandboxed bool
 
 	classes map[int32]*index.Class // the file's model classes, by the start of their name
 	// instances holds what the setUp methods of a class give to self, by the name of the class.
@@ -92,6 +94,7 @@ func (r *reader) evaluate(s snippet, purposes ...purpose) value {
 func (r *reader) run(s snippet) {
 	s.code = s.code.trimmed()
 	w := r.walkerOf(s)
+	w.isSandboxed = true
 	module, _ := python.Parse(w.src)
 	w.body(module.Body)
 	w.finish()
