@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -215,4 +216,14 @@ func OnlyIfThorough(t testing.TB) {
 	if !Thorough() {
 		t.Skip("make test-thorough runs this")
 	}
+}
+
+// SeedVariable draws other random cases in the thorough tests.
+const SeedVariable = "ODUIT_LS_TEST_SEED"
+
+// Seed is 1 unless SeedVariable gives another.
+func Seed(t testing.TB) uint64 {
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv(SeedVariable), "1"), 10, 64)
+	must(t, err)
+	return seed
 }
