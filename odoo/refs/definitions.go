@@ -9,11 +9,10 @@ import (
 
 // definesField reports whether an assignment in a class body makes a field.
 func (w *walker) definesField(name *ast.Name, call *ast.Call) bool {
-	if w.place.Class != nil && w.place.Class.Field(name.ID) != nil {
+	if callee, dotted := call.Func.(*ast.Attribute); dotted && ast.LastName(callee.Value) == "fields" {
 		return true
 	}
-	callee, dotted := call.Func.(*ast.Attribute)
-	return dotted && ast.LastName(callee.Value) == "fields"
+	return w.place.Class != nil && w.place.Class.Field(name.ID) != nil
 }
 
 // fieldDefinition reads the arguments of a field of self.

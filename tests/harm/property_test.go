@@ -17,8 +17,8 @@ import (
 	"oduit-ls/tests/internal/drive"
 )
 
-// These variables draw other edits, or more of them.
-const seedVariable, editsVariable = "ODUIT_LS_TEST_SEED", "ODUIT_LS_TEST_EDITS"
+// editsVariable says how many edits to draw.
+const editsVariable = "ODUIT_LS_TEST_EDITS"
 
 // fillTables gives each table of the addons some rows, and each of their empty columns a value.
 // What a constraint refuses is left out.
@@ -105,7 +105,7 @@ func forAddons(sql string, addons []string) string {
 }
 
 func (s *site) newTrial(addons []string) *trial {
-	random := rand.New(rand.NewPCG(uint64(numberFrom(seedVariable, 1)), 0))
+	random := rand.New(rand.NewPCG(bed.Seed(s.T), 0))
 	trial := &trial{editor: editor{site: s, random: random}, before: s.contents(), tally: map[string]int{}}
 	// What an update changes with no edit at all is no edit's doing.
 	s.mustRunOdoo("--update", strings.Join(addons, ","))

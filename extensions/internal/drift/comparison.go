@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"oduit-ls/extensions/internal/live"
@@ -55,6 +56,16 @@ func (stored *Stored) checkSeries(s *lookup.Source) error {
 		return nil
 	}
 	return op.Fail("ConfigError", "the database has base %s, but the source is Odoo %s", version, s.SeriesName()).Coded("runtime.wrong_series")
+}
+
+// Series is that of the source. In a project without Odoo's own source, the database tells it.
+func (c *comparison) Series() int {
+	if known := c.Scope.Series(); known != 0 {
+		return known
+	}
+	major, _, _ := strings.Cut(strings.TrimPrefix(c.stored.modules["base"].Version, "saas~"), ".")
+	number, _ := strconv.Atoi(major)
+	return number
 }
 
 func (stored *Stored) compare(s *lookup.Source, addons graph.Set) *comparison {

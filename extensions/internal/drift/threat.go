@@ -55,6 +55,7 @@ type Threat struct {
 	// Of a column that is retyped. NewType is the old one if only the comodel changes.
 	OldType, NewType string
 	NewSize          int
+	Series           int // of the Odoo that converts the column
 	WasTranslated    bool
 	IsTranslated     bool
 

@@ -139,7 +139,7 @@ func (c *comparison) threatenRetype(f *orm.Field, row field, newType string) {
 	threat.Module = f.Definitions[0].Class.Addon
 	threat.OldType, threat.NewType = c.stored.columns[threat.Table][threat.Column].Base, newType
 	threat.NewSize, _ = f.Size()
-	threat.WasTranslated = row.Translated
+	threat.Series, threat.WasTranslated = c.Series(), row.Translated
 	threat.IsTranslated, _ = f.Flag("translate")
 	c.threats = append(c.threats, threat)
 }

@@ -96,7 +96,7 @@ func (a *Assessment) stakesOf(t drift.Threat) (own, deleted []stake) {
 	case t.Column != "":
 		own = []stake{cellsOf(t.Table, t.Column, "true")}
 		if t.Change == drift.Retyped {
-			own[0].where += " AND " + alteredByRetype(t, a.db.Config.Series)
+			own[0].where += " AND " + alteredByRetype(t)
 		}
 	case t.Table != "":
 		own = []stake{{table: t.Table, where: "true", counted: "true"}}
@@ -122,7 +122,7 @@ func (a *Assessment) belongings(model, where string) (stakes []stake) {
 }
 
 // alteredByRetype is SQL for the values that do not come through a change of type as they are.
-func alteredByRetype(t drift.Threat, seriesNumber int) string {
+func alteredByRetype(t drift.Threat) string {
 	column, step := quote(t.Column), t.OldType+" to "+t.NewType
 	isText := func(name string) bool { return name == "varchar" || name == "text" }
 	keptInPlace := slices.Contains([]string{
@@ -131,7 +131,7 @@ func alteredByRetype(t drift.Threat, seriesNumber int) string {
 	}, step)
 	switch {
 	// Before 16, Odoo moves any other column aside, and starts an empty one.
-	case !series.ColumnsConvertedInPlace.In(seriesNumber) && !keptInPlace:
+	case !series.ColumnsConvertedInPlace.In(t.Series) && !keptInPlace:
 		return "true"
 	case t.WasTranslated && t.OldType == "jsonb" && isText(t.NewType):
 		return column + " - 'en_US' != '{}'"
