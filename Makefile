@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BENCH ?= .
 FUZZTIME ?= 30s
 
-.PHONY: build vsix generate bed lint test test-thorough demo bench fuzz dist
+.PHONY: build vsix generate bed lint quick test test-thorough demo bench fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X oduit-ls/runtime/buildinfo.Version=$(VERSION)" -o bin/oduit-ls ./cmd/oduit-ls
@@ -25,6 +25,10 @@ bed:
 
 lint: bed editors/vscode/node_modules
 	bash tests/bed/lint/run
+
+# The tests that run in this process, and need no Odoo, database or editor.
+quick:
+	go test -vet=off ./odoo/...
 
 # Never from Go's cache, which does not see the bed change.
 test: lint

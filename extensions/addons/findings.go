@@ -3,18 +3,16 @@ package addons
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"oduit-ls/extensions/internal/lookup"
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules"
+	manifestrules "oduit-ls/odoo/check/rules/manifest"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/project/manifest"
-	"oduit-ls/odoo/support/lazyregexp"
-	"oduit-ls/odoo/support/spelling"
-	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/interpreter"
 )
 
@@ -46,6 +44,54 @@ func errorIf(stopsOdoo bool) Severity {
 	return Warning
 }
 
+// findingsBy runs some of the rules about manifests.
+func findingsBy(s *lookup.Source, addon *index.Addon, chosen []*check.Rule) (findings []Finding) {
+	for _, problem := range manifestrules.Check(s.ForChecks(), addon, chosen) {
+		message, remedy := manifestrules.AsFinding(problem)
+		findings = append(findings, Finding{
+			Severity: Severity(problem.Severity), Message: message, Path: problem.Path, Line: problem.Line, Remedy: remedy,
+			Code: strings.ReplaceAll(strings.TrimPrefix(problem.Code, "manifest-"), "-", "_"),
+		})
+	}
+	return findings
+}
+
+// Unparsable finds why Odoo cannot read an addon's manifest.
+func Unparsable(s *lookup.Source, addon *index.Addon) []Finding {
+	return findingsBy(s, addon, manifestrules.Unparsable())
+}
+
+// Unloadable finds what makes Odoo pass over an addon with hardly a word.
+func Unloadable(s *lookup.Source, addon *index.Addon) []Finding {
+	return findingsBy(s, addon, manifestrules.Unloadable())
+}
+
+// Obstacle says why Odoo will not install an addon whatever depends on it, or "".
+func Obstacle(s *lookup.Source, addon *index.Addon) string {
+	return manifestrules.Obstacle(s.ForChecks(), addon)
+}
+
+// findingsOf adds to the findings of the rules those that need a process, and the files that the index cannot read.
+func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Finding {
+	aboutManifests := check.Selection{Select: []string{"manifest-*"}}
+	a := &audit{s, addon, addon.Manifest(), findingsBy(s, addon, aboutManifests.Of(rules.All()))}
+	if !s.HasCore() && len(s.Graph().Missing(s.Graph().Closure(manifest.Texts(a.manifest.Depends)...))) > 0 {
+		s.Warn("Odoo's own source is not in this project, so dependencies that are not here cannot be judged")
+	}
+	if a.manifest.Readable() {
+		a.checkExternal(ctx)
+	}
+	slices.SortStableFunc(a.findings, func(x, y Finding) int { return x.Line - y.Line })
+	for _, problem := range slices.Concat(s.Code(addon).Problems, addon.Data().Problems) {
+		if problem.Path != addon.ManifestPath {
+			a.findings = append(a.findings,
+				Finding{Error, "source", problem.Message, problem.Path, max(problem.Line, 1), problem.Remedy})
+		}
+	}
+	return a.findings
+}
+
+// audit collects the findings about an addon's external dependencies.
 type audit struct {
 	*lookup.Source
 	addon    *index.Addon
@@ -55,179 +101,9 @@ type audit struct {
 
 func (a *audit) note(severity Severity, code string, line int, format string, args ...any) {
 	a.findings = append(a.findings, Finding{
-		Severity: severity, Code: code, Message: strings.TrimSpace(fmt.Sprintf(format, args...)),
+		Severity: severity, Code: code, Message: fmt.Sprintf(format, args...),
 		Path: a.addon.ManifestPath, Line: max(line, 1),
 	})
-}
-
-// errorAt makes a finding of what a scanner has met.
-func errorAt(code, path string, problem text.Problem) Finding {
-	return Finding{Error, code, problem.Message, path, max(problem.Line, 1), problem.Remedy}
-}
-
-// Unparsable finds why Odoo cannot read an addon's manifest.
-func Unparsable(s *lookup.Source, addon *index.Addon) (findings []Finding) {
-	path := addon.ManifestPath
-	// The manifest's own problems tell of a file that cannot be read.
-	if saved, _ := text.ReadSaved(path); saved.Mark != "" {
-		return []Finding{errorAt("byte_order_mark", path, text.Problem{
-			Message: "the file starts with a byte order mark, for which Odoo reports the addon as not found; " +
-				"save it as plain UTF-8",
-			Remedy: "Save the file as UTF-8 without one.",
-		})}
-	}
-	src, _ := s.Text(path)
-	if fault := manifest.TextFault(src, s.Series()); fault != nil {
-		return []Finding{errorAt("syntax", path, *fault)}
-	}
-	for _, problem := range addon.Manifest().Problems {
-		findings = append(findings, errorAt("syntax", path, problem))
-	}
-	return findings
-}
-
-// Unloadable finds what makes Odoo pass over an addon with hardly a word.
-func Unloadable(s *lookup.Source, addon *index.Addon) []Finding {
-	a := &audit{s, addon, addon.Manifest(), Unparsable(s, addon)}
-	if s.Series() >= 19 && !addonName.MatchString(addon.Name) {
-		a.note(Error, "name", 1, "Odoo refuses the folder name %q: it may hold only letters, digits and underscores", addon.Name)
-	}
-	if fault := a.manifest.VersionFault(s.Config.Version); fault != "" && a.manifest.Installable {
-		a.note(errorIf(s.Series() >= 17), "version", a.manifest.Line("version"), "%s", fault)
-	}
-	return a.findings
-}
-
-var addonName = lazyregexp.Compile(`^[\pL\pN_]+$`)
-
-// Obstacle says why Odoo will not install an addon whatever depends on it, or "".
-func Obstacle(s *lookup.Source, addon *index.Addon) string {
-	if !addon.Manifest().Installable {
-		return addon.Name + " is not installable"
-	} else if slices.Contains(s.Config.CoreRoots, addon.Root) {
-		return ""
-	}
-	for _, finding := range Unloadable(s, addon) {
-		if finding.Severity == Error {
-			return fmt.Sprintf("%s cannot be installed: %s", addon.Name, finding)
-		}
-	}
-	return ""
-}
-
-// ManifestFindings are those that the source decides alone.
-func ManifestFindings(s *lookup.Source, addon *index.Addon) []Finding {
-	a := &audit{s, addon, addon.Manifest(), Unloadable(s, addon)}
-	if a.manifest.Readable() {
-		a.checkKeys()
-		a.checkDependencies()
-		a.checkDataFiles()
-	}
-	return a.findings
-}
-
-func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Finding {
-	a := &audit{s, addon, addon.Manifest(), ManifestFindings(s, addon)}
-	if a.manifest.Readable() {
-		a.checkExternal(ctx)
-	}
-	slices.SortStableFunc(a.findings, func(x, y Finding) int { return x.Line - y.Line })
-	for _, problem := range slices.Concat(s.Code(addon).Problems, addon.Data().Problems) {
-		if problem.Path != addon.ManifestPath {
-			a.findings = append(a.findings, errorAt("source", problem.Path, problem.Problem))
-		}
-	}
-	return a.findings
-}
-
-// keysThatMatter are those whose misspelling Odoo passes over to one's cost.
-var keysThatMatter = []string{"depends", "data", "demo", "assets", "installable", "auto_install", "external_dependencies", "license", "post_init_hook", "pre_init_hook", "uninstall_hook"}
-
-var licences = []string{"GPL-2", "GPL-2 or any later version", "GPL-3", "GPL-3 or any later version", "AGPL-3", "LGPL-3", "Other OSI approved licence", "OEEL-1", "OPL-1", "Other proprietary"}
-
-func (a *audit) checkKeys() {
-	m := a.manifest
-	for _, key := range []string{"name", "license"} {
-		if m.Line(key) == 0 {
-			a.note(Warning, "key", 1, "%s is not set", key)
-		}
-	}
-	if !m.Installable {
-		a.note(Error, "key", m.Line("installable"), "installable is false, so Odoo will not install the addon")
-	}
-	if m.License != "" && !slices.Contains(licences, m.License) {
-		a.note(Error, "key", m.Line("license"), "Odoo knows no licence %q; it takes %s", m.License, strings.Join(licences, ", "))
-	}
-	for _, key := range []string{"pre_init_hook", "post_init_hook", "uninstall_hook", "post_load"} {
-		if hook := m.Value.Get(key).AsString(); hook != "" && !a.addon.MayExport(hook) {
-			a.note(Error, "hook", m.Line(key), "__init__.py neither defines nor imports %s", hook)
-		}
-	}
-	for _, key := range m.Keys() {
-		if slices.Contains(keysThatMatter, key) {
-			continue
-		}
-		if meant := spelling.Closest(key, keysThatMatter); meant != nil && m.Line(meant[0]) == 0 && len(meant[0]) <= len(key)+1 {
-			a.note(Warning, "key", m.Line(key), "Odoo ignores the key %q. %s", key, spelling.DidYouMean(meant[:1]))
-		}
-	}
-}
-
-func (a *audit) checkDependencies() {
-	g := a.Graph()
-	for _, entry := range a.manifest.Depends {
-		switch missing := g.Missing(g.Closure(entry.Text)); {
-		case !a.HasCore():
-			if len(missing) > 0 {
-				a.Warn("Odoo's own source is not in this project, so dependencies that are not here cannot be judged")
-			}
-		case !g.Has(entry.Text):
-			a.note(Error, "dependency", entry.Line, "no addon is named %q. %s", entry.Text, a.HintAt(entry.Text))
-		case len(missing) > 0:
-			a.note(Error, "dependency", entry.Line, "%s depends on addons that do not exist: %s", entry.Text, strings.Join(missing, ", "))
-		default:
-			for _, name := range g.LoadOrder(g.Closure(entry.Text)) {
-				if obstacle := Obstacle(a.Source, a.Addon(name)); obstacle != "" && name != a.addon.Name {
-					a.note(Error, "dependency", entry.Line, "%s", obstacle)
-					break
-				}
-			}
-		}
-	}
-	depends := a.manifest.Requires(a.addon.Name)
-	for _, trigger := range a.manifest.Triggers {
-		if !slices.Contains(depends, trigger.Text) {
-			a.note(Error, "dependency", trigger.Line, "auto_install names %s, which is not in depends", trigger.Text)
-		}
-	}
-	if cycle := g.Cycle(depends...); cycle != nil {
-		a.note(Error, "cycle", a.manifest.Line("depends"), "%s", describeCycle(cycle))
-	}
-}
-
-func isDataFile(name string) bool {
-	return slices.Contains([]string{".xml", ".csv", ".sql", ".js"}, strings.ToLower(filepath.Ext(name)))
-}
-
-func (a *audit) checkDataFiles() {
-	var files []string
-	listed := map[string]bool{}
-	for i, entry := range slices.Concat(a.manifest.Data, a.manifest.Demo) {
-		if i == len(a.manifest.Data) {
-			clear(listed)
-		}
-		if info, err := os.Stat(a.addon.Path(entry.Text)); err != nil || info.IsDir() {
-			if files == nil {
-				files = slices.DeleteFunc(a.addon.Files("."), func(file string) bool { return !isDataFile(file) })
-			}
-			a.note(Error, "data_file", entry.Line, "the data file %s does not exist. %s", entry.Text, spelling.DidYouMean(spelling.Closest(entry.Text, files)))
-		} else if !isDataFile(entry.Text) {
-			a.note(Error, "data_file", entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text)
-		} else if listed[entry.Text] {
-			a.note(Warning, "data_file", entry.Line, "%s is listed twice", entry.Text)
-		}
-		listed[entry.Text] = true
-	}
 }
 
 func (a *audit) checkExternal(ctx context.Context) {

@@ -75,7 +75,7 @@ func openTarget(call *op.Call, written string) (*lookup.Source, *index.Addon, Ta
 	addon, path := s.Addon(written), s.Absolute(written)
 	_, statErr := os.Stat(path)
 	for dir := path; statErr == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if holder := s.AddonOf(dir); holder != nil && (addon == nil || dir == path && manifest.Find(dir, 0) != "") {
+		if holder := s.AddonOf(dir); holder != nil && (addon == nil || dir == path && manifest.FindAny(dir) != "") {
 			addon = holder
 		} else if outside := s.Outside(dir); outside != nil && (addon == nil || dir == path) {
 			addon = outside

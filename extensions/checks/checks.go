@@ -74,10 +74,6 @@ func Files(evidence op.Evidence, paths []string) map[string][]check.Problem {
 		if addon == nil {
 			continue
 		}
-		if relative, _ := addon.Relative(path); addon.Path(relative) == addon.ManifestPath {
-			found[path] = ofManifest(s, addon, selection)
-			continue
-		}
 		if checkers[addon] == nil {
 			checkers[addon] = check.New(s.ForChecks(), addon, selection.Of(rules.All()))
 		}

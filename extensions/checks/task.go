@@ -83,7 +83,6 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 			missing := strings.Join(view.Graph().Missing(checker.Set), ", ")
 			r.warnings = append(r.warnings, "the names in "+addon.Name+" were not checked, since the project lacks "+missing)
 		}
-		r.add(addon, ofManifest(view, addon, t.selection)...)
 		r.add(addon, checker.All()...)
 		r.covered.noteChecked(addon, checker)
 	}

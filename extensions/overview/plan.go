@@ -60,7 +60,8 @@ func planLoad(db *live.DB, input planInput) (*Plan, error) {
 		plan.harm(db, drift.Work{Install: []string{addon.Name}})
 		plan.install(s.Graph(), addon, installed)
 	}
-	for _, problem := range check.New(s.ForChecks(), addon, rules.All()).All() {
+	contents := check.Selection{Ignore: []string{"manifest-*"}}.Of(rules.All())
+	for _, problem := range check.New(s.ForChecks(), addon, contents).All() {
 		if relative, _ := addon.Relative(problem.Path); problem.Severity == check.Error {
 			plan.say("It is likely to fail: %s:%d: %s.", relative, problem.Line, problem.Message)
 			break

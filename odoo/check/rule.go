@@ -2,52 +2,64 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/xml"
 )
 
-// Rule is one kind of problem: what it means, and how it is found.
+// Rule is one kind of problem: what it means, and how it is found. It sets the hooks for what it looks at, and leaves
+// the others nil.
 type Rule struct {
 	// Code names the rule in problems, settings and comments. A released code never changes.
 	Code string
 	// Severity is the gravest that the rule gives. A problem that Odoo puts up with is a warning all the same.
 	Severity string
 	// Series are those in which the rule runs. The zero value means all.
-	Series Series
+	Series series.Range
 	// Summary is one sentence, and Explanation is paragraphs of Markdown.
 	Summary, Explanation string
 	Example              Example
 	// Fix says what fixes the rule offers for some or all of its problems.
 	Fix FixKind
-}
 
-// Series is a range of series of Odoo that includes its ends. An end that is 0 is open.
-type Series struct{ First, Last int }
+	// Addon is called once for the addon. Its file is the manifest, which may be unreadable.
+	Addon func(*Pass)
+	// Manifest is called after Addon, if the manifest is a dict.
+	Manifest func(*Pass)
+	// Unloaded is called for each file of the addon that Odoo does not load with it, such as a test or a script.
+	Unloaded func(*Pass)
+	// File is called for each file of code or data that Odoo loads. It is the only hook for a damaged data file.
+	File func(*Pass)
 
-// Has reports whether a series is in the range. An unknown series, 0, is the newest.
-func (s Series) Has(series int) bool {
-	if series == 0 {
-		return s.Last == 0
-	}
-	return series >= s.First && (s.Last == 0 || series <= s.Last)
-}
+	// Python holds the hooks for the nodes of Python code. On makes one.
+	Python []NodeHook
+	// Element is called for each element of an XML data file.
+	Element func(*Pass, *xml.Node)
+	// Record is called for each record with an id, in XML and in CSV.
+	Record func(*Pass, *Record)
+	// ViewElement is called for each element in the arch of a view or in a template.
+	ViewElement func(*Pass, ViewElement)
+	// Row is called for each row of a CSV file that is not empty, and Header once after them.
+	Row    func(*Pass, Row)
+	Header func(*Pass, *Header)
 
-// String words the range for people.
-func (s Series) String() string {
-	switch {
-	case s.First == 0 && s.Last == 0:
-		return "all"
-	case s.Last == 0:
-		return fmt.Sprintf("%d and later", s.First)
-	case s.First == 0:
-		return fmt.Sprintf("%d and earlier", s.Last)
-	}
-	return fmt.Sprintf("%d to %d", s.First, s.Last)
+	// The hooks below judge names. They are not called while a dependency is missing, since any name may exist then.
+
+	// Class is called for each class of a model, and Field for each field in its body.
+	Class func(*Pass, *Class)
+	Field func(*Pass, *Field)
+	// Reference is called for each place that names a model, a field, a method or an XML id.
+	Reference func(*Pass, *refs.Reference)
+	// View is called for each view that Odoo applies when it loads the file.
+	View func(*Pass, *View)
 }
 
 // Example is a file with the problem, and the same file without it.
 type Example struct {
 	// File is the path in the addon, such as models/book.py. Its extension tells the language.
+	// If it is empty, Bad and Good are names for the addon's folder.
 	File      string
 	Bad, Good string
 }

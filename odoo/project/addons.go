@@ -6,11 +6,11 @@ import (
 	"oduit-ls/odoo/text"
 )
 
-func isAddon(dir string) bool { return manifest.Find(dir, 0) != "" }
+func isAddon(dir string) bool { return manifest.FindAny(dir) != "" }
 
 // versionOf returns an addon's manifest file and the version that it states.
 func versionOf(addon string) (file, version string) {
-	file = manifest.Find(addon, 0)
+	file = manifest.FindAny(addon)
 	src, _ := text.ReadFile(file)
 	return file, manifest.Parse(src).Version
 }

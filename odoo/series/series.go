@@ -5,6 +5,8 @@
 // The table holds only what cannot be read from the source of the project's own Odoo.
 package series
 
+import "fmt"
+
 // Newest is the latest series that the table describes.
 const Newest = 19
 
@@ -24,6 +26,19 @@ func Until(last int) Range { return Range{Last: last} }
 func (r Range) In(number int) bool {
 	number = OrNewest(number)
 	return r.First <= number && (r.Last == 0 || number <= r.Last)
+}
+
+// String words the range for people.
+func (r Range) String() string {
+	switch {
+	case r.First == 0 && r.Last == 0:
+		return "all"
+	case r.Last == 0:
+		return fmt.Sprintf("%d and later", r.First)
+	case r.First == 0:
+		return fmt.Sprintf("%d and earlier", r.Last)
+	}
+	return fmt.Sprintf("%d to %d", r.First, r.Last)
 }
 
 // DroppedIn is the first series in which the fact no longer holds, or 0 if it still holds.

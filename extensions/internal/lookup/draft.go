@@ -96,5 +96,5 @@ func (s *Source) WithDraft(draft *edit.Draft) *Source {
 	if len(overlays) == 0 {
 		return s
 	}
-	return &Source{Call: s.Call, Snapshot: s.WithOverlays(overlays), Config: s.Config}
+	return &Source{Call: s.Call, Snapshot: s.WithOverlays(overlays), Config: s.Config, draft: draft}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/project/manifest"
@@ -19,6 +20,8 @@ type Source struct {
 	*op.Call
 	*index.Snapshot
 	Config *project.Project
+	// draft holds the changes that the snapshot shows and the disk does not. It may be nil.
+	draft *edit.Draft
 }
 
 // Open gives the call its snapshot.
@@ -33,7 +36,7 @@ func Open(call *op.Call) (*Source, error) {
 		}
 	}
 	snapshot, err := call.Snapshot()
-	return &Source{call, snapshot, config}, err
+	return &Source{Call: call, Snapshot: snapshot, Config: config}, err
 }
 
 // OpenAddon is Open for a call about one addon.

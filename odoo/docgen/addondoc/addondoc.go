@@ -48,9 +48,8 @@ func New(snapshot *index.Snapshot, addon *index.Addon, limits Limits) *Dossier {
 	}
 	if inPath {
 		// What only the project's other addons can tell would differ from one checkout to the next.
-		d.problems = slices.DeleteFunc(check.New(check.Project{Snapshot: snapshot}, addon, rules.All()).All(), func(problem check.Problem) bool {
-			return problem.Code == "missing-dependency" || strings.HasPrefix(problem.Code, "unknown-")
-		})
+		own := check.Selection{Ignore: []string{"missing-dependency", "unknown-*", "manifest-*"}}
+		d.problems = check.New(check.Project{Snapshot: snapshot}, addon, own.Of(rules.All())).All()
 	}
 	d.readRecords()
 	d.readCode()

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/text"
 )
@@ -19,17 +20,28 @@ const (
 	LegacyFileName = "__openerp__.py"
 )
 
-// Find returns the manifest in dir that a series (0: any) accepts, or "".
-func Find(dir string, series int) string {
-	for _, name := range []string{FileName, LegacyFileName} {
-		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			return path
-		} else if series >= 19 {
-			break
-		}
+// Find returns the manifest in dir that a series accepts, or "".
+func Find(dir string, number int) string {
+	if series.LegacyManifestName.In(number) {
+		return FindAny(dir)
 	}
-	return ""
+	return findNamed(dir, FileName)
+}
+
+// FindAny returns the manifest in dir that any series accepts, or "".
+func FindAny(dir string) string {
+	if path := findNamed(dir, FileName); path != "" {
+		return path
+	}
+	return findNamed(dir, LegacyFileName)
+}
+
+func findNamed(dir, name string) string {
+	path := filepath.Join(dir, name)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return path
 }
 
 // Manifest is what could be read. It is never modified.

@@ -139,7 +139,7 @@ func TestFind(t *testing.T) {
 		want map[int]string
 	}{
 		{"__init__.py", map[int]string{14: "."}},
-		{LegacyFileName, map[int]string{0: LegacyFileName, 14: LegacyFileName, 19: "."}},
+		{LegacyFileName, map[int]string{0: ".", 14: LegacyFileName, 19: "."}},
 		{FileName, map[int]string{14: FileName, 19: FileName}},
 	} {
 		if err := os.WriteFile(filepath.Join(dir, c.name), nil, 0o644); err != nil {

@@ -31,6 +31,9 @@ func (r *Regexp) FindAllString(s string, n int) []string { return r.compiled().F
 func (r *Regexp) Split(s string, n int) []string         { return r.compiled().Split(s, n) }
 func (r *Regexp) ReplaceAll(b, with []byte) []byte       { return r.compiled().ReplaceAll(b, with) }
 
+func (r *Regexp) FindStringSubmatchIndex(s string) []int {
+	return r.compiled().FindStringSubmatchIndex(s)
+}
 func (r *Regexp) FindAllSubmatch(b []byte, n int) [][][]byte {
 	return r.compiled().FindAllSubmatch(b, n)
 }

@@ -1,0 +1,124 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/support/spelling"
+	"oduit-ls/odoo/text"
+)
+
+// Report is a problem that a rule is wording. Its methods return it, so that they can be chained.
+type Report struct {
+	problem  Problem
+	silenced bool
+	dropped  bool // it came after MaxPerFile others
+}
+
+// Report notes a problem at a span of the pass's file. The message starts in lower case, and has no full stop.
+func (p *Pass) Report(at text.Span, format string, args ...any) *Report {
+	line, column := p.File.mapper().CodePoint(int(at.Start))
+	return p.add(Problem{Line: line, Column: column, Span: at, Message: fmt.Sprintf(format, args...)})
+}
+
+// ReportLine notes a problem with a whole line. Line 0 stands for the file.
+func (p *Pass) ReportLine(line int, format string, args ...any) *Report {
+	return p.add(Problem{Line: max(line, 1), Message: fmt.Sprintf(format, args...)})
+}
+
+func (p *Pass) add(problem Problem) *Report {
+	file := p.File
+	problem.Code, problem.Severity, problem.Path = p.rule.Code, p.rule.Severity, file.Path
+	report := &Report{problem: problem, dropped: file.full()}
+	if report.dropped {
+		return report
+	}
+	// Odoo goes on without demo data that fails.
+	report.WarningIf(file.Demo)
+	report.silenced = !p.checker.IgnoreComments && isSilenced(p, problem.Code, problem.Line)
+	file.reports = append(file.reports, report)
+	if !report.silenced {
+		file.shown++
+	}
+	return report
+}
+
+// Remedy says what to do, in whole sentences.
+func (r *Report) Remedy(sentences string) *Report {
+	r.problem.Remedy = sentences
+	return r
+}
+
+// WarningIf makes the problem a warning where Odoo puts up with it.
+func (r *Report) WarningIf(tolerated bool) *Report {
+	if tolerated {
+		r.problem.Severity = Warning
+	}
+	return r
+}
+
+// SafeFix offers edits that cannot change what the author meant. Without edits, it offers nothing.
+func (r *Report) SafeFix(title string, edits ...edit.Edit) *Report {
+	return r.Fix(edit.Fix{Title: title, Safe: true, Edits: edits})
+}
+
+// UnsafeFix offers edits that are a guess. Without edits, it offers nothing.
+func (r *Report) UnsafeFix(title string, edits ...edit.Edit) *Report {
+	return r.Fix(edit.Fix{Title: title, Edits: edits})
+}
+
+// Fix offers a fix, unless it has no edits. An edit without a path is in the problem's own file.
+func (r *Report) Fix(fix edit.Fix) *Report {
+	if len(fix.Edits) == 0 {
+		return r
+	}
+	fix.Edits = slices.Clone(fix.Edits)
+	for i := range fix.Edits {
+		fix.Edits[i].Path = cmp.Or(fix.Edits[i].Path, r.problem.Path)
+	}
+	r.problem.Fixes = append(r.problem.Fixes, fix)
+	return r
+}
+
+// Hidden is true for a problem that nobody will see, whose remedy and fixes are thus not worth any work.
+func (r *Report) Hidden() bool { return r.silenced || r.dropped }
+
+// Nearest looks for the known names that a wrong one may be a slip for. If there are any, they become the remedy,
+// and each an unsafe fix that writes it in the span. An empty span gets no fix.
+func (r *Report) Nearest(name string, at text.Span, known func() []string) *Report {
+	if r.Hidden() {
+		return r
+	}
+	near := spelling.Closest(name, known())
+	for _, meant := range near {
+		if at.Start < at.End {
+			r.UnsafeFix("Write "+meant, edit.Edit{Span: at, NewText: meant})
+		}
+	}
+	return r.Remedy(cmp.Or(spelling.DidYouMean(near), r.problem.Remedy))
+}
+
+// full reports whether the file has all the problems that it may have. A manifest has no limit, since manifest-check
+// promises every finding.
+func (f *File) full() bool { return f.Role != Manifest && f.shown >= MaxPerFile }
+
+// results gives the file's problems in the order of the text, and counts those that are silenced.
+func (f *File) results() (problems []Problem, silenced int) {
+	slices.SortStableFunc(f.reports, func(a, b *Report) int {
+		return cmp.Or(a.problem.Line-b.problem.Line, a.problem.Column-b.problem.Column)
+	})
+	distinct := slices.CompactFunc(f.reports, func(a, b *Report) bool {
+		x, y := &a.problem, &b.problem
+		return x.Code == y.Code && x.Line == y.Line && x.Span == y.Span && x.Message == y.Message
+	})
+	for _, report := range distinct {
+		if report.silenced {
+			silenced++
+		} else {
+			problems = append(problems, report.problem)
+		}
+	}
+	return problems, silenced
+}

@@ -1,0 +1,62 @@
+package files
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules/internal/facts"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "not-imported",
+	Severity: check.Error,
+	Summary:  "A Python file with models or tests is never imported.",
+	Explanation: "Odoo runs only what the addon's `__init__.py` imports, directly or by the `__init__.py` of a " +
+		"folder, and only the tests that `tests/__init__.py` imports. That is a warning. An `__init__.py` " +
+		"with capitals in its name is an error.\n\n" +
+		"The fix adds the imports. It is unsafe if an import of the file has been commented out, or if the " +
+		"file would not load.",
+	Example: check.Example{
+		File: "models/__init__.py",
+		Bad: `from . import book
+`,
+		Good: `from . import book
+from . import extension
+`,
+	},
+	Fix:      check.SafeAndUnsafeFix,
+	Unloaded: checkImported,
+})
+
+// unimportedTests maps each file of tests that nothing imports to the line of its first class.
+var unimportedTests = check.PerAddon(func(p *check.Pass) map[string]int {
+	suite, lines := p.Suite(p.Addon), map[string]int{}
+	for _, test := range slices.Backward(suite.Cases) {
+		if !suite.Imported[test.Path] {
+			lines[test.Path] = test.Lines.First
+		}
+	}
+	return lines
+})
+
+func checkImported(p *check.Pass) {
+	file := p.File
+	if file.Extension != ".py" {
+		return
+	}
+	if facts.IsMisspeltInit(p, file.Relative) {
+		p.ReportLine(1, "Python runs this file only under the name __init__.py").Remedy("Rename it.")
+	}
+	if !strings.HasPrefix(file.Relative, "tests/") {
+		if classes := facts.Unimported(p)[file.Path]; len(classes) > 0 {
+			p.ReportLine(classes[0].Lines.First, "no __init__.py imports this file, so Odoo ignores its models").
+				Remedy("Import it from the __init__.py beside it, and that folder from the addon's.").
+				WarningIf(true).Fix(facts.ImportOf(p, file.Path))
+		}
+	} else if strings.HasPrefix(path.Base(file.Relative), "test_") && unimportedTests(p)[file.Path] > 0 {
+		p.ReportLine(unimportedTests(p)[file.Path], "tests/__init__.py does not import this file, so its tests never run").
+			Remedy("Import it there.").WarningIf(true).Fix(facts.ImportOf(p, file.Path))
+	}
+}

@@ -1,0 +1,137 @@
+package files
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/damage"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
+)
+
+// checkCode reports what ends the import of a Python file before any of it runs, and imports of missing modules.
+func checkCode(p *check.Pass) {
+	saved, err := p.File.Saved()
+	file := damage.File{
+		Extension: ".py", Source: p.File.Source(), Saved: saved, IndexProblems: p.File.IndexProblems, Series: p.Series(),
+	}
+	if fault := damage.InEncoding(file); fault != nil && err == nil {
+		reportFault(p, *fault)
+		return
+	}
+	faults := p.File.SyntaxErrors()
+	if len(faults) == 0 {
+		faults = python.CompileErrors(p.File.Python())
+	}
+	for i, fault := range faults {
+		mended := mendCharacters(p, fault.Span)
+		// After one error, another at the very start of a line is mostly about indentation that the first has upset.
+		if i == 0 || len(mended.Edits) > 0 || !fix.StartsLine(file.Source, fault.Span.Start) {
+			p.Report(fault.Span, "%s", fault.Message).Remedy(fault.Remedy).Fix(mended)
+		}
+	}
+	// The index meets some of the same errors, in other words. It alone knows which modules there are.
+	for _, fault := range damage.Indexed(file) {
+		if len(faults) == 0 || soundImportLines(p)[fault.Line] {
+			reportFault(p, fault)
+		}
+	}
+}
+
+// soundImportLines holds the lines of the file's imports, less those with a syntax error.
+var soundImportLines = check.PerFile(func(p *check.Pass) map[int]bool {
+	lines := map[int]bool{}
+	for _, statement := range p.File.Python().Body {
+		if _, imports := statement.(*ast.ImportFrom); imports {
+			for line := p.File.Line(statement.Where().Start); line <= p.File.Line(statement.Where().End); line++ {
+				lines[line] = true
+			}
+		}
+	}
+	for _, fault := range p.File.SyntaxErrors() {
+		delete(lines, p.File.Line(fault.Span.Start))
+	}
+	return lines
+})
+
+// mendCharacters is for an error at characters that do not show, or at bytes in another encoding.
+func mendCharacters(p *check.Pass, at text.Span) edit.Fix {
+	if !utf8.ValidString(p.File.Written(at)) {
+		return damage.FromWindows1252(p.File.Source())
+	}
+	end, plain := at.Start, ""
+	for {
+		character, size := utf8.DecodeRune(p.File.Source()[end:])
+		isInvisible := unicode.In(character, unicode.Cc, unicode.Cf) && !unicode.IsSpace(character)
+		if character != ' ' && unicode.Is(unicode.Zs, character) {
+			plain += " "
+		} else if !isInvisible || character == 0 {
+			break
+		}
+		end += int32(size)
+	}
+	if end == at.Start {
+		return edit.Fix{}
+	}
+	mended := fix.Replace(text.Span{Start: at.Start, End: end}, plain)
+	return edit.Fix{Title: "Replace the invisible characters", Safe: true, Edits: []edit.Edit{mended}}
+}
+
+func checkDecorators(p *check.Pass, function *ast.FunctionDef) {
+	for _, decorator := range function.Decorators {
+		checkImportOf(p, facts.MemberOf("api", decorator))
+	}
+}
+
+func checkFieldsImported(p *check.Pass, assignment *ast.Assign) {
+	if member := facts.MemberOf("fields", assignment.Value); member != nil && member.Attr.Name != "" && member.Attr.Name[0] < 'a' {
+		checkImportOf(p, member)
+	}
+}
+
+// checkImportOf reports the first use of one of Odoo's modules that the file never binds.
+func checkImportOf(p *check.Pass, member *ast.Attribute) {
+	if member == nil {
+		return
+	}
+	module := member.Value.(*ast.Name)
+	if !p.First(module.ID) || isBound(p.File.Python(), module.ID, p.Ancestors()) {
+		return
+	}
+	statement := "from odoo import " + module.ID
+	p.Report(module.Span, "%s is not imported", module.ID).Remedy("Add `"+statement+"`.").
+		SafeFix("Add "+statement, fix.ImportFrom(p.File.Source(), p.File.Python(), "odoo", module.ID)...)
+}
+
+// isBound reports whether anything may bind a name, outside the functions other than those around its use.
+func isBound(tree *ast.Module, name string, around []ast.Node) (bound bool) {
+	isTarget := func(target ast.Expr) bool {
+		variable, isName := target.(*ast.Name)
+		return isName && variable.ID == name
+	}
+	ast.Walk(tree, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FunctionDef:
+			return !bound && slices.Contains(around, ast.Node(node))
+		case *ast.Alias:
+			first, _, _ := strings.Cut(cmp.Or(node.AsName.Name, node.Name.Name), ".")
+			bound = bound || first == name || first == "*"
+		case *ast.Assign:
+			bound = bound || slices.ContainsFunc(node.Targets, isTarget)
+		case *ast.Arg:
+			bound = bound || node.Name.Name == name
+		case *ast.BadStmt:
+			bound = true // it may be the import
+		}
+		return !bound
+	})
+	return bound
+}

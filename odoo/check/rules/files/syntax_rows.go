@@ -1,0 +1,49 @@
+package files
+
+import (
+	"slices"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/damage"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/text"
+)
+
+// checkRow reports what Odoo's loader of CSV refuses or passes over in a row below a sound header.
+func checkRow(p *check.Pass, row check.Row) {
+	shape, cells, columns := facts.ShapeOf(p, row), len(row.Cells), len(row.Columns)
+	isFilled := func(cell text.Span) bool { return facts.IsFilled(p, cell) }
+	removeLine := func(message string) {
+		p.Report(row.Span, "%s", message).Remedy("Remove the line.").
+			SafeFix("Remove the line", fix.RemoveWithLine(p.File.Source(), row.Span))
+	}
+	switch {
+	case shape == facts.OnlyBlanks:
+		removeLine("Odoo takes a line of blanks for a record")
+	case shape == facts.SecondHeader:
+		removeLine("Odoo takes this second header for a record")
+	case cells < columns:
+		p.Report(row.Cells[cells-1], "the row has %d cells, and the header %d", cells, columns).
+			WarningIf(shape != facts.CutShort).Remedy("Give it a cell for each column; CSV has no comments.")
+	case slices.ContainsFunc(row.Cells[columns:], isFilled):
+		p.Report(row.Cells[columns], "the row has %d cells and the header %d, so Odoo drops the last ones", cells, columns).
+			WarningIf(true).Remedy("Put a text that holds a comma in double quotes, or name the column.")
+	}
+	if shape == facts.Values {
+		for i, cell := range row.Cells[:min(cells, columns)] {
+			checkReferringCell(p, row.Columns[i], cell)
+		}
+	}
+}
+
+func checkReferringCell(p *check.Pass, column check.Column, cell text.Span) {
+	if column.HoldsIDs() {
+		if fault := damage.Padding(p.File.Written(cell), cell); fault != nil {
+			reportFault(p, *fault)
+		}
+	} else if facts.NamesModelByID(column, p.File.Written(cell)) && p.First(column.Name) {
+		p.Report(column.Span, "without :id, Odoo seeks these by their label").Remedy("Name the column model_id:id.").
+			SafeFix("Name the column model_id:id", fix.Insert(column.Span.End, ":id"))
+	}
+}

@@ -1,0 +1,148 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/refs"
+)
+
+func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
+	owner := ref.Owner.In(p.Schema())
+	if owner == nil {
+		return judgePath(p, ref)
+	}
+	if Has(owner, ref) || isLeftToOthers(p, ref) || mayBeThere(p, member{owner, ref.Name}) {
+		return Verdict{}
+	}
+	if p.File.Role == check.Data && announcedFields(p, owner)[ref.Name] {
+		return Verdict{}
+	}
+	verdict := Verdict{Fault: Unknown, Model: owner, Tolerated: isTolerated(p, owner, ref)}
+	if verdict.Tolerated && ref.Guarded {
+		return Verdict{}
+	}
+	if verdict.Providers = providersOf(p, owner.Name, ref); len(verdict.Providers) == 0 {
+		return verdict
+	}
+	if verdict.Tolerated && DependsOnUs(p, verdict.Providers[0]) {
+		return Verdict{}
+	}
+	verdict.Fault = NotADependency
+	return verdict
+}
+
+// Has reports whether a model has the field or the method that a reference names.
+func Has(model *orm.Model, ref *refs.Reference) bool {
+	if ref.Kind == refs.Field {
+		return model.Field(ref.Name) != nil
+	}
+	return model.Chain(ref.Name) != nil
+}
+
+type member struct {
+	model *orm.Model
+	name  string
+}
+
+// mayBeThere is for a name that the source does not show as a field or a method, and does not rule out either.
+var mayBeThere = check.PerKey(func(_ *check.Pass, sought member) bool {
+	return sought.model.MakesAtRunTime(sought.name) || sought.model.Unsure(sought.name)
+})
+
+// IsObscure reports whether a model has parts that the source does not show.
+func IsObscure(p *check.Pass, model *orm.Model) bool { return mayBeThere(p, member{model, ""}) }
+
+func isTolerated(p *check.Pass, owner *orm.Model, ref *refs.Reference) bool {
+	switch {
+	case ref.Optional || ref.Use == refs.Python || ref.Use == refs.Trigger:
+		return true
+	case ref.Use == refs.Depends:
+		return !isResolvedAtInstall(p, ref)
+	case ref.Use == refs.Compute:
+		// Odoo gives a related field methods of its own.
+		field := owner.Field(ref.Member)
+		return field != nil && field.Attribute("related").Truthy()
+	}
+	return false
+}
+
+// judgePath is for a step of a path whose earlier steps lead to no model.
+func judgePath(p *check.Pass, ref *refs.Reference) Verdict {
+	last := len(ref.Owner.Via) - 1
+	if last < 0 || ref.Use != refs.Related && ref.Use != refs.Depends || isLeftToOthers(p, ref) {
+		return Verdict{}
+	}
+	holder := p.Schema().Follow(ref.Owner.Model, ref.Owner.Via[:last]...)
+	if holder == nil {
+		return Verdict{}
+	}
+	field := holder.Field(ref.Owner.Via[last])
+	if field == nil || field.Kind() == "" || field.Relational() {
+		return Verdict{}
+	}
+	return Verdict{Fault: DeadEnd, Last: field, Tolerated: ref.Use == refs.Depends && !isResolvedAtInstall(p, ref)}
+}
+
+// isLeftToOthers is for a mixin, which may rely on what its models have.
+func isLeftToOthers(p *check.Pass, ref *refs.Reference) bool {
+	model := p.Schema().Model(ref.Owner.Model)
+	return model != nil && model.Kind == index.Abstract && p.File.Role == check.Code && ref.Use != refs.Related
+}
+
+// isResolvedAtInstall reports whether Odoo looks a dependency up when it loads the addon: it does so only if a field
+// is computed from it.
+func isResolvedAtInstall(p *check.Pass, ref *refs.Reference) bool {
+	model := p.Schema().Model(ref.Owner.Model)
+	if model.Kind == index.Transient && len(ref.Owner.Via) > 0 {
+		return false
+	}
+	if model.Field(ref.Member) != nil || ref.Member == "_compute_display_name" {
+		return true
+	}
+	return slices.ContainsFunc(fieldsByCompute(p, model)[ref.Member], func(field *orm.Field) bool {
+		return slices.ContainsFunc(field.Dependencies(), func(path string) bool {
+			return slices.Contains(strings.Split(path, "."), ref.Name)
+		})
+	})
+}
+
+var fieldsByCompute = check.PerKey(func(_ *check.Pass, model *orm.Model) map[string][]*orm.Field {
+	byMethod := map[string][]*orm.Field{}
+	for _, field := range model.Fields() {
+		method := field.Attribute("compute").AsString()
+		byMethod[method] = append(byMethod[method], field)
+	}
+	return byMethod
+})
+
+// providersOf lists the addons outside the dependencies that give a model a field or a method.
+func providersOf(p *check.Pass, name string, ref *refs.Reference) (providers []string) {
+	model := p.Everyone().Schema().Model(name)
+	if model == nil || !Has(model, ref) {
+		return nil
+	}
+	if ref.Kind == refs.Field {
+		for _, definition := range model.Field(ref.Name).Definitions {
+			providers = append(providers, definition.Class.Addon)
+		}
+	}
+	for _, method := range model.Chain(ref.Name) {
+		providers = append(providers, method.Addon)
+	}
+	slices.SortFunc(providers, p.Graph().Compare)
+	if providers = slices.DeleteFunc(providers, p.Has); len(providers) > 0 {
+		return providers
+	}
+	// A dependency has it, so it comes by a mixin that another addon adds to the model.
+	for _, part := range p.Registry().Parts(name) {
+		gives := part.Class.Field(ref.Name) != nil || ref.Kind == refs.Method
+		if gives && len(part.Via) > 0 && !p.Has(part.Via[0].Class.Addon) {
+			providers = append(providers, part.Via[0].Class.Addon)
+		}
+	}
+	return providers
+}

@@ -1,0 +1,81 @@
+// Package facts works out what several rules need to know, each thing once and on first need. It reports nothing.
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/refs"
+)
+
+// Fault is what is wrong with a name.
+type Fault uint8
+
+// The faults of a name.
+const (
+	NoFault        Fault = iota // the name is right, or the source does not decide it
+	Unknown                     // no addon has it
+	NotADependency              // only addons outside the dependencies have it
+	DeadEnd                     // it follows a field that leads to no records
+	WrongModel                  // it is a record of another model than is needed
+	OnlyInDemo                  // it is a record of demo data, and this is not demo data
+	TooEarly                    // it is a record that is loaded later
+)
+
+// Verdict is what there is to say of one reference.
+type Verdict struct {
+	Fault Fault
+	// Tolerated is set if Odoo installs the addon all the same.
+	Tolerated bool
+
+	Providers []string          // for NotADependency, in load order
+	Model     *orm.Model        // that lacks a field or a method
+	Last      *orm.Field        // for DeadEnd, the field that the path should end with
+	Record    scope.Declaration // for WrongModel, OnlyInDemo and TooEarly
+	Expected  string            // for WrongModel, how the record's model should start
+}
+
+// Judge gives the verdict on a reference of the pass's file.
+var Judge = check.PerVisit(func(p *check.Pass, ref *refs.Reference) Verdict {
+	switch {
+	case !ref.MustExist():
+	case ref.Kind == refs.XMLID:
+		return judgeXMLID(p, ref)
+	case ref.Use == refs.Declaration:
+	case ref.Kind == refs.Model:
+		return judgeModel(p, ref)
+	case ref.Kind == refs.Field || ref.Kind == refs.Method:
+		return judgeMember(p, ref)
+	}
+	return Verdict{}
+})
+
+func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
+	if schema := p.Schema(); schema.Model(ref.Name) != nil || len(schema.Unnamed) > 0 || strings.HasPrefix(ref.Name, "x_") {
+		return Verdict{}
+	}
+	inCode := ref.Use == refs.Python || ref.Class == nil && p.File.Role == check.Code
+	if inCode && ref.Guarded {
+		return Verdict{}
+	}
+	verdict := Verdict{Fault: Unknown, Tolerated: inCode || ref.Optional}
+	for _, class := range p.Registry().Declarations(ref.Name) {
+		verdict.Fault, verdict.Providers = NotADependency, append(verdict.Providers, class.Addon)
+	}
+	if inCode && verdict.Providers != nil && DependsOnUs(p, verdict.Providers[0]) {
+		return Verdict{}
+	}
+	return verdict
+}
+
+// DependsOnUs reports whether an addon depends on the one that is checked. Code may well be written for such an
+// addon, and run only where that is installed.
+func DependsOnUs(p *check.Pass, addon string) bool { return p.Closure(addon)[p.Addon.Name] }
+
+// InAFieldsDefinition reports whether a name has a part in how a field is computed, which has rules of its own.
+func InAFieldsDefinition(ref *refs.Reference) bool {
+	return slices.Contains([]refs.Use{refs.Related, refs.Depends, refs.Compute, refs.Inverse}, ref.Use)
+}

@@ -1,0 +1,61 @@
+package facts
+
+import (
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/syntax/xml"
+	"oduit-ls/odoo/text"
+)
+
+// ViewType is the tag at the root of the view that an element ends up in, such as form, or "".
+func ViewType(p *check.Pass, element check.ViewElement) string {
+	if element.View == nil || p.Views().Root(element.View) == nil {
+		return ""
+	}
+	if records := p.Records(p.Views().Root(element.View).ID, nil); len(records) > 0 && records[0].View != nil {
+		return records[0].View.ArchRoot
+	}
+	return ""
+}
+
+// LocatorSpan is the part of a locator that says what it seeks.
+func LocatorSpan(spec *xml.Node) text.Span {
+	for _, name := range []string{"expr", "name"} {
+		if attr := spec.Attr(name); attr != nil {
+			return attr.Span
+		}
+	}
+	return spec.TagSpan
+}
+
+// LocatorProvider is the addon with whose views the unmatched locator of a view would find something, or "".
+var LocatorProvider = check.PerVisit(func(p *check.Pass, view *check.View) string {
+	if !view.OwnFault() || !view.Fault.Unmatched {
+		return ""
+	}
+	everyone := p.Everyone()
+	twin := everyone.Views().View(view.ID)
+	if twin == nil {
+		return ""
+	}
+	isBefore := everyone.Before(twin)
+	combined := everyone.Views().Combine(twin, func(other *views.View) bool {
+		return isBefore(other) || !p.Has(other.Addon) && !other.Demo
+	})
+	for spec, target := range combined.Targets {
+		if spec.Origin == &twin.Origin && spec.Span == view.Fault.Spec.Span && !p.Has(target.Origin.Addon) {
+			return target.Origin.Addon
+		}
+	}
+	return ""
+})
+
+// IsUntypedArch reports whether an element is the field arch of a view, with markup and without its type.
+func IsUntypedArch(node *xml.Node) bool {
+	return node.Tag == "field" && node.Get("name") == "arch" && len(node.Children) > 0 && node.Attr("type") == nil
+}
+
+// IsActionShortcut reports whether an element of a data file is an <act_window> or a <report>.
+func IsActionShortcut(node *xml.Node) bool {
+	return (node.Tag == "act_window" || node.Tag == "report") && (node.Parent.Tag == "odoo" || node.Parent.Tag == "data")
+}

@@ -1,0 +1,57 @@
+package names
+
+import (
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/refs"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "unknown-model",
+	Severity: check.Error,
+	Summary:  "A model is named that no addon of the project declares.",
+	Explanation: "In `_inherit`, a relational field, a record, a view or the name of a CSV file, that stops the " +
+		"install. In the body of a method it is a warning, and it is not reported where the code asks first " +
+		"whether the model is there.\n\n" +
+		"If the model is in a file that is never imported, the fix imports that file. Otherwise it guesses " +
+		"the nearest name.",
+	Example: check.Example{
+		File: "models/extension.py",
+		Bad: `from odoo import fields, models
+
+
+class Book(models.Model):
+    _inherit = "library.book"
+
+    publisher_id = fields.Many2one("res.partnr")
+`,
+		Good: `from odoo import fields, models
+
+
+class Book(models.Model):
+    _inherit = "library.book"
+
+    publisher_id = fields.Many2one("res.partner")
+`,
+	},
+	Fix:       check.SafeAndUnsafeFix,
+	Reference: checkModel,
+})
+
+func checkModel(p *check.Pass, ref *refs.Reference) {
+	if ref.Kind != refs.Model {
+		return
+	}
+	verdict := facts.Judge(p, ref)
+	if verdict.Fault != facts.Unknown {
+		return
+	}
+	report := p.Report(ref.Span, "there is no model %s", ref.Name).WarningIf(verdict.Tolerated)
+	if file := facts.UnimportedModels(p)[ref.Name]; file != "" {
+		report.Fix(facts.ImportOf(p, file)).Remedy("It is in " + p.Within(file) +
+			", which is never imported: see to the __init__.py beside it, and to the addon's.")
+		return
+	}
+	report.Remedy("Declare it, or add the addon that does to the project and to depends.").
+		Nearest(ref.Name, ref.Span, p.Schema().Models)
+}

@@ -1,0 +1,101 @@
+package names
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/support/spelling"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "unknown-xmlid",
+	Severity: check.Error,
+	Summary:  "An XML id is named that no addon of the project declares.",
+	Explanation: "In a record, a menu or a cell of CSV, that stops the install. It is a warning where the id is " +
+		"looked up only when it is used: in Python, in `groups` of a view, and in `t-call`. Ids that the " +
+		"addon's code or SQL may make are not reported.\n\n" +
+		"If the record is in a file that the manifest does not list, the fix lists that file. Otherwise it " +
+		"guesses the nearest id.",
+	Example: check.Example{
+		File: "views/views.xml",
+		Bad: `<odoo>
+    <menuitem id="books" name="Books" groups="base.group_usr"/>
+</odoo>
+`,
+		Good: `<odoo>
+    <menuitem id="books" name="Books" groups="base.group_user"/>
+</odoo>
+`,
+	},
+	Fix:       check.SafeAndUnsafeFix,
+	Reference: checkXMLID,
+})
+
+func checkXMLID(p *check.Pass, ref *refs.Reference) {
+	if ref.Kind != refs.XMLID {
+		return
+	}
+	verdict := facts.Judge(p, ref)
+	if verdict.Fault != facts.Unknown {
+		return
+	}
+	report := p.Report(ref.Span, "there is no XML id %s", ref.Name).WarningIf(verdict.Tolerated)
+	if report.Hidden() {
+		return
+	}
+	owner, stray := p.Owner(ref.Name), facts.StraysByID(p)[ref.Name]
+	switch meant := withAnotherPrefix(p, owner, ref.Name); {
+	case meant != "":
+		suggestIDs(p, report, ref, meant)
+	case owner == nil:
+		report.Remedy("No addon of the project has that prefix.")
+	case stray != "":
+		report.Remedy("It is in " + stray + ": list that file in the manifest.").Fix(facts.ListingOf(p, stray))
+	default:
+		report.Remedy("Declare it, or correct the name.")
+		suggestIDs(p, report, ref, spelling.Closest(ref.Name, idsOf(p, owner))...)
+	}
+}
+
+// withAnotherPrefix finds an id that differs from a wrong one only in its addon, or in dots for underscores.
+func withAnotherPrefix(p *check.Pass, owner *index.Addon, id string) string {
+	_, local, _ := strings.Cut(id, ".")
+	for _, addon := range facts.Members(p) {
+		other := addon.Name + "." + local
+		if p.Declarations(addon)[other] != nil || owner == p.Addon && facts.IsImplied(p, other) {
+			return other
+		}
+	}
+	if joined := strings.ReplaceAll(id, ".", "_"); owner == nil && p.ModelOfID(p.Addon.Name+"."+joined) != "" {
+		return joined
+	}
+	return ""
+}
+
+var idsOf = check.PerKey(func(p *check.Pass, addon *index.Addon) []string {
+	ids := slices.Collect(maps.Keys(p.Declarations(addon)))
+	for _, class := range p.Code(addon).Classes {
+		ids = append(ids, scope.ModelID(addon.Name, class.Model))
+	}
+	return ids
+})
+
+// suggestIDs writes an id of the addon's own without its prefix, if the wrong one had none.
+func suggestIDs(p *check.Pass, report *check.Report, ref *refs.Reference, ids ...string) {
+	if len(ids) > 0 {
+		report.Remedy(spelling.DidYouMean(ids))
+	}
+	for _, id := range ids {
+		if !strings.Contains(p.File.Written(ref.Span), ".") {
+			id = strings.TrimPrefix(id, p.Addon.Name+".")
+		}
+		report.UnsafeFix("Write "+id, fix.Replace(ref.Span, id))
+	}
+}

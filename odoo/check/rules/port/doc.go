@@ -1,0 +1,2 @@
+// Package port holds the rules about what one series of Odoo has and another lacks.
+package port

@@ -1,0 +1,134 @@
+package port
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/xml"
+	"oduit-ls/odoo/text"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "dropped-syntax",
+	Severity: check.Error,
+	Summary:  "Something is written as another series of Odoo has it.",
+	Explanation: "In views: `attrs` and `states` from Odoo 17; `<tree>` and the view mode `tree` from 18, and " +
+		"`<list>` before; `kanban-box`, and `expand` and `string` on the groups of a search view, from 19. " +
+		"In data files: `<act_window>` and `<report>` from 17. In Python: `@api.multi` and `@api.one`; from " +
+		"19, `odoo.exceptions.Warning`, and `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
+		"Renames and removals have a safe fix. That of `@api.one` is unsafe, since the method must then " +
+		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
+	Example: check.Example{
+		File: "views/views.xml",
+		Bad: `<odoo>
+    <record id="book_form" model="ir.ui.view">
+        <field name="model">library.book</field>
+        <field name="arch" type="xml">
+            <tree><field name="isbn"/></tree>
+        </field>
+    </record>
+</odoo>
+`,
+		Good: `<odoo>
+    <record id="book_form" model="ir.ui.view">
+        <field name="model">library.book</field>
+        <field name="arch" type="xml">
+            <list><field name="isbn"/></list>
+        </field>
+    </record>
+</odoo>
+`,
+	},
+	Fix: check.SafeAndUnsafeFix,
+	Python: []check.NodeHook{
+		check.On(checkOldDecorators), check.On(checkWarningImport), check.On(checkSQLConstraints),
+	},
+	Element:     checkDataElement,
+	ViewElement: checkViewElement,
+})
+
+// dropped reports a thing that only earlier series had.
+func dropped(p *check.Pass, hadIt series.Range, at text.Span, thing string) *check.Report {
+	return p.Report(at, "Odoo %d has dropped %s", hadIt.DroppedIn(), thing)
+}
+
+func checkDataElement(p *check.Pass, node *xml.Node) {
+	if facts.IsActionShortcut(node) && !p.On(series.ActionShortcuts) {
+		dropped(p, series.ActionShortcuts, node.TagSpan, "<"+node.Tag+">").Remedy("Write a <record> of the action's model.")
+	}
+	if node.Tag != "field" || node.Parent.Tag != "record" || node.Get("name") != "view_mode" || p.On(series.TreeViews) {
+		return
+	}
+	if !slices.Contains(strings.Split(strings.TrimSpace(node.Text), ","), "tree") {
+		return
+	}
+	report := dropped(p, series.TreeViews, node.TextSpan, "the view type tree").Remedy("Write list.")
+	if modes := strings.Split(p.File.Written(node.TextSpan), ","); slices.Contains(modes, "tree") && !slices.Contains(modes, "list") {
+		modes[slices.Index(modes, "tree")] = "list"
+		report.SafeFix("Write list for tree", fix.Replace(node.TextSpan, strings.Join(modes, ",")))
+	}
+}
+
+func checkViewElement(p *check.Pass, element check.ViewElement) {
+	if element.InQWeb() {
+		return
+	}
+	checkListTag(p, element)
+	if !p.On(series.AttrsAndStates) {
+		checkModifier(p, element, "attrs")
+		checkModifier(p, element, "states")
+	}
+	if !element.ShowsModel() {
+		return
+	}
+	if element.Tag == "group" && !p.On(series.SearchGroupAttributes) && facts.ViewType(p, element) == "search" {
+		checkSearchGroup(p, element)
+	}
+	if name := element.Attr("t-name"); name != nil && name.Value == "kanban-box" && !p.On(series.KanbanBox) {
+		dropped(p, series.KanbanBox, name.Span, "the template kanban-box").Remedy(`Write t-name="card".`).
+			UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
+	}
+}
+
+func checkListTag(p *check.Pass, element check.ViewElement) {
+	isRoot := element.Parent == element.Arch && element.Attr("position") == nil
+	if element.Tag == "tree" && !p.On(series.TreeViews) {
+		dropped(p, series.TreeViews, element.TagSpan, "<tree>").Remedy("Write <list>.").
+			SafeFix("Write <list>", fix.RenameElement(element.Node, "list")...)
+	} else if element.Tag == "list" && isRoot && !p.On(series.ListViews) {
+		p.Report(element.TagSpan, "<list> came only with Odoo %d", series.ListViews.First).Remedy("Write <tree>.").
+			SafeFix("Write <tree>", fix.RenameElement(element.Node, "tree")...)
+	}
+}
+
+// checkModifier finds an attribute on an element, and an <attribute> that sets it.
+func checkModifier(p *check.Pass, element check.ViewElement, name string) {
+	written := element.Attr(name)
+	isOwn := written != nil && element.Attr("position") == nil
+	isSet := element.Tag == "attribute" && element.Get("name") == name && strings.TrimSpace(element.Text) != ""
+	if isOwn || isSet {
+		dropped(p, series.AttrsAndStates, cmp.Or(written, element.Attr("name")).Span, "the attribute "+name).
+			Remedy(`Write a condition, such as invisible="state != 'draft'".`)
+	}
+}
+
+func checkSearchGroup(p *check.Pass, group check.ViewElement) {
+	expand, label := group.Attr("expand"), group.Attr("string")
+	if expand == nil && label == nil {
+		return
+	}
+	var removals []edit.Edit
+	for _, attr := range []*xml.Attr{expand, label} {
+		if attr != nil {
+			removals = append(removals, fix.RemoveAttribute(p.File.Source(), attr))
+		}
+	}
+	dropped(p, series.SearchGroupAttributes, cmp.Or(expand, label).Span, "expand and string from the groups of a search view").
+		Remedy("Write a bare <group>.").SafeFix("Remove expand and string", removals...)
+}

@@ -1,0 +1,160 @@
+package python
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/syntax/csv"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "no-access",
+	Severity: check.Warning,
+	Summary:  "A new model has no access line.",
+	Explanation: "Without a record of `ir.model.access`, only the superuser can read or write the model, and its " +
+		"menus do not show. Abstract models need none.\n\n" +
+		"The fix lets internal users read the model. Who else may do what is the author's to decide.",
+	Example: check.Example{
+		File: "security/ir.model.access.csv",
+		Bad: `id,name,model_id:id,group_id:id,perm_read
+`,
+		Good: `id,name,model_id:id,group_id:id,perm_read
+access_book,Books,model_library_book,base.group_user,1
+`,
+	},
+	Fix:   check.UnsafeFix,
+	Class: checkAccess,
+})
+
+const (
+	accessModel  = "ir.model.access"
+	accessFile   = "security/ir.model.access.csv"
+	accessHeader = "id,name,model_id:id,group_id:id,perm_read,perm_write,perm_create,perm_unlink"
+)
+
+func checkAccess(p *check.Pass, class *check.Class) {
+	isNew := facts.Declaration(p, class.Model) == class.Class && !facts.IsNewByAccident(p, class)
+	if !isNew || class.Kind == index.Abstract || modelsWithAccess(p)[tableOf(class.Model)] {
+		return
+	}
+	line, _ := accessLine(class.Model, strings.Split(accessHeader, ","))
+	p.Report(class.NameSpan, "%s has no access line, so only the superuser can use it", class.Model).
+		Remedy("Add to "+accessFile+": "+line).
+		UnsafeFix("Let internal users read "+class.Model, grantAccess(p, class.Model)...)
+}
+
+func tableOf(model string) string { return strings.ReplaceAll(model, ".", "_") }
+
+// modelsWithAccess holds the models that the addon's access lines name, with underscores for dots.
+var modelsWithAccess = check.PerAddon(func(p *check.Pass) map[string]bool {
+	models := map[string]bool{}
+	// A line may name its model by the XML id or by the model's own name.
+	note := func(written ...string) {
+		for _, name := range written {
+			models[tableOf(name)] = true
+			if _, afterPrefix, isID := strings.Cut("."+name, ".model_"); isID {
+				models[tableOf(afterPrefix)] = true
+			}
+		}
+	}
+	for _, file := range p.Addon.Data().Files {
+		for i, record := range file.Records {
+			if record.Model != accessModel {
+				continue
+			}
+			if record.Kind == datafile.KindRow {
+				note(modelCells(p.Open(file.Path))...)
+				break
+			}
+			access := check.Record{Record: &record, Element: p.Element(index.Record{Record: &file.Records[i], Path: file.Path})}
+			if field := access.Field("model_id"); field != nil {
+				note(field.Get("ref"))
+				note(facts.StringsIn(cmp.Or(field.Get("search"), field.Get("eval")))...)
+			}
+		}
+	}
+	return models
+})
+
+// modelCells lists the cells of the column model_id. If the header has none, any cell may be meant for it.
+func modelCells(file *check.File) (cells []string) {
+	column, isHeader := -1, true
+	for row := range csv.TrimmedRows(file.Source()) {
+		for i, cell := range row {
+			if written := file.Written(cell); isHeader && strings.HasPrefix(written, "model_id") {
+				column = i
+			} else if column < 0 || i == column {
+				cells = append(cells, written)
+			}
+		}
+		isHeader = false
+	}
+	return cells
+}
+
+// accessLine is not ok if a column is none of the usual ones.
+func accessLine(model string, columns []string) (line string, ok bool) {
+	values := map[string]string{
+		"id": "access_" + tableOf(model), "name": model, "model_id:id": "model_" + tableOf(model),
+		"group_id:id": "base.group_user", "perm_read": "1", "perm_write": "0", "perm_create": "0", "perm_unlink": "0",
+	}
+	var cells []string
+	for _, column := range columns {
+		value, known := values[strings.Replace(column, "/", ":", 1)]
+		if !known {
+			return "", false
+		}
+		cells = append(cells, value)
+	}
+	return strings.Join(cells, ","), true
+}
+
+// grantAccess adds a line to the addon's file of access lines, or makes that file and lists it.
+func grantAccess(p *check.Pass, model string) []edit.Edit {
+	if file := accessTable(p); file != nil {
+		for header := range csv.TrimmedRows(file.Source()) {
+			var columns []string
+			for _, cell := range header {
+				columns = append(columns, file.Written(cell))
+			}
+			if line, ok := accessLine(model, columns); ok && len(file.Damage()) == 0 {
+				return fix.In(file.Path, fix.AppendLine(file.Source(), line))
+			}
+			break
+		}
+		return nil
+	}
+	listing := facts.Manifest(p).Add("data", accessFile)
+	if _, err := p.Text(p.Addon.Path(accessFile)); !errors.Is(err, fs.ErrNotExist) || len(listing) == 0 || hasStrayAccess(p) {
+		return nil
+	}
+	line, _ := accessLine(model, strings.Split(accessHeader, ","))
+	return append(listing, edit.Edit{Path: p.Addon.Path(accessFile), Create: true, NewText: accessHeader + "\n" + line + "\n"})
+}
+
+func isAccessTable(file string) bool {
+	return strings.EqualFold(path.Ext(file), ".csv") && datafile.ModelOfCSV(file) == accessModel
+}
+
+// accessTable is the first CSV file of access lines that the manifest lists as data, or nil.
+var accessTable = check.PerAddon(func(p *check.Pass) *check.File {
+	for _, file := range p.Addon.Data().Files {
+		if isAccessTable(file.Path) && !file.Demo {
+			return p.Open(file.Path)
+		}
+	}
+	return nil
+})
+
+// hasStrayAccess is for an addon without an accessTable. Its lines may be in a file that only needs listing.
+var hasStrayAccess = check.PerAddon(func(p *check.Pass) bool { return slices.ContainsFunc(p.Files(), isAccessTable) })

@@ -1,0 +1,2 @@
+// Package view holds the rules about views and how they inherit.
+package view
