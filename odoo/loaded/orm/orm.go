@@ -18,11 +18,24 @@ type Schema struct {
 	models   map[string]*Model
 	parts    map[*python.Class]*Part
 	dynamic  map[string]map[string]bool // by path, the names of classes that get members by code
+
+	declarations map[string][]*index.Class
 }
 
 // New builds nothing yet.
 func New(snapshot *index.Snapshot, registry *index.Registry) *Schema {
-	return &Schema{registry, snapshot, map[string]*Model{}, map[*python.Class]*Part{}, map[string]map[string]bool{}}
+	return &Schema{
+		Registry: registry, snapshot: snapshot, models: map[string]*Model{}, parts: map[*python.Class]*Part{},
+		dynamic: map[string]map[string]bool{}, declarations: map[string][]*index.Class{},
+	}
+}
+
+// Declarations is that of the Registry, but goes through a model's classes only once. The result must not be changed.
+func (s *Schema) Declarations(model string) []*index.Class {
+	if _, known := s.declarations[model]; !known {
+		s.declarations[model] = slices.Clip(s.Registry.Declarations(model))
+	}
+	return s.declarations[model]
 }
 
 // Part is one class in a model's order.
