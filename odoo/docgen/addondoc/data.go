@@ -10,6 +10,7 @@ import (
 	"oduit-ls/odoo/docgen/markdown"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/syntax/csv"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
@@ -54,7 +55,7 @@ func (d *Dossier) readRecords() {
 func rowsOf(src []byte) map[text.Span]map[string]string {
 	rows := map[text.Span]map[string]string{}
 	var header []string
-	datafile.Rows(src, func(cells []text.Span) {
+	for cells := range csv.TrimmedRows(src) {
 		row, isHeader := map[string]string{}, header == nil
 		for i, cell := range cells {
 			if written := string(src[cell.Start:cell.End]); isHeader {
@@ -65,7 +66,7 @@ func rowsOf(src []byte) map[text.Span]map[string]string {
 				}
 			}
 		}
-	})
+	}
 	return rows
 }
 

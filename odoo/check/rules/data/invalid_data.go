@@ -6,7 +6,7 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
-	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/datagrammar"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/xml"
 )
@@ -33,12 +33,12 @@ var _ = check.Register(&check.Rule{
 })
 
 // grammar is nil if the project has no Odoo to take it from.
-var grammar = check.PerAddon(func(p *check.Pass) *datafile.Grammar {
+var grammar = check.PerAddon(func(p *check.Pass) *datagrammar.Grammar {
 	base := p.Snapshot.Addon("base")
 	if base == nil {
 		return nil
 	}
-	return datafile.ReadGrammar(p.Open(filepath.Join(base.Real, "..", "..", "import_xml.rng")).Source())
+	return datagrammar.Read(p.Open(filepath.Join(base.Real, "..", "..", "import_xml.rng")).Source())
 })
 
 // checkAgainstSchema takes the whole file at its root element, since what fits an element depends on those above.

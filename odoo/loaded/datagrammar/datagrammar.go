@@ -1,4 +1,5 @@
-package datafile
+// Package datagrammar says which parts of an XML data file Odoo's loader refuses, by the schema in Odoo's own source.
+package datagrammar
 
 import (
 	"fmt"
@@ -37,8 +38,8 @@ type Misfit struct {
 	Message, Remedy string
 }
 
-// ReadGrammar returns nil if src is no schema.
-func ReadGrammar(src []byte) *Grammar {
+// Read returns nil if src is no schema.
+func Read(src []byte) *Grammar {
 	g := &Grammar{definitions: map[string]*xml.Node{}, shapes: map[*xml.Node][]shape{}}
 	for node := range xml.Parse(src).Top.All() {
 		switch patternOf(node) {
