@@ -40,7 +40,7 @@ func (r inventor) xpath() string {
 	path := r.oneOf("//", "//", "//", ".//", "/form/", "./", "")
 	for steps := r.IntN(2) * r.IntN(4); ; steps-- {
 		path += r.oneOf(r.tag(), r.tag(), "*") + r.oneOf("", "[@name='"+r.name()+"']", "[hasclass('p')]")
-		path += r.oneOf("", "", "", "", "[1]", "[2]", "[last()]", "[@class='q']")
+		path += r.oneOf("", "", "", "", "[1]", "[2]", "[last()]", "[@class]", "[@class='q']")
 		if steps == 0 {
 			return r.oneOf(path, path, path, path, path, path, path+"/..", path+"/following-sibling::*", ".")
 		}

@@ -20,8 +20,10 @@ type step struct {
 	tag, namespace string // the tag is without a prefix, or "*"
 	attrs          []xml.Attr
 	classes        []string
-	position       int // among the siblings that pass the other tests, from 1; 0 for any
+	position       int // among the siblings that pass the other tests, from 1; 0 for any, or lastPosition
 }
+
+const lastPosition = -1
 
 // patternOfElement is for a locator that repeats the element that it means.
 func patternOfElement(spec *xml.Node) pattern {
@@ -38,7 +40,7 @@ func patternOfElement(spec *xml.Node) pattern {
 var (
 	stepHead = lazyregexp.Compile(`^(//?)([A-Za-z_][\w.-]*|\*)`)
 	stepTest = lazyregexp.Compile(`^\[(?:@([A-Za-z_][\w.-]*) ?= ?('[^']*'|"[^"]*")` +
-		`|hasclass\(['"]([\w-]+)['"]\)|([1-9]\d{0,5}))\]`)
+		`|hasclass\(['"]([\w-]+)['"]\)|([1-9]\d{0,5}|last\(\)))\]`)
 )
 
 // patternOfXPath reads the plain steps that an XPath starts with. The rest is empty if it has no others.
@@ -71,7 +73,7 @@ func readStep(written string) (read step, rest string, ok bool) {
 	read, rest = step{anyDepth: head[1] == "//", tag: head[2]}, written[len(head[0]):]
 	for rest != "" && rest[0] != '/' {
 		test := stepTest.FindStringSubmatch(rest)
-		if test == nil || read.position > 0 || test[1] == "xmlns" {
+		if test == nil || read.position != 0 || test[1] == "xmlns" {
 			return read, "", false
 		}
 		switch name, quoted, class, position := test[1], test[2], test[3], test[4]; {
@@ -79,6 +81,8 @@ func readStep(written string) (read step, rest string, ok bool) {
 			read.attrs = append(read.attrs, xml.Attr{Name: name, Value: quoted[1 : len(quoted)-1]})
 		case class != "":
 			read.classes = append(read.classes, class)
+		case position == "last()":
+			read.position = lastPosition
 		default:
 			read.position, _ = strconv.Atoi(position) // the pattern allows only a few digits
 		}
@@ -150,13 +154,16 @@ func (s *step) isInPosition(node *xml.Node) bool {
 	if s.position == 0 || node.Parent == nil {
 		return s.position <= 1
 	}
-	count := 0
-	for _, sibling := range node.Parent.Children {
+	siblings, wanted, count := slices.All(node.Parent.Children), s.position, 0
+	if s.position == lastPosition {
+		siblings, wanted = slices.Backward(node.Parent.Children), 1
+	}
+	for _, sibling := range siblings {
 		if s.passes(sibling) {
 			count++
 		}
-		if sibling == node || count == s.position {
-			return sibling == node && count == s.position
+		if sibling == node || count == wanted {
+			return sibling == node && count == wanted
 		}
 	}
 	return false
