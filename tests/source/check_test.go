@@ -8,8 +8,16 @@ import (
 	"oduit-ls/tests/internal/drive"
 )
 
-// faultyShops has an error with a guess in shop, a warning with a safe fix in shop, and an error in stall.
+// faultyShops has an error with a guess in shop, and one without a fix in stall. Fields are judged only where Odoo's
+// base classes can be read.
 const faultyShops = `
+-- odoo/odoo/models.py --
+class BaseModel:
+    pass
+
+
+class Model(BaseModel):
+    pass
 -- custom/shop/__manifest__.py --
 {'name': 'Shop', 'version': '19.0.1.0.0', 'license': 'LGPL-3', 'depends': ['base']}
 -- custom/shop/__init__.py --
