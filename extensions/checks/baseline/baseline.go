@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/unicode/norm"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
@@ -41,7 +43,7 @@ var lineNumber = lazyregexp.Compile(`\b(line |row |\.(?:py|xml|csv):)\d+`)
 // EntryOf describes a problem of an addon. The mapper is for the text of the problem's file.
 func EntryOf(addon *index.Addon, problem check.Problem, lines *text.Mapper) Entry {
 	file, _ := addon.Relative(problem.Path)
-	entry := Entry{Addon: addon.Name, File: squeeze(file), Code: problem.Code, Severity: problem.Severity}
+	entry := Entry{Addon: addon.Name, File: file, Code: problem.Code, Severity: problem.Severity}
 	// What follows the first line of a long element is no part of its problem.
 	marked := bytes.TrimSpace(lines.Text(problem.Span))
 	if end := bytes.IndexAny(marked, "\r\n"); end >= 0 {
@@ -57,14 +59,20 @@ func EntryOf(addon *index.Addon, problem check.Problem, lines *text.Mapper) Entr
 	}
 	isOfWholeFile := len(marked) == 0 && problem.Line <= 1
 	if line := bytes.TrimSpace(lines.LineText(problem.Line)); !isOfWholeFile && len(line) <= maxTextLength {
-		entry.Source = squeeze(string(line))
+		entry.Source = string(line)
 	}
-	return entry
+	return entry.squeezed()
 }
 
-// squeeze turns each run of white space into one blank, and makes the text valid for JSON.
+func (e Entry) squeezed() Entry {
+	e.Addon, e.File, e.Subject, e.Source = squeeze(e.Addon), squeeze(e.File), squeeze(e.Subject), squeeze(e.Source)
+	return e
+}
+
+// squeeze turns each run of white space into one blank, and makes the text valid for JSON. It also composes accents,
+// which macOS may take apart in the name of a file.
 func squeeze(source string) string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(source, "\ufffd")), " ")
+	return strings.Join(strings.Fields(norm.NFC.String(strings.ToValidUTF8(source, "\ufffd"))), " ")
 }
 
 // Known counts how often each problem is known.
@@ -123,6 +131,7 @@ func Parse(src []byte) (Known, error) {
 	if len(bytes.TrimSpace(src)) == 0 {
 		return nil, errors.New("it is empty")
 	}
+	src = withoutHandMarks(src)
 	if err := json.Unmarshal(src, &head); err != nil {
 		return nil, explain(src, err)
 	}
@@ -141,9 +150,22 @@ func Parse(src []byte) (Known, error) {
 		if entry.Addon == "" || entry.File == "" || entry.Code == "" || entry.Severity == "" || entry.Subject == "" {
 			return nil, fmt.Errorf("its entry number %d lacks the addon, file, code, severity or subject", i+1)
 		}
-		known[entry]++
+		known[entry.squeezed()]++
 	}
 	return known, nil
+}
+
+// withoutHandMarks blanks out comments, and the comma that is left when somebody deletes the last entry.
+func withoutHandMarks(src []byte) []byte {
+	// The lenient parser has no limit on nesting, so it is kept from files that could nest deeply.
+	const maxBrackets = 200_000
+	if jsontext.Value(src).IsValid() || bytes.Count(src, []byte("["))+bytes.Count(src, []byte("{")) > maxBrackets {
+		return src
+	}
+	if standard, err := hujson.Standardize(bytes.Clone(src)); err == nil {
+		return standard
+	}
+	return src
 }
 
 // explain words an error of the JSON decoder for people.

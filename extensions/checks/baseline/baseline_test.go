@@ -65,6 +65,14 @@ func TestAFileReadsBackAsItWasWritten(t *testing.T) {
 	}
 }
 
+func TestAFileMayBeEditedByHand(t *testing.T) {
+	known := Known{entryIn("/one", "\ncafé", "café", true, ""): 1}
+	edited := strings.NewReplacer("é", "e\u0301", "\"}", "\"}, // to be mended").Replace(known.Format())
+	if read, err := Parse([]byte(edited)); err != nil || !maps.Equal(read, known) {
+		t.Errorf("got %v and %v from %s", read, err, edited)
+	}
+}
+
 func TestABrokenFileIsRefusedWithItsCause(t *testing.T) {
 	for src, want := range map[string]string{
 		" \n": "empty", `{"name": "package"}`: "not a baseline", `[1]`: "line 1", `{"oduit_ls_baseline": 2, "problems": 1}`: "newer",
