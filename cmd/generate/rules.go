@@ -12,8 +12,8 @@ const rulesIntro = `# Rules
 
 <!-- Generated from the rules by "make generate". -->
 
-These are the rules of [check](checks.md). ` + "`oduit-ls rule CODE`" + ` prints the same text. The severity is the gravest
-that a rule gives. A rule with fixes may offer them for only some of its problems.
+These are the rules of [check](checks.md). ` + "`oduit-ls rule CODE`" + ` prints the same text. The severity is the
+gravest that a rule gives. A rule with fixes may offer them for only some of its problems.
 
 | Code | Severity | Fixes | What it finds |
 |---|---|---|---|

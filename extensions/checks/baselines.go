@@ -11,7 +11,6 @@ import (
 	"oduit-ls/extensions/checks/baseline"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/edit"
-	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/text"
 )
 
@@ -72,11 +71,13 @@ func writeBaseline(ctx context.Context, call *op.Call, input BaselineInput) (*Ba
 		return nil, err
 	}
 	report := found.report()
-	writing := &BaselineWriting{Path: path, DryRun: input.DryRun, Modules: report.Modules, NotCovered: report.NotCovered}
+	writing := &BaselineWriting{Path: path, DryRun: input.DryRun, Modules: report.Modules}
+	writing.NotCovered = report.NotCovered
 	fresh := found.renew(old, writing)
 
 	_, err = os.Stat(path)
-	whole := edit.Edit{Path: path, Span: text.Span{End: int32(len(oldText))}, NewText: fresh.Format(), Create: err != nil}
+	isNew := err != nil
+	whole := edit.Edit{Path: path, Span: text.Span{End: int32(len(oldText))}, NewText: fresh.Format(), Create: isNew}
 	switch err := draft.Apply([]edit.Fix{{Edits: []edit.Edit{whole}}})[0].Err; {
 	case err != nil && !errors.Is(err, edit.ErrNoChange):
 		return nil, failureToWrite(err)
@@ -114,8 +115,9 @@ func (r *result) renew(old baseline.Known, counts *BaselineWriting) baseline.Kno
 // covers reports whether the task would find the problem of an entry if it still occurred.
 // An addon that is gone has no problems, but only a check of the whole project says so.
 func (t *task) covers(entry baseline.Entry) bool {
-	isChecked := slices.ContainsFunc(t.chosen.addons, func(addon *index.Addon) bool { return addon.Name == entry.Addon })
-	isGone := t.chosen.wholeProject && t.source.Addon(entry.Addon) == nil
+	addon := t.source.Addon(entry.Addon)
+	isChecked := slices.Contains(t.chosen.addons, addon)
+	isGone := addon == nil && t.chosen.wholeProject
 	return (isChecked || isGone) && t.selection.Has(entry.Code)
 }
 

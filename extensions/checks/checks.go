@@ -22,10 +22,10 @@ var CheckAddon = op.Define(op.Spec{
 	Name: "check-addon", Type: "addon_check", Safety: op.ReadOnly, Tier: op.Beta, Featured: true,
 	Summary: "Predict from the source what would make an addon fail to install or misbehave. Run it before an update.",
 	Details: "It finds unknown XML ids, models, fields and methods, missing dependencies, wrong load order, " +
-		"locators that match nothing, broken field definitions, files that are never loaded and syntax that the series " +
-		"has dropped. It also finds files that Odoo cannot read as they are saved. " +
-		"The call succeeds when the check has run: read data.ok, and data.not_covered for what that does not vouch for. " +
-		"fix-addon applies the fixes that problems carry, and explain-rule explains a code.",
+		"locators that match nothing, broken field definitions, files that are never loaded and syntax " +
+		"that the series has dropped. It also finds files that Odoo cannot read as they are saved. " +
+		"The call succeeds when the check has run: read data.ok, and data.not_covered for what that " +
+		"does not vouch for. fix-addon applies the fixes that problems carry, and explain-rule explains a code.",
 	Example: "library_loan",
 }, CheckAddons)
 

@@ -30,7 +30,8 @@ func (r *Report) PrintGitHub(out io.Writer, dir string) {
 			place += fmt.Sprintf(",col=%d", problem.Column)
 		}
 		// The log shows only the message, so that names the place too.
-		message := term.Plain(fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message)) + "\n" + term.Plain(problem.Remedy)
+		headline := fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message)
+		message := term.Plain(headline) + "\n" + term.Plain(problem.Remedy)
 		fmt.Fprintf(out, "::%s %s,title=%s::%s\n",
 			problem.Severity, place, githubProperty.Replace(problem.Code), githubMessage.Replace(message))
 	}

@@ -110,8 +110,9 @@ func (r *result) describe(found check.Problem, guards func() *edit.Draft) Proble
 	if found.Span.End > found.Span.Start {
 		problem.EndLine, problem.EndColumn = r.texts(found.Path).CodePoint(int(found.Span.End))
 	}
+	isForbidden := func(change edit.Edit) bool { return guards().MayChange(change.Path) != nil }
 	for _, fix := range found.Fixes {
-		if slices.ContainsFunc(fix.Edits, func(change edit.Edit) bool { return guards().MayChange(change.Path) != nil }) {
+		if slices.ContainsFunc(fix.Edits, isForbidden) {
 			continue
 		}
 		described := Fix{Title: fix.Title, Safe: fix.Safe}

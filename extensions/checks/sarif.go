@@ -140,11 +140,13 @@ func (r *Report) PrintSARIF(out io.Writer, dir string) error {
 
 // PrintJSON writes an answer as indented JSON.
 func PrintJSON(out io.Writer, answer any) error {
-	return json.MarshalEncode(jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), answer)
+	encoder := jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return json.MarshalEncode(encoder, answer)
 }
 
 func sarifRuleOf(described RuleDescription) sarifRule {
-	rule := sarifRule{ID: described.Code, Short: sarifSentence(described.Summary), Full: sarifSentence(described.Explanation)}
+	rule := sarifRule{ID: described.Code, Short: sarifSentence(described.Summary)}
+	rule.Full = sarifSentence(described.Explanation)
 	rule.Help = sarifSentence(described.Markdown())
 	rule.Help.Markdown = sarifMarkdown.Replace(described.Markdown())
 	rule.Defaults.Level = described.Severity

@@ -65,11 +65,14 @@ type result struct {
 
 // run checks some of the task's addons, as they are in a view of the source.
 func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Addon) (*result, error) {
-	r := &result{task: t, view: view, texts: view.Texts(), covered: coverage{Source: view}, unmatched: maps.Clone(t.known)}
+	r := &result{
+		task: t, view: view, texts: view.Texts(), covered: coverage{Source: view}, unmatched: maps.Clone(t.known),
+	}
 	for _, problem := range r.covered.noteLeftOut(t.chosen) {
 		if dir := filepath.Dir(problem.Path); t.selection.Has(problem.Code) {
 			// The folder is no addon to Odoo, but a baseline needs a name for it.
-			r.add(&index.Addon{Location: roots.Location{Name: filepath.Base(dir), Root: filepath.Dir(dir), Dir: dir}}, problem)
+			location := roots.Location{Name: filepath.Base(dir), Root: filepath.Dir(dir), Dir: dir}
+			r.add(&index.Addon{Location: location}, problem)
 		}
 	}
 	chosenRules := t.selection.Of(rules.All())

@@ -103,7 +103,8 @@ func (p Printer) summary(report *Report) {
 	}
 	p.gaps(report.NotCovered)
 	if !report.OK {
-		fmt.Fprintln(p.Out, p.Colours.Bold("Next:"), "mend the first error and check again, since others may follow from it.")
+		const advice = "mend the first error and check again, since others may follow from it."
+		fmt.Fprintln(p.Out, p.Colours.Bold("Next:"), advice)
 	}
 }
 
@@ -114,22 +115,24 @@ func (p Printer) gaps(gaps []Gap) {
 }
 
 func (r *Report) totals() string {
-	return fmt.Sprintf("%s, %s in %s", count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))
+	return fmt.Sprintf("%s, %s in %s",
+		count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))
 }
 
 // hints are the sentences that say which flags would help.
 func (r *Report) hints() (hints []string) {
 	switch safe, unsafe := r.Fixable, r.UnsafeFixable; {
 	case safe > 0 && unsafe > 0:
-		hints = append(hints, fmt.Sprintf("--fix would mend %s, and %d more with --unsafe-fixes.", count(safe, "problem"), unsafe))
+		hints = append(hints,
+			fmt.Sprintf("--fix would mend %s, and %d more with --unsafe-fixes.", count(safe, "problem"), unsafe))
 	case safe > 0:
 		hints = append(hints, fmt.Sprintf("--fix would mend %s.", count(safe, "problem")))
 	case unsafe > 0:
 		hints = append(hints, fmt.Sprintf("--fix --unsafe-fixes would mend %s.", count(unsafe, "problem")))
 	}
 	if r.Baseline != nil && r.Baseline.Stale > 0 {
-		hints = append(hints, fmt.Sprintf("The baseline has %s whose problem no longer occurs; --write-baseline renews it.",
-			count(r.Baseline.Stale, "entry")))
+		stale := count(r.Baseline.Stale, "entry")
+		hints = append(hints, "The baseline has "+stale+" whose problem no longer occurs; --write-baseline renews it.")
 	}
 	return hints
 }

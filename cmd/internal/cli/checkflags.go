@@ -26,7 +26,7 @@ func (f *checkFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.format, "format", "text", "text, json, sarif or github")
 	flags.BoolVar(&f.strict, "strict", false, "also exit with 1 for warnings")
 	flags.BoolVar(&f.fix, "fix", false, "apply the safe fixes")
-	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also take guesses, such as the nearest name")
+	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also apply guesses")
 	flags.BoolVar(&f.diff, "diff", false, "show what --fix would change, and write nothing")
 	flags.StringSliceVar(&f.input.Select, "select", nil, "run only the rules with these `codes`; * stands for any text")
 	flags.StringSliceVar(&f.input.Ignore, "ignore", nil, "leave out the rules with these `codes`")

@@ -107,8 +107,9 @@ func newRoot(args []string) *cobra.Command {
 		flags.BoolP(name, short, false, "")
 		_ = flags.MarkHidden(name)
 	}
-	root.AddCommand(agentCommand(g, args), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g), doctorCommand(g), checkCommand(g), initCommand(g))
-	root.AddCommand(ruleCommand(g), serveCommand(g), installCommand(), verifyCommand())
+	root.AddCommand(agentCommand(g, args), lspCommand(g), mcpCommand(g), requestCommand(g), daemonCommand(g))
+	root.AddCommand(doctorCommand(g), checkCommand(g), ruleCommand(g), initCommand(g))
+	root.AddCommand(serveCommand(g), installCommand(), verifyCommand())
 	exampleOfCompletion(root)
 	return root
 }

@@ -17,11 +17,11 @@ func ruleCommand(g *globals) *cobra.Command {
 		Use: "rule [CODE]", Aliases: []string{"rules"}, Short: "List the rules of check, or explain one",
 		Example: "  oduit-ls rule\n  oduit-ls rule missing-dependency",
 		Args:    cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp
 			}
-			return g.completeParam(op.Param{Key: "code"})(command, args, typed)
+			return g.completeParam(op.Param{Key: "code"})(cmd, args, typed)
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			list, err := checks.Explain(strings.Join(args, ""))

@@ -65,7 +65,8 @@ func (s *Source) OdooFolders() []string {
 func (s *Source) NewDraft() *edit.Draft {
 	allowed := s.AllowedAddonDirs()
 	allow := func(path string) error {
-		if allowed == nil || slices.ContainsFunc(allowed, func(folder string) bool { return paths.Within(folder, path) }) {
+		holdsIt := func(folder string) bool { return paths.Within(folder, path) }
+		if allowed == nil || slices.ContainsFunc(allowed, holdsIt) {
 			return nil
 		}
 		return fmt.Errorf("it is outside the folders that %s names", project.KeyAllowedAddonDirs)
