@@ -23,6 +23,7 @@ func noticesFor(platform string) ([]byte, error) {
 		entries, _ := os.ReadDir(dir)
 		entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
 			stem, _, _ := strings.Cut(strings.ToUpper(entry.Name()), ".")
+			stem, _, _ = strings.Cut(stem, "-") // as in LICENSE-MIT
 			return entry.IsDir() || !slices.Contains([]string{"LICENSE", "LICENCE", "COPYING", "NOTICE"}, stem)
 		})
 		if len(entries) == 0 {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
 
 	"oduit-ls/odoo/support/paths"
 )
@@ -27,9 +27,7 @@ func (d *Draft) Diff(dir string) []byte {
 			out.WriteString("new file mode 100644\n")
 			oldName = "/dev/null"
 		}
-		// The library starts with a line of its own, in place of git's.
-		_, hunks, _ := bytes.Cut(diff.Diff(oldName, file.read.raw, newName, file.now.raw), []byte("\n"))
-		out.Write(hunks)
+		out.WriteString(udiff.Unified(oldName, newName, string(file.read.raw), string(file.now.raw)))
 	}
 	return out.Bytes()
 }

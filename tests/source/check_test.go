@@ -73,6 +73,10 @@ func TestChoosingRules(t *testing.T) {
 	p.Agent("check-addon --ignore no-access").Want("data.not_covered.0.names = [no-access unknown-model]")
 	p.Agent("check-addon stall --select unknown-*").Want("data.problems.*.code = [unknown-model]")
 
+	undo := p.Edit(shopPartner, "# by mail", "# oduit-ls: ignore[broken-related]")
+	p.Agent("check-addon shop").Want("data.problems = []", "data.not_covered.1.code = silenced", "data.not_covered.1.count = 1")
+	undo()
+
 	p.Edit(shopPartner, "# by mail", "\n    other_id = fields.Many2one('nothing.like.it')")
 	editor := p.Editor()
 	editor.Open(shopPartner)
@@ -138,6 +142,7 @@ func TestRulesAreExplainedWithoutAProject(t *testing.T) {
 	t.Parallel()
 	p := drive.New(t, "").WithoutDaemon()
 	wantRun(p, "rule", 0, "\nno-access ", "\nunknown-field ")
+	wantRun(p, "rule no-access", 0, "Severity: warning.", "With the problem, in ", "Without it:")
 	wantRun(p, "rule no-acess", 2, "Did you mean `no-access`?")
 	wantRun(p, "__complete rule no-a", 0, "no-access\n")
 	wantRun(p, "__complete check --ignore syntax,no-a", 0, "syntax,no-access\n")

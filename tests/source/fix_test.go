@@ -41,6 +41,20 @@ class Bin(models.Model):
 
     label = fields.Char()
     other = fields.Char(related="lable")
+-- odoo/odoo/addons/base/access.py --
+from odoo import fields, models
+
+
+class Access(models.Model):
+    _name = "ir.model.access"
+
+    name = fields.Char()
+    model_id = fields.Many2one("ir.model")
+    group_id = fields.Many2one("res.groups")
+    perm_read = fields.Boolean()
+    perm_write = fields.Boolean()
+    perm_create = fields.Boolean()
+    perm_unlink = fields.Boolean()
 -- odoo/odoo/addons/base/security/groups.xml --
 <odoo><record id="group_user" model="res.groups"/></odoo>
 `
@@ -51,6 +65,7 @@ const shopStock, shopManifest = "custom/shop/stock.py", "custom/shop/__manifest_
 func fixableShop(t *testing.T) *drive.Project {
 	p := drive.New(t, drive.TinyOdoo+faultyShops+unloadedStock)
 	p.Edit("odoo/odoo/addons/base/__manifest__.py", "}", ", 'data': ['security/groups.xml']}")
+	p.Edit("odoo/odoo/addons/base/__init__.py", "res_partner", "access, res_partner")
 	p.Write(shopStock, strings.NewReplacer("\n", "\r\n", "?", "\xe9").Replace(p.Read(shopStock)))
 	p.Write(shopManifest, "\ufeff"+p.Read(shopManifest))
 	return p
