@@ -178,13 +178,13 @@ func TestFixingIsGuarded(t *testing.T) {
 	editor.Operate("fixAddon", drive.Object{"allow_mutation": true, "unsafe_fixes": true}).Want("error_code = source.changed")
 	wantContents(p, "custom", own)
 
-	// A file of the addon that is a link to one of Odoo's is refused, and one that is a link elsewhere is fixed.
+	// A file of the addon that is a link to one of Odoo's is refused, and one that is a link to its own is fixed.
 	drive.Must(t, os.Remove(p.Path(shopStock)))
-	drive.Must(t, os.Rename(p.Path(shopPartner), p.Path("custom/shared.py")))
-	p.Link(shopStock, p.Path("odoo/addons/depot/__init__.py")).Link(shopPartner, "../shared.py")
+	drive.Must(t, os.Rename(p.Path(shopPartner), p.Path("custom/shop/shared.txt")))
+	p.Link(shopStock, p.Path("odoo/addons/depot/__init__.py")).Link(shopPartner, "shared.txt")
 	p.Edit("custom/shop/__init__.py", "partner", "partner, stock")
 	call["arguments"] = drive.Object{"allow_mutation": true, "unsafe_fixes": true}
-	p.MCP().Use("oduit_mutate", call).Want("data.refused.*.cause has Odoo itself", "data.changed_files has custom/shared.py",
+	p.MCP().Use("oduit_mutate", call).Want("data.refused.*.cause has Odoo itself", "data.changed_files has custom/shop/shared.txt",
 		"data.problems.*.message lacks emial")
 	wantContents(p, "odoo", odoo)
 }
