@@ -43,8 +43,8 @@ func watchOdoo(t *testing.T, odoo bed.OdooTree) (accesses []access) {
 	command.Env = append(command.Env, "WATCH_ROOT="+odoo.Root, "WATCH_OUTPUT="+output)
 	log, _ := command.CombinedOutput() // A test of Odoo's that fails has shown its fields all the same.
 	written, err := os.ReadFile(output)
-	if err != nil {
-		t.Fatalf("%v\n%s", err, log[max(0, len(log)-4000):])
+	if err != nil || !strings.Contains(string(log), "Modules loaded.") {
+		t.Fatalf("Odoo has not come to its end: %v\n%s", err, log[max(0, len(log)-4000):])
 	}
 	drive.Must(t, json.Unmarshal(written, &accesses))
 	return accesses
