@@ -1,13 +1,15 @@
 package usages
 
 import (
+	"fmt"
+
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/odoo/navigate"
 )
 
 // Gap is one kind of place that find-usages did not search.
 type Gap struct {
-	Code    string   `json:"code" jsonschema:"other-addons, no-odoo, unread-file or damaged-file in this answer; front-end, translations, migrations, comments, computed-names, framework and database in every answer."`
+	Code    string   `json:"code" jsonschema:"other-addons, unrelated-addons, no-odoo, unread-file or damaged-file in this answer; front-end, translations, migrations, comments, computed-names, framework and database in every answer."`
 	Message string   `json:"message"`
 	Names   []string `json:"names,omitzero" jsonschema:"The paths that it concerns."`
 }
@@ -23,9 +25,14 @@ var neverSearched = []Gap{
 	{Code: "database", Message: "what is only in a database, such as saved filters and views made in the interface"},
 }
 
-func notSearched(s *lookup.Source, modules string, found navigate.Findings) (gaps []Gap) {
+func notSearched(s *lookup.Source, modules string, found navigate.Findings, remote int) (gaps []Gap) {
 	if len(lookup.Names(modules)) > 0 {
 		gaps = append(gaps, Gap{Code: "other-addons", Message: "the addons that were not named"})
+	}
+	if remote > 0 {
+		gaps = append(gaps, Gap{Code: "unrelated-addons", Message: fmt.Sprintf(
+			"values of unknown model in those of Odoo's addons that do not depend on the target's. The name stands on %d; "+
+				"to list them, name such an addon in module", remote)})
 	}
 	if !s.HasCore() {
 		gaps = append(gaps, Gap{Code: "no-odoo", Message: "Odoo's addons, whose source is not in this project"})

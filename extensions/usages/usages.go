@@ -121,9 +121,14 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		return nil, err
 	}
 	s.Report(everyone.Schema().Problems)
+	// In the user's own addons, and in those that were asked for, every place is worth a look.
+	all := len(found.Usages)
+	found.Usages = slices.DeleteFunc(found.Usages, func(usage navigate.Usage) bool {
+		return usage.Remote && input.Modules == "" && s.TypeOf(s.Addon(usage.Addon)) != lookup.Custom
+	})
 	answer := &Usages{
 		Target: input.Target, Kind: kindNames[target.Kind], Counts: map[string]int{},
-		NotSearched: notSearched(s, input.Modules, found),
+		NotSearched: notSearched(s, input.Modules, found, all-len(found.Usages)),
 	}
 	texts := s.Texts()
 	for _, usage := range surestFirst(s, withTyped(ctx, s, everyone, target, found.Usages, addons)) {

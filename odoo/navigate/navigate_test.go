@@ -54,16 +54,20 @@ const (
 	notOurs = "not understood"
 )
 
-// ask writes the addons. Its result finds what | marks in the unsaved text of a file.
-func ask(t *testing.T) func(file, marked string) string {
-	root := paths.Real(t.TempDir())
-	for _, file := range txtar.Parse([]byte(addons)).Files {
+func writeAddons(t *testing.T, archive string) (root string, saved *index.Snapshot) {
+	root = paths.Real(t.TempDir())
+	for _, file := range txtar.Parse([]byte(archive)).Files {
 		path := filepath.Join(root, file.Name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, file.Data, 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	saved := index.New(index.Layout{Roots: []string{root}, Series: 19}).Snapshot()
+	return root, index.New(index.Layout{Roots: []string{root}, Series: 19}).Snapshot()
+}
+
+// ask writes the addons. Its result finds what | marks in the unsaved text of a file.
+func ask(t *testing.T) func(file, marked string) string {
+	root, saved := writeAddons(t, addons)
 	return func(file, marked string) string {
 		path := filepath.Join(root, file)
 		snapshot := saved.WithOverlays(map[string][]byte{path: []byte(strings.Replace(marked, "|", "", 1))})

@@ -3,11 +3,13 @@ package navigate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // seeker decides whether a reference means a target.
@@ -15,6 +17,9 @@ type seeker struct {
 	*scope.Scope
 	target  Target
 	kinship map[string]kinship // by model
+	// definers are the addons that give the target's model that member.
+	definers     func() []string
+	hasNamesakes func() bool
 }
 
 // kinship says whether a model's member of the target's name is the target.
@@ -27,8 +32,10 @@ const (
 	sometimes
 )
 
-func newSeeker(s *scope.Scope, target Target) *seeker {
-	return &seeker{s, target, map[string]kinship{}}
+func newSeeker(everyone *scope.Scope, target Target) *seeker {
+	s := &seeker{Scope: everyone, target: target, kinship: map[string]kinship{}}
+	s.definers, s.hasNamesakes = sync.OnceValue(s.findDefiners), sync.OnceValue(s.findNamesake)
+	return s
 }
 
 func (s *seeker) means(ref refs.Reference) (certainty refs.Certainty, meant bool) {
@@ -114,4 +121,39 @@ func (s *seeker) compare(model *orm.Model) kinship {
 		return sometimes // Two mixins may meet in one model.
 	}
 	return unrelated
+}
+
+func (s *seeker) findDefiners() (addons []string) {
+	model := s.Schema().Model(s.target.Model)
+	if field := model.Field(s.target.Name); field != nil {
+		for _, definition := range field.Definitions {
+			addons = append(addons, definition.Class.Addon)
+		}
+	}
+	for _, method := range model.Chain(s.target.Name) {
+		addons = append(addons, method.Addon)
+	}
+	return addons
+}
+
+// knowsTarget reports whether an addon defines the target, or depends on both its model and a definition.
+func (s *seeker) knowsTarget(addon *index.Addon) bool {
+	closure := s.Closure(addon.Name)
+	isSeen := func(definer string) bool { return definer == "" || closure[definer] } // Odoo's core has no addon.
+	seesModel := slices.ContainsFunc(s.Schema().Declarations(s.target.Model), func(class *index.Class) bool {
+		return closure[class.Addon]
+	})
+	return slices.Contains(s.definers(), addon.Name) ||
+		seesModel && (len(s.definers()) == 0 || slices.ContainsFunc(s.definers(), isSeen))
+}
+
+// findNamesake reports whether an unrelated model has a member of the target's name.
+func (s *seeker) findNamesake() bool {
+	return slices.ContainsFunc(s.Schema().Models(), func(name string) bool {
+		defines := slices.ContainsFunc(s.Schema().Classes(name), func(class *index.Class) bool {
+			return class.Field(s.target.Name) != nil ||
+				slices.ContainsFunc(class.Methods, func(method python.Function) bool { return method.Name == s.target.Name })
+		})
+		return defines && s.Schema().Model(name) != nil && s.kinshipOf(s.Schema().Model(name)) == unrelated
+	}) || len(s.definers()) == 0 || slices.Contains(s.definers(), "")
 }

@@ -23,6 +23,9 @@ type Usage struct {
 	// Certainty is Possible if the name may be the target's by what the source shows, and Unknown if it is of a
 	// value whose model the source does not show.
 	Certainty refs.Certainty
+	// Remote is set for an Unknown usage of a name that other models have too, in an addon that does not depend
+	// on the target's. Only code that is written for any model can mean the target there.
+	Remote bool
 }
 
 // Findings are the usages in some addons, in the order of those.
@@ -104,7 +107,10 @@ func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 			}
 			for _, ref := range file.References {
 				if certainty, meant := s.means(ref); meant {
-					found.Usages = append(found.Usages, Usage{Place{Path: path, Span: ref.Span}, addon.Name, ref.Use, certainty})
+					found.Usages = append(found.Usages, Usage{
+						Place: Place{Path: path, Span: ref.Span}, Addon: addon.Name, Use: ref.Use, Certainty: certainty,
+						Remote: certainty == refs.Unknown && !s.knowsTarget(addon) && s.hasNamesakes(),
+					})
 				}
 			}
 		}

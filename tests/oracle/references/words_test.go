@@ -71,7 +71,9 @@ func TestEveryLineWithTheWord(t *testing.T) {
 		}
 		byPath := map[string][]navigate.Usage{}
 		for _, usage := range found.Usages {
-			byPath[usage.Path] = append(byPath[usage.Path], usage)
+			if !usage.Remote {
+				byPath[usage.Path] = append(byPath[usage.Path], usage)
+			}
 		}
 		var rest []string
 		word := regexp.MustCompile(`\b` + target.Name + `\b`)
