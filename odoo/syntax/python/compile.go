@@ -168,7 +168,8 @@ func (c *compiler) try(n *ast.Try) {
 	}
 	for i, handler := range n.Handlers {
 		if handler.Type == nil && i < len(n.Handlers)-1 {
-			c.report(keywordSpan(handler, "except"), "an except that names no exception must be the last", "Move it down.")
+			c.report(keywordSpan(handler, "except"), "an except that names no exception must be the last",
+				"Move it down.")
 		}
 		c.node(handler)
 	}
@@ -190,7 +191,8 @@ func (c *compiler) function(n *ast.FunctionDef) {
 	c.enterFunction(n.Args, n.Async)
 	c.statements(n.Body)
 	if s := c.scope; s.async && s.yields && s.returnsValue != nil {
-		c.report(*s.returnsValue, "an async function that yields cannot return a value", "Yield the value, then return.")
+		c.report(*s.returnsValue, "an async function that yields cannot return a value",
+			"Yield the value, then return.")
 	}
 	c.leave()
 }
@@ -225,7 +227,8 @@ func (c *compiler) typeParameters(parameters []*ast.TypeParam) {
 	seen, defaults := map[string]bool{}, false
 	for _, n := range parameters {
 		if seen[n.Name.Name] {
-			c.report(n.Name.Span, fmt.Sprintf("the type parameter %s is repeated", n.Name.Name), "Rename or remove one.")
+			c.report(n.Name.Span, fmt.Sprintf("the type parameter %s is repeated", n.Name.Name),
+				"Rename or remove one.")
 		} else if defaults && n.Default == nil {
 			c.report(n.Name.Span, "a type parameter without a default follows one with a default", "Give it a default.")
 		}
@@ -265,7 +268,8 @@ func (c *compiler) futureImport(n *ast.ImportFrom) {
 	}
 	for _, alias := range n.Names {
 		if name := alias.Name.Name; name != "" && !futureFeatures[name] {
-			c.report(alias.Name.Span, fmt.Sprintf("__future__ has no feature %s", name), "Correct the name, or remove it.")
+			c.report(alias.Name.Span, fmt.Sprintf("__future__ has no feature %s", name),
+				"Correct the name, or remove it.")
 		}
 	}
 }

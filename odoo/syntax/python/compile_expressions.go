@@ -12,7 +12,8 @@ func (c *compiler) expression(n ast.Expr) {
 	case *ast.Name:
 		c.scope.note(n.ID, used)
 	case *ast.Starred:
-		c.report(n.Span, "a starred expression must be in a list, a tuple, a set or a call", "Remove the star, or add a comma.")
+		c.report(n.Span, "a starred expression must be in a list, a tuple, a set or a call",
+			"Remove the star, or add a comma.")
 		c.node(n.Value)
 	case *ast.Tuple:
 		c.elements(n.Elts)
@@ -61,7 +62,8 @@ func (c *compiler) arguments(args []ast.Expr, keywords []*ast.Keyword) {
 	for _, keyword := range keywords {
 		name := keyword.Arg.Name
 		if name != "" && seen[name] {
-			c.report(keyword.Arg.Span, fmt.Sprintf("the keyword argument %s is repeated", name), "Remove one of the two.")
+			c.report(keyword.Arg.Span, fmt.Sprintf("the keyword argument %s is repeated", name),
+				"Remove one of the two.")
 		}
 		seen[name] = true
 		c.refuseDebug(keyword.Arg)
@@ -122,7 +124,8 @@ func (c *compiler) namedExpression(n *ast.NamedExpr) {
 	owner := c.scope
 	for ; owner.kind == comprehensionScope; owner = owner.parent {
 		if owner.names[n.Target.ID]&assigned != 0 {
-			c.report(n.Target.Span, fmt.Sprintf(":= cannot assign to the loop variable %s", n.Target.ID), "Use another name.")
+			c.report(n.Target.Span, fmt.Sprintf(":= cannot assign to the loop variable %s", n.Target.ID),
+				"Use another name.")
 		}
 	}
 	if owner != c.scope && owner.kind == classScope {

@@ -24,7 +24,8 @@ func (c *compiler) capture(name ast.Ident, bound captures) {
 		return
 	}
 	if _, repeated := bound[name.Name]; repeated {
-		c.report(name.Span, fmt.Sprintf("the pattern binds %s twice", name.Name), "Use another name, and compare in a guard.")
+		c.report(name.Span, fmt.Sprintf("the pattern binds %s twice", name.Name),
+			"Use another name, and compare in a guard.")
 	}
 	bound[name.Name] = name
 	c.bind(name, assigned)
@@ -65,7 +66,8 @@ func (c *compiler) pattern(n ast.Pattern, bound captures, mayMatchAll bool) {
 		seen := map[string]bool{}
 		for _, attribute := range n.KwdAttrs {
 			if seen[attribute.Name] {
-				c.report(attribute.Span, fmt.Sprintf("the pattern repeats the attribute %s", attribute.Name), "Remove one.")
+				c.report(attribute.Span, fmt.Sprintf("the pattern repeats the attribute %s", attribute.Name),
+					"Remove one.")
 			}
 			seen[attribute.Name] = true
 		}
@@ -114,7 +116,8 @@ func (c *compiler) alternatives(n *ast.MatchOr, bound captures, mayMatchAll bool
 		if i == 0 {
 			first = own
 		} else if !maps.EqualFunc(first, own, func(_, _ ast.Ident) bool { return true }) {
-			c.report(alternative.Where(), "the alternatives of a pattern must bind the same names", "Write a case for each.")
+			c.report(alternative.Where(), "the alternatives of a pattern must bind the same names",
+				"Write a case for each.")
 		}
 	}
 	for _, name := range first {

@@ -104,7 +104,8 @@ func (c *compiler) declare(n *ast.Global) {
 		switch before := c.scope.names[name.Name]; {
 		case name.Name == "":
 		case before&parameter != 0:
-			c.report(name.Span, fmt.Sprintf("%s is a parameter and cannot be %s", name.Name, keyword), "Rename the parameter.")
+			c.report(name.Span, fmt.Sprintf("%s is a parameter and cannot be %s", name.Name, keyword),
+				"Rename the parameter.")
 		case before&(used|assigned) != 0:
 			c.report(name.Span, fmt.Sprintf("%s is used before it is declared %s", name.Name, keyword),
 				"Move the declaration above the first use.")

@@ -90,7 +90,8 @@ func newParser(src []byte) *parser {
 		p.lexed = len(byteOrderMark)
 	}
 	if at := bytes.IndexByte(src, 0); at >= 0 {
-		p.report(Error{span(at, at+1), "Python does not allow a NUL character", "Remove it, and save the file as UTF-8."})
+		p.report(Error{span(at, at+1), "Python does not allow a NUL character",
+			"Remove it, and save the file as UTF-8."})
 	}
 	return p
 }
@@ -125,7 +126,8 @@ func (p *parser) unexpected() {
 	switch {
 	case p.failed:
 	case p.token.isCloser() && p.brackets == 0:
-		p.fail(p.token.span(), fmt.Sprintf("%q closes no bracket of its kind", p.token.text[0]), "Make the brackets pair.")
+		p.fail(p.token.span(), fmt.Sprintf("%q closes no bracket of its kind", p.token.text[0]),
+			"Make the brackets pair.")
 	case !p.atEnd():
 		p.fail(p.token.span(), fmt.Sprintf("invalid syntax at %.30q", p.token.text),
 			"Look for a missing comma, operator or bracket before it.")

@@ -32,7 +32,8 @@ func (p *parser) nextWord() (string, text.Span) {
 
 func (p *parser) reportIndentation() {
 	_, where := p.nextWord()
-	p.report(Error{where, "the indentation matches no block above", "Indent it as its block is; blanks and tabs differ."})
+	p.report(Error{where, "the indentation matches no block above",
+		"Indent it as its block is; blanks and tabs differ."})
 }
 
 // eachLine calls read for the lines of a block, which is all that is deeper than outer and should be at level.
@@ -66,7 +67,8 @@ func (p *parser) indented(read func(outer, level margin)) {
 		if p.more {
 			_, where = p.nextWord()
 		}
-		p.fail(where, "an indented block is expected here", "Indent the line, with the same blanks or tabs as the others.")
+		p.fail(where, "an indented block is expected here",
+			"Indent the line, with the same blanks or tabs as the others.")
 		return
 	}
 	if p.blocks+1 >= maxIndentation {

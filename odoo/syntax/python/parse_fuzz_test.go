@@ -151,7 +151,8 @@ func BenchmarkParse(b *testing.B) {
 // BenchmarkParseTenTimes gives how many times longer a text takes that repeats an awkward piece ten times as often.
 func BenchmarkParseTenTimes(b *testing.B) {
 	for _, piece := range []string{
-		"a.b,", "'a' ", "f'{a}' ", "f'{", "'", "\\", "(\n", "a = (\n", "if f(\n ", "'''\n", "with (", "a = 1;", "@a\n", "{a,", "# a\n",
+		"a.b,", "'a' ", "f'{a}' ", "f'{", "'", "\\", "(\n", "a = (\n", "if f(\n ", "'''\n", "with (", "a = 1;",
+		"@a\n", "{a,", "# a\n",
 	} {
 		b.Run(strings.TrimSpace(piece), func(b *testing.B) {
 			small, large := bytes.Repeat([]byte(piece), 10_000), bytes.Repeat([]byte(piece), 100_000)

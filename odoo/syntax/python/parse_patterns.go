@@ -229,7 +229,8 @@ func (p *parser) classPattern(class ast.Expr) ast.Pattern {
 			return
 		}
 		if len(n.KwdAttrs) > 0 {
-			p.fail(p.token.span(), "a positional pattern follows a keyword pattern", "Move it before the keyword patterns.")
+			p.fail(p.token.span(), "a positional pattern follows a keyword pattern",
+				"Move it before the keyword patterns.")
 		}
 		n.Patterns = append(n.Patterns, p.pattern())
 	})

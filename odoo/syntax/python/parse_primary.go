@@ -133,7 +133,8 @@ func (p *parser) items(closer string, item func()) (comma bool) {
 		// The node reaches to where the user would type on.
 		p.lastEnd = p.token.start
 	default:
-		p.fail(p.token.span(), fmt.Sprintf("%q closes no bracket of its kind", p.token.text[0]), "Make the brackets pair.")
+		p.fail(p.token.span(), fmt.Sprintf("%q closes no bracket of its kind", p.token.text[0]),
+			"Make the brackets pair.")
 	}
 	return comma
 }
@@ -179,7 +180,8 @@ func (p *parser) arguments(isCall bool) (args []ast.Expr, keywords []*ast.Keywor
 	if generator != nil && isCall && !comma && len(args)+len(keywords) == 1 {
 		generator.Span = p.from(opener)
 	} else if generator != nil {
-		p.fail(generator.Span, "a generator needs brackets of its own unless it is the only argument", "Put it in brackets.")
+		p.fail(generator.Span, "a generator needs brackets of its own unless it is the only argument",
+			"Put it in brackets.")
 	}
 	return args, keywords
 }
@@ -197,7 +199,8 @@ func (p *parser) slices() ast.Expr {
 	if len(parts) == 0 {
 		bad := &ast.BadExpr{}
 		bad.Span = span(min(start, p.lastEnd), min(start, p.lastEnd))
-		p.fail(span(int(bad.Span.Start), p.lastEnd), "the square brackets are empty", "Put an index or a key between them.")
+		p.fail(span(int(bad.Span.Start), p.lastEnd), "the square brackets are empty",
+			"Put an index or a key between them.")
 		return bad
 	}
 	if _, starred := parts[0].(*ast.Starred); len(parts) == 1 && !comma && !starred {

@@ -73,7 +73,8 @@ func (p *parser) strings() ast.Expr {
 		if own := p.familyOf(prefix); p.token.start == start {
 			family = own
 		} else if own != family {
-			p.fail(p.token.span(), "bytes, t-strings and other strings cannot be joined", "Give all parts the same prefix.")
+			p.fail(p.token.span(), "bytes, t-strings and other strings cannot be joined",
+				"Give all parts the same prefix.")
 		}
 		if style&ast.DoubledBraces != 0 {
 			formatted = true
@@ -182,7 +183,8 @@ const maxSpecDepth = 2
 // field reads the field whose brace is at start, and returns the offset after it.
 func (p *parser) field(b *stringBuilder, start, end int, style ast.Style, specDepth int) int {
 	if specDepth > maxSpecDepth || p.brackets >= MaxDepth {
-		p.fail(span(start, start+1), "the fields of the f-string are nested too deeply", "Compute the inner ones first.")
+		p.fail(span(start, start+1), "the fields of the f-string are nested too deeply",
+			"Compute the inner ones first.")
 		return end
 	}
 	src, n := p.src[:end], &ast.FormattedValue{}
@@ -241,7 +243,8 @@ func (p *parser) fieldExpression(start, end int) (ast.Expr, int) {
 	}
 	p.lexGap(t.start)
 	if len(tokens) == 0 {
-		p.fail(span(start-1, start), "the braces in the f-string hold no expression", "Add one, or write {{ for a brace.")
+		p.fail(span(start-1, start), "the braces in the f-string hold no expression",
+			"Add one, or write {{ for a brace.")
 	}
 	p.startTokens(append(tokens, lexeme{token: token{endToken, t.start, t.start}}))
 	p.brackets++

@@ -103,8 +103,10 @@ func TestBrokenCodeKeepsWhatWasRead(t *testing.T) {
 		{"class A:\n a = F('z',\n b = 1\n def c(): d\nclass E: pass",
 			"ClassDef(Assign(a Call(F 'z')) Assign(b 1) FunctionDef(d)); ClassDef(Pass)", "(", "never closed"},
 		{"a = F('zoo.\nb = 1", "Assign(a Call(F 'zoo.)); Assign(b 1)", "'zoo.", "string was never closed"},
-		{"a = f'{b.c\nd = 1", "Assign(a JoinedStr(FormattedValue(b.c))); Assign(d 1)", "f'{b.c", "string was never closed"},
-		{"a = f'{b.c'\nd = 1", "Assign(a JoinedStr(FormattedValue(b.c))); Assign(d 1)", "f'{b.c'", "string was never closed"},
+		{"a = f'{b.c\nd = 1", "Assign(a JoinedStr(FormattedValue(b.c))); Assign(d 1)", "f'{b.c",
+			"string was never closed"},
+		{"a = f'{b.c'\nd = 1", "Assign(a JoinedStr(FormattedValue(b.c))); Assign(d 1)", "f'{b.c'",
+			"string was never closed"},
 		{"a = b[\nc", "Assign(a Subscript(b ?)); c", "[", "never closed"},
 		{"if a\n b\nelse:\n c", "If(a b c)", "a", "colon is missing"},
 		{"for a in f(b:\n c\nd", "For(a Call(f b) c); d", "(", "never closed"},
@@ -139,7 +141,8 @@ func TestBrokenCodeKeepsWhatWasRead(t *testing.T) {
 		if got := sketch(c.src, module); got != c.tree {
 			t.Errorf("%q: got %s, want %s", c.src, got, c.tree)
 		}
-		if len(errors) != 1 || written(c.src, errors[0].Span) != c.at || !strings.Contains(errors[0].Message, c.message) {
+		if len(errors) != 1 || written(c.src, errors[0].Span) != c.at ||
+			!strings.Contains(errors[0].Message, c.message) {
 			t.Errorf("%q: got %v, want %q at %q", c.src, errors, c.message, c.at)
 		}
 	}
@@ -167,7 +170,8 @@ func TestParseExpression(t *testing.T) {
 	} {
 		value, errors := ParseExpression([]byte(c.src))
 		got := sketch(c.src, value)
-		if got != c.tree || (len(errors) == 0) != (c.message == "") || !strings.Contains(fmt.Sprint(errors), c.message) {
+		if got != c.tree || (len(errors) == 0) != (c.message == "") ||
+			!strings.Contains(fmt.Sprint(errors), c.message) {
 			t.Errorf("%q: got %s %v", c.src, got, errors)
 		}
 	}
@@ -219,7 +223,8 @@ func height(n ast.Node) (below int) {
 func shapes(n int) map[string]string {
 	times := func(piece string) string { return strings.Repeat(piece, n) }
 	return map[string]string{
-		"sum": "a" + times("+a"), "attributes": "a" + times(".a"), "calls": "a" + times("()"), "power": times("a**") + "a",
+		"sum": "a" + times("+a"), "attributes": "a" + times(".a"), "calls": "a" + times("()"),
+		"power": times("a**") + "a",
 		"minus": times("-") + "a", "not": times("not ") + "a", "lambda": times("lambda:") + "a",
 		"conditional": times("a if a else ") + "a", "elif": "if a: b\n" + times("elif a: b\n"),
 		"pattern": "match a:\n case a" + times(".a") + ": b",

@@ -166,7 +166,8 @@ func (p *parser) readLine() {
 	p.line, p.failed = p.nextLine, false
 	tokens := p.lex(p.tokens[:0], p.line.start, p.line.end)
 	if p.line.fault != "" {
-		p.fail(span(p.line.faultAt, p.line.faultAt+1), p.line.fault, "Make the brackets and quotes of the statement pair.")
+		p.fail(span(p.line.faultAt, p.line.faultAt+1), p.line.fault,
+			"Make the brackets and quotes of the statement pair.")
 		if headers[tokens[0].text] {
 			tokens = p.cutBrokenHeader(tokens)
 		}

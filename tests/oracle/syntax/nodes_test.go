@@ -81,7 +81,8 @@ func kindOf(n, parent ast.Node) string {
 		return []string{"TypeVar", "TypeVarTuple", "ParamSpec"}[n.Stars]
 	case *ast.Comprehension:
 		return map[ast.ComprehensionKind]string{
-			ast.ListComp: "ListComp", ast.SetComp: "SetComp", ast.DictComp: "DictComp", ast.GeneratorExp: "GeneratorExp",
+			ast.ListComp: "ListComp", ast.SetComp: "SetComp", ast.DictComp: "DictComp",
+			ast.GeneratorExp: "GeneratorExp",
 		}[n.Kind]
 	}
 	return kind
@@ -143,7 +144,8 @@ func firstDifference(src []byte, ours, theirs []node) string {
 			our.Detail = their.Detail
 		}
 		if our != their {
-			return fmt.Sprintf("%.200s, but CPython has %.200s, at %.80q", fmt.Sprint(our), fmt.Sprint(their), src[our.Start:])
+			return fmt.Sprintf("%.200s, but CPython has %.200s, at %.80q", fmt.Sprint(our), fmt.Sprint(their),
+				src[our.Start:])
 		}
 	}
 	if len(ours) != len(theirs) {
