@@ -21,13 +21,5 @@ func FuzzScan(f *testing.F) {
 				inside("a value", assignment.Value.Span.Start, assignment.Value.Span.End)
 			}
 		}
-		for words := range Statements(src) {
-			for _, word := range words {
-				inside("a word", word.Span.Start, word.Span.End)
-			}
-		}
-		if slip := FirstSlip(src); slip != nil {
-			inside("a slip", slip.Span.Start, slip.Span.End)
-		}
 	})
 }

@@ -99,18 +99,11 @@ func (p *parser) lexGap(end int) {
 	p.lexed = max(p.lexed, end)
 }
 
-func strayCharacter(at int, character rune) *Error {
-	return &Error{
-		span(at, at+utf8.RuneLen(character)),
-		fmt.Sprintf("Python allows the character %#U only in a string or a comment", character),
-		"Remove it, or type the plain space, quote or sign that it stands for.",
-	}
-}
-
 func (p *parser) failAtCharacter(at int, character rune) {
 	if !p.failed {
-		err := strayCharacter(at, character)
-		p.fail(err.Span, err.Message, err.Remedy)
+		p.fail(span(at, at+utf8.RuneLen(character)),
+			fmt.Sprintf("Python allows the character %#U only in a string or a comment", character),
+			"Remove it, or type the plain space, quote or sign that it stands for.")
 	}
 }
 

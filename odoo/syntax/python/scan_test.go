@@ -285,9 +285,5 @@ func checkBounds(t *testing.T, src []byte, cursor int) {
 	}
 	literal, _ := ParseLiteral(src[cursor:])
 	values(literal)
-	for words := range Statements(src) {
-		for _, word := range words {
-			named(word.Text, word.Span)
-		}
-	}
+	checkParse(t, src)
 }

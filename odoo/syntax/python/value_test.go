@@ -1,7 +1,6 @@
 package python
 
 import (
-	"fmt"
 	"testing"
 )
 
@@ -62,23 +61,5 @@ func TestArgument(t *testing.T) {
 	got := showAll([]Value{call.Argument("x", 0), call.Argument("k", 0), call.Argument("x", 1), call.Argument("x", 2), call.Argument("x", -1)})
 	if got != `"a" k=1 - - -` {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestStatements(t *testing.T) {
-	src := "a = 1\r\nx = F(r'''é''', # 'c'\n  k='')\ny = f'{a}'; z = 'open"
-	var got []string
-	for words := range Statements([]byte(src)) {
-		for _, word := range words {
-			if word.Kind == String {
-				got = append(got, "<"+src[word.Span.Start:word.Span.End]+">")
-			} else if word.Kind == Name {
-				got = append(got, word.Text)
-			}
-		}
-		got = append(got, "/")
-	}
-	if want := "[a / x F <é> k <> / y z open /]"; fmt.Sprint(got) != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }
