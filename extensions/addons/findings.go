@@ -49,8 +49,9 @@ func findingsBy(s *lookup.Source, addon *index.Addon, chosen []*check.Rule) (fin
 	for _, problem := range manifestrules.Check(s.ForChecks(), addon, chosen) {
 		message, remedy := manifestrules.AsFinding(problem)
 		findings = append(findings, Finding{
-			Severity: Severity(problem.Severity), Message: message, Path: problem.Path, Line: problem.Line, Remedy: remedy,
-			Code: strings.ReplaceAll(strings.TrimPrefix(problem.Code, "manifest-"), "-", "_"),
+			Severity: Severity(problem.Severity), Message: message, Path: problem.Path, Line: problem.Line,
+			Remedy: remedy,
+			Code:   strings.ReplaceAll(strings.TrimPrefix(problem.Code, "manifest-"), "-", "_"),
 		})
 	}
 	return findings
@@ -139,7 +140,8 @@ func (a *audit) checkExternal(ctx context.Context) {
 	}
 	for i, fault := range faults {
 		if fault != "" {
-			a.note(severity, "library", libraries[i].Line, "the Python library %s %s for %s", libraries[i].Text, fault, config.Python)
+			a.note(severity, "library", libraries[i].Line, "the Python library %s %s for %s", libraries[i].Text, fault,
+				config.Python)
 		}
 	}
 }

@@ -61,7 +61,9 @@ func planLoad(db *live.DB, input planInput) (*Plan, error) {
 		plan.install(s.Graph(), addon, installed)
 	}
 	contents := check.Selection{Ignore: []string{"manifest-*"}}.Of(rules.All())
-	for _, problem := range check.New(s.ForChecks(), addon, contents).All() {
+	checker := check.New(s.ForChecks(), addon, contents)
+	checker.IgnoreComments = true // Odoo fails on an error whether it is silenced or not
+	for _, problem := range checker.All() {
 		if relative, _ := addon.Relative(problem.Path); problem.Severity == check.Error {
 			plan.say("It is likely to fail: %s:%d: %s.", relative, problem.Line, problem.Message)
 			break

@@ -53,7 +53,8 @@ func (e ViewElement) IsLocator() bool {
 
 // ShowsModel reports whether the element becomes a part of a model's view.
 func (e ViewElement) ShowsModel() bool {
-	return e.View != nil && e.View.Model != "" && !e.IsLocator() && (e.Arch.Tag == "template" && e.Extends() || !e.InQWeb())
+	return e.View != nil && e.View.Model != "" && !e.IsLocator() &&
+		(e.Arch.Tag == "template" && e.Extends() || !e.InQWeb())
 }
 
 func (w *walk) newRecord(declared *datafile.Record, element *xml.Node) *Record {

@@ -29,6 +29,9 @@ var (
 	// ConstraintObjects holds where constraints are attributes such as models.Constraint, and Odoo ignores
 	// _sql_constraints.
 	ConstraintObjects = Since(19)
+	// FormsComputeWithoutDependencies holds where a new form computes a stored field that depends on nothing.
+	// Earlier, it left the field empty.
+	FormsComputeWithoutDependencies = Since(19)
 	// WarningException holds where odoo.exceptions has Warning.
 	WarningException = Until(18)
 	// TranslationsInColumns holds where a translated field is a jsonb column. Earlier, its translations were

@@ -75,7 +75,8 @@ func misbroken(file File, row csv.Row) *Fault {
 func withLineFeeds(src []byte) edit.Fix {
 	mended := safely("End the lines with LF")
 	for row := range csv.Rows(src) {
-		if after := src[row.Span.End:]; bytes.HasPrefix(after, []byte("\r")) && !bytes.HasPrefix(after, []byte("\r\n")) {
+		after := src[row.Span.End:]
+		if bytes.HasPrefix(after, []byte("\r")) && !bytes.HasPrefix(after, []byte("\r\n")) {
 			lineEnd := text.Span{Start: row.Span.End, End: row.Span.End + 1}
 			mended.Edits = append(mended.Edits, edit.Edit{Span: lineEnd, NewText: "\n", Verbatim: true})
 		}

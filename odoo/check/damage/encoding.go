@@ -46,8 +46,8 @@ func InEncoding(file File) *Fault {
 			break
 		}
 		redeclared := raw[:match[2]] + "utf-8" + raw[match[3]:]
-		whole := text.Span{End: int32(len(src))}
-		fault.Fix = safely("Declare utf-8", edit.Edit{Span: whole, NewText: redeclared, Verbatim: true, SaveAsUTF8: true})
+		whole := edit.Edit{Span: text.Span{End: int32(len(src))}, NewText: redeclared, Verbatim: true, SaveAsUTF8: true}
+		fault.Fix = safely("Declare utf-8", whole)
 	case isGuessed:
 		fault.Fix = edit.Fix{Title: "Convert the file from Windows-1252 to UTF-8", Edits: edits}
 	default:
@@ -66,7 +66,8 @@ func encodingFault(file File) (message, remedy string) {
 	declared := strings.ToLower(saved.Declared)
 	declares := "the file declares the encoding " + saved.Declared
 	declaresWide := wideEncoding.MatchString(declared)
-	if extension == ".xml" && saved.Mark == text.UTF8 && declaresWide && !series.MarkOverrulesDeclaration.In(file.Series) {
+	if extension == ".xml" && saved.Mark == text.UTF8 && declaresWide &&
+		!series.MarkOverrulesDeclaration.In(file.Series) {
 		saved.Mark = ""
 	}
 	beyondASCII := func(character rune) bool { return character >= utf8.RuneSelf }

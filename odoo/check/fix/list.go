@@ -169,7 +169,8 @@ func MoveLines(src []byte, moved []text.Span, to int32) edit.Edit {
 		}
 	}
 	end := to
-	for _, lines := range slices.SortedFunc(slices.Values(moved), func(a, b text.Span) int { return int(a.Start - b.Start) }) {
+	byStart := func(a, b text.Span) int { return int(a.Start - b.Start) }
+	for _, lines := range slices.SortedFunc(slices.Values(moved), byStart) {
 		written.Write(src[end:lines.Start])
 		end = lines.End
 	}

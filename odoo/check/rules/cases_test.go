@@ -92,14 +92,14 @@ func escape(content []byte) (shown []byte) {
 
 func withDefaults(files []txtar.File) []txtar.File {
 	var addons []string
-	data, imports, has := map[string]string{}, map[string]string{}, map[string]bool{}
+	data, imports, has := map[string][]byte{}, map[string][]byte{}, map[string]bool{}
 	for _, file := range files {
 		addon, relative, _ := strings.Cut(file.Name, "/")
 		addons, has[strings.ToLower(file.Name)] = append(addons, addon), true
 		if module, isPython := strings.CutSuffix(relative, ".py"); !isPython {
-			data[addon] += fmt.Sprintf("        %q,\n", relative)
+			data[addon] = fmt.Appendf(data[addon], "        %q,\n", relative)
 		} else if path.Dir(relative) == "." && !strings.HasPrefix(module, "__") {
-			imports[addon] += "from . import " + module + "\n"
+			imports[addon] = fmt.Appendf(imports[addon], "from . import %s\n", module)
 		}
 	}
 	files = slices.Clone(files)
@@ -109,7 +109,7 @@ func withDefaults(files []txtar.File) []txtar.File {
 			files = append(files, txtar.File{Name: name, Data: fmt.Appendf(nil, manifest, addon, data[addon])})
 		}
 		if name := addon + "/__init__.py"; !has[name] {
-			files = append(files, txtar.File{Name: name, Data: []byte(imports[addon])})
+			files = append(files, txtar.File{Name: name, Data: imports[addon]})
 		}
 	}
 	return files

@@ -54,7 +54,8 @@ func TestExamples(t *testing.T) {
 func TestEachRuleIsDescribed(t *testing.T) {
 	code := regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`)
 	for _, rule := range rules.All() {
-		if !code.MatchString(rule.Code) || !strings.HasSuffix(rule.Summary, ".") || !strings.HasSuffix(rule.Explanation, ".") {
+		if !code.MatchString(rule.Code) || !strings.HasSuffix(rule.Summary, ".") ||
+			!strings.HasSuffix(rule.Explanation, ".") {
 			t.Errorf("%q needs a code in lower case, a summary and an explanation", rule.Code)
 		}
 	}
@@ -62,11 +63,13 @@ func TestEachRuleIsDescribed(t *testing.T) {
 
 func TestSelection(t *testing.T) {
 	var codes []string
-	selection := check.Selection{Select: []string{"broken-*", "syntax"}, Ignore: []string{"*-compute", "broken-depends"}}
+	selection := check.Selection{Select: []string{"broken-*", "syntax"},
+		Ignore: []string{"*-compute", "broken-depends"}}
 	for _, rule := range selection.Of(rules.All()) {
 		codes = append(codes, rule.Code)
 	}
-	if got := strings.Join(codes, " "); got != "broken-inverse broken-related syntax" || selection.Validate(rules.All()) != nil {
+	if got := strings.Join(codes, " "); got != "broken-inverse broken-related syntax" ||
+		selection.Validate(rules.All()) != nil {
 		t.Errorf("got %s", got)
 	}
 	for entry, want := range map[string]string{

@@ -26,9 +26,11 @@ func FuzzTyping(f *testing.F) {
 		f.Add(uint8(i), src, uint16(len(src)/2))
 	}
 	f.Add(uint8(1), []byte(`<odoo><template id="a" inherit_id="library.library_book_view_form">`+
-		`<xpath expr="//*[hasclass('b')]|//group" position="replace"><p>$0</p><field name="isbn" position="move"/></xpath>`+
+		`<xpath expr="//*[hasclass('b')]|//group" position="replace">`+
+		`<p>$0</p><field name="isbn" position="move"/></xpath>`+
 		`<field name="name" position="attributes">`+
-		`<attribute name="domain" add="[('a','any',[('b','=',%(c)d)])]" separator="or"/></field></template></odoo>`), uint16(90))
+		`<attribute name="domain" add="[('a','any',[('b','=',%(c)d)])]" separator="or"/></field></template></odoo>`),
+		uint16(90))
 	// The files of the cases have the faults that reach the fixes.
 	for _, c := range readCases(f) {
 		for _, file := range c.files {
@@ -42,7 +44,8 @@ func FuzzTyping(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file uint8, src []byte, cursor uint16) {
 		path, offset := files[int(file)%len(files)], int(cursor)%(len(src)+1)
 		snapshot := saved.WithOverlays(map[string][]byte{path: src})
-		checker := check.New(check.Project{Snapshot: snapshot, Release: "19.0"}, snapshot.Addon("library_loan"), rules.All())
+		checker := check.New(check.Project{Snapshot: snapshot, Release: "19.0"}, snapshot.Addon("library_loan"),
+			rules.All())
 		if path != files[3] && !checker.Whole() {
 			t.Fatal("the stand-in for Odoo lacks a dependency of the example")
 		}
@@ -61,7 +64,8 @@ func FuzzTyping(f *testing.F) {
 		if found := navigate.At(snapshot, path, offset); found != nil {
 			found.Describe()
 		}
-		if completion := navigate.Complete(snapshot, path, offset); completion.Choices != nil && !completion.Span.Touches(offset) {
+		if completion := navigate.Complete(snapshot, path, offset); completion.Choices != nil &&
+			!completion.Span.Touches(offset) {
 			t.Fatalf("a completion at %v", completion.Span)
 		}
 		navigate.Lenses(snapshot, path)

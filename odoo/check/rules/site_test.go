@@ -106,7 +106,8 @@ func (s *site) describe(problems []check.Problem) string {
 		if problem.Column > 0 {
 			place += fmt.Sprint(":", problem.Column)
 		}
-		fmt.Fprintf(&lines, "%s: %s %s: %s\n\t%s\n", place, problem.Severity, problem.Code, problem.Message, problem.Remedy)
+		fmt.Fprintf(&lines, "%s: %s %s: %s\n\t%s\n", place, problem.Severity, problem.Code, problem.Message,
+			problem.Remedy)
 		for _, fix := range problem.Fixes {
 			fmt.Fprintf(&lines, "\t%s fix: %s\n", kindOf(fix), fix.Title)
 		}

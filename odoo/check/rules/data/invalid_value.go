@@ -117,7 +117,8 @@ func checkRequiredColumns(p *check.Pass, header *check.Header) {
 	}
 	for _, field := range requiredFields(p, header.Model) {
 		if !given[field] {
-			p.Report(header.Columns[0].Span, "the required field %s has no column", field.Name).Remedy("Add the column.")
+			p.Report(header.Columns[0].Span, "the required field %s has no column", field.Name).
+				Remedy("Add the column.")
 		}
 	}
 }

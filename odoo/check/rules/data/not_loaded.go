@@ -30,7 +30,8 @@ func hasIDColumn(header *check.Header) bool {
 
 func checkIDColumn(p *check.Pass, header *check.Header) {
 	if !hasIDColumn(header) {
-		p.Report(header.Columns[0].Span, "without a column id, Odoo loads the file in an install and passes over it in every update").
+		p.Report(header.Columns[0].Span,
+			"without a column id, Odoo loads the file in an install and passes over it in every update").
 			Remedy("Add a column id, with an XML id for each row.")
 	}
 }

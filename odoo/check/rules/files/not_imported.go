@@ -56,7 +56,8 @@ func checkImported(p *check.Pass) {
 				WarningIf(true).Fix(facts.ImportOf(p, file.Path))
 		}
 	} else if strings.HasPrefix(path.Base(file.Relative), "test_") && unimportedTests(p)[file.Path] > 0 {
-		p.ReportLine(unimportedTests(p)[file.Path], "tests/__init__.py does not import this file, so its tests never run").
+		p.ReportLine(unimportedTests(p)[file.Path],
+			"tests/__init__.py does not import this file, so its tests never run").
 			Remedy("Import it there.").WarningIf(true).Fix(facts.ImportOf(p, file.Path))
 	}
 }

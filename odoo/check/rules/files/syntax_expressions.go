@@ -38,12 +38,13 @@ func checkViewExpressions(p *check.Pass, element check.ViewElement) {
 			continue
 		}
 		// What stands in for it is as long, so that the offsets hold.
-		checkExpression(p, &element.Attrs[i], substitution.ReplaceAllStringFunc(attr.Value, func(written string) string {
+		loaded := substitution.ReplaceAllStringFunc(attr.Value, func(written string) string {
 			if written == "%%" {
 				return "% "
 			}
 			return strings.Repeat("1", len(written))
-		}))
+		})
+		checkExpression(p, &element.Attrs[i], loaded)
 	}
 }
 
@@ -56,7 +57,8 @@ func checkExpression(p *check.Pass, attr *xml.Attr, expression string) {
 		return
 	}
 	fault := faults[0]
-	report := p.Report(attr.Span, "%s is not valid Python: %s", attr.Name, fault.Message).Remedy("Correct the expression.")
+	report := p.Report(attr.Span, "%s is not valid Python: %s", attr.Name, fault.Message).
+		Remedy("Correct the expression.")
 	if expression[fault.Span.Start:fault.Span.End] == "=" {
 		value := xml.AttributeText(p.File.Source(), attr.Span)
 		report.UnsafeFix("Write == for =", fix.Replace(value.Source(fault.Span), "=="))

@@ -21,7 +21,8 @@ import (
 func checkCode(p *check.Pass) {
 	saved, err := p.File.Saved()
 	file := damage.File{
-		Extension: ".py", Source: p.File.Source(), Saved: saved, IndexProblems: p.File.IndexProblems, Series: p.Series(),
+		Extension: ".py", Source: p.File.Source(), Saved: saved, IndexProblems: p.File.IndexProblems,
+		Series: p.Series(),
 	}
 	if fault := damage.InEncoding(file); fault != nil && err == nil {
 		reportFault(p, *fault)
@@ -92,7 +93,8 @@ func checkDecorators(p *check.Pass, function *ast.FunctionDef) {
 }
 
 func checkFieldsImported(p *check.Pass, assignment *ast.Assign) {
-	if member := facts.MemberOf("fields", assignment.Value); member != nil && member.Attr.Name != "" && member.Attr.Name[0] < 'a' {
+	member := facts.MemberOf("fields", assignment.Value)
+	if member != nil && member.Attr.Name != "" && member.Attr.Name[0] < 'a' {
 		checkImportOf(p, member)
 	}
 }

@@ -27,7 +27,8 @@ func checkRow(p *check.Pass, row check.Row) {
 		p.Report(row.Cells[cells-1], "the row has %d cells, and the header %d", cells, columns).
 			WarningIf(shape != facts.CutShort).Remedy("Give it a cell for each column; CSV has no comments.")
 	case slices.ContainsFunc(row.Cells[columns:], isFilled):
-		p.Report(row.Cells[columns], "the row has %d cells and the header %d, so Odoo drops the last ones", cells, columns).
+		p.Report(row.Cells[columns], "the row has %d cells and the header %d, so Odoo drops the last ones", cells,
+			columns).
 			WarningIf(true).Remedy("Put a text that holds a comma in double quotes, or name the column.")
 	}
 	if shape == facts.Values {

@@ -30,6 +30,7 @@ func checkMark(p *check.Pass) {
 	if hasMark(p) {
 		p.ReportLine(1, "the file starts with a byte order mark, for which Odoo reports the addon as not found; "+
 			"save it as plain UTF-8").
-			Remedy("Save the file as UTF-8 without one.").SafeFix("Save the file as plain UTF-8", edit.Edit{SaveAsUTF8: true})
+			Remedy("Save the file as UTF-8 without one.").
+			SafeFix("Save the file as plain UTF-8", edit.Edit{SaveAsUTF8: true})
 	}
 }

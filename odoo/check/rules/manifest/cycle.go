@@ -35,6 +35,7 @@ var _ = check.Register(&check.Rule{
 func checkCycle(p *check.Pass) {
 	m := p.Addon.Manifest()
 	if cycle := p.Graph().Cycle(m.Requires(p.Addon.Name)...); cycle != nil {
-		p.ReportLine(m.Line("depends"), "the dependencies form a cycle: %s", strings.Join(cycle, " -> ")).Remedy(correctIt)
+		p.ReportLine(m.Line("depends"), "the dependencies form a cycle: %s", strings.Join(cycle, " -> ")).
+			Remedy(correctIt)
 	}
 }

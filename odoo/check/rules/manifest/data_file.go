@@ -21,7 +21,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "manifest-data-file",
 	Severity: check.Error,
 	Summary:  "A data file does not exist, is of a kind that Odoo cannot load, or is listed twice.",
-	Explanation: "Each entry of `data` and `demo` is the path of an XML, CSV or SQL file, from the addon's folder.\n\n" +
+	Explanation: "Each entry of `data` and `demo` is the path of an XML, CSV or SQL file, " +
+		"from the addon's folder.\n\n" +
 		"A file that is listed twice is a warning. Removing the second entry is safe, unless a file between " +
 		"the two changes the same records.",
 	Example: check.Example{
@@ -65,7 +66,8 @@ func checkEntries(p *check.Pass, key string, entries []manifest.Entry) {
 			report := p.ReportLine(entry.Line, "the data file %s does not exist", entry.Text)
 			suggest(p, report, entry.Span, spelling.Closest(entry.Text, loadableFiles(p)))
 		case !isLoadable(entry.Text):
-			p.ReportLine(entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text).Remedy(correctIt)
+			p.ReportLine(entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text).
+				Remedy(correctIt)
 		case listed:
 			p.ReportLine(entry.Line, "%s is listed twice", entry.Text).WarningIf(true).Remedy(correctIt).Fix(edit.Fix{
 				Title: "Remove the second entry", Edits: removeEntry(p, key, entry),

@@ -47,9 +47,11 @@ func checkDependencies(p *check.Pass) {
 	depends := m.Requires(p.Addon.Name)
 	for _, trigger := range m.Triggers {
 		if !slices.Contains(depends, trigger.Text) {
-			report := p.ReportLine(trigger.Line, "auto_install names %s, which is not in depends", trigger.Text).Remedy(correctIt)
+			report := p.ReportLine(trigger.Line, "auto_install names %s, which is not in depends", trigger.Text).
+				Remedy(correctIt)
 			if p.Graph().Has(trigger.Text) && !facts.DependsOnUs(p, trigger.Text) {
-				report.UnsafeFix(fmt.Sprintf("Add %q to depends", trigger.Text), facts.Manifest(p).Add("depends", trigger.Text)...)
+				report.UnsafeFix(fmt.Sprintf("Add %q to depends", trigger.Text),
+					facts.Manifest(p).Add("depends", trigger.Text)...)
 			}
 		}
 	}

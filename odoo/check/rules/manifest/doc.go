@@ -1,2 +1,3 @@
-// Package manifest holds the rules about manifests. Its codes start with "manifest-", and manifest-check gives them too.
+// Package manifest holds the rules about manifests, whose codes start with "manifest-".
+// The operation manifest-check runs them too.
 package manifest

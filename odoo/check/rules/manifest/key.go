@@ -63,10 +63,12 @@ func checkKeys(p *check.Pass) {
 		}
 	}
 	if !m.Installable {
-		p.ReportLine(m.Line("installable"), "installable is false, so Odoo will not install the addon").Remedy(correctIt)
+		p.ReportLine(m.Line("installable"), "installable is false, so Odoo will not install the addon").
+			Remedy(correctIt)
 	}
 	if m.License != "" && !slices.Contains(licences, m.License) {
-		report := p.ReportLine(m.Line("license"), "Odoo knows no licence %q; it takes %s", m.License, strings.Join(licences, ", "))
+		report := p.ReportLine(m.Line("license"), "Odoo knows no licence %q; it takes %s", m.License,
+			strings.Join(licences, ", "))
 		suggest(p, report, m.Value.Get("license").Span, spelling.Closest(m.License, licences))
 		report.Remedy(correctIt)
 	}

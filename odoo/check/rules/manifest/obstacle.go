@@ -39,7 +39,8 @@ func Obstacle(project check.Project, addon *index.Addon) string {
 	}
 	for _, problem := range Check(project, addon, Unloadable()) {
 		if problem.Severity == check.Error {
-			return fmt.Sprintf("%s cannot be installed: %s:%d: %s", addon.Name, problem.Path, problem.Line, problem.Message)
+			return fmt.Sprintf("%s cannot be installed: %s:%d: %s", addon.Name, problem.Path, problem.Line,
+				problem.Message)
 		}
 	}
 	return ""

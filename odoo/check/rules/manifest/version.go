@@ -43,7 +43,8 @@ func checkVersion(p *check.Pass) {
 	if fault == "" || !m.Installable {
 		return
 	}
-	report := p.ReportLine(m.Line("version"), "%s", fault).WarningIf(!p.On(series.StrictManifestVersions)).Remedy(correctIt)
+	report := p.ReportLine(m.Line("version"), "%s", fault).WarningIf(!p.On(series.StrictManifestVersions)).
+		Remedy(correctIt)
 	if match := ofAnotherRelease.FindStringSubmatch(m.Version); match != nil {
 		ported := p.Project.Release + match[1]
 		report.UnsafeFix("Write "+ported, facts.Manifest(p).Rewrite(m.Value.Get("version").Span, ported)...)

@@ -2,7 +2,6 @@ package names
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"oduit-ls/odoo/check"
@@ -41,6 +40,7 @@ var _ = check.Register(&check.Rule{
 	},
 	Fix:       check.SafeAndUnsafeFix,
 	Python:    []check.NodeHook{check.On(checkImportedDependency)},
+	Field:     checkAmendedField,
 	Reference: checkDependency,
 	View:      checkLocatedDependency,
 })
@@ -71,15 +71,15 @@ func checkLocatedDependency(p *check.Pass, view *check.View) {
 	}
 }
 
-// loadedFirst holds the addons that Odoo installs by itself along with the dependencies, and before this addon.
-var loadedFirst = check.PerAddon(func(p *check.Pass) map[string]bool {
-	glue := maps.Clone(p.Graph().Glue(p.Set))
-	maps.DeleteFunc(glue, func(name string, _ bool) bool { return p.Graph().Compare(name, p.Addon.Name) >= 0 })
-	return glue
-})
+// checkAmendedField is for a definition that only adds to the field of another addon.
+func checkAmendedField(p *check.Pass, field *check.Field) {
+	if provider := facts.AmendedByAutoInstall(p, field); provider != "" {
+		reportDependency(p, field.NameSpan, "the field "+field.Name+" of "+field.Class.Model, true, provider)
+	}
+}
 
 func reportDependency(p *check.Pass, at text.Span, thing string, tolerated bool, providers ...string) {
-	if i := slices.IndexFunc(providers, func(name string) bool { return loadedFirst(p)[name] }); i >= 0 {
+	if i := slices.IndexFunc(providers, func(name string) bool { return facts.LoadedFirst(p)[name] }); i >= 0 {
 		report := p.Report(at, "%s is defined in %s, which is there only by auto_install", thing, providers[i])
 		offerDependency(p, report.WarningIf(true), providers[i], true)
 		return

@@ -69,7 +69,8 @@ type need struct {
 // needsOf lists the needs of a data file, in the order of its text.
 var needsOf = check.PerKey(func(p *check.Pass, file string) (needs []need) {
 	for _, ref := range p.Open(file).References() {
-		isNeed := ref.Kind == refs.XMLID && ref.MustExist() && ref.Use != refs.Declaration && !facts.IsLookedUpLater(&ref)
+		isNeed := ref.Kind == refs.XMLID && ref.MustExist() && ref.Use != refs.Declaration &&
+			!facts.IsLookedUpLater(&ref)
 		if records := p.Declarations(p.Addon)[ref.Name]; isNeed && len(records) > 0 && p.Owner(ref.Name) == p.Addon {
 			needs = append(needs, need{ref.Span.Start, records[0]})
 		}

@@ -60,7 +60,8 @@ func dropped(p *check.Pass, hadIt series.Range, at text.Span, thing string) *che
 
 func checkDataElement(p *check.Pass, node *xml.Node) {
 	if facts.IsActionShortcut(node) && !p.On(series.ActionShortcuts) {
-		dropped(p, series.ActionShortcuts, node.TagSpan, "<"+node.Tag+">").Remedy("Write a <record> of the action's model.")
+		dropped(p, series.ActionShortcuts, node.TagSpan, "<"+node.Tag+">").
+			Remedy("Write a <record> of the action's model.")
 	}
 	if node.Tag != "field" || node.Parent.Tag != "record" || node.Get("name") != "view_mode" || p.On(series.TreeViews) {
 		return
@@ -69,7 +70,8 @@ func checkDataElement(p *check.Pass, node *xml.Node) {
 		return
 	}
 	report := dropped(p, series.TreeViews, node.TextSpan, "the view type tree").Remedy("Write list.")
-	if modes := strings.Split(p.File.Written(node.TextSpan), ","); slices.Contains(modes, "tree") && !slices.Contains(modes, "list") {
+	modes := strings.Split(p.File.Written(node.TextSpan), ",")
+	if slices.Contains(modes, "tree") && !slices.Contains(modes, "list") {
 		modes[slices.Index(modes, "tree")] = "list"
 		report.SafeFix("Write list for tree", fix.Replace(node.TextSpan, strings.Join(modes, ",")))
 	}
@@ -129,6 +131,7 @@ func checkSearchGroup(p *check.Pass, group check.ViewElement) {
 			removals = append(removals, fix.RemoveAttribute(p.File.Source(), attr))
 		}
 	}
-	dropped(p, series.SearchGroupAttributes, cmp.Or(expand, label).Span, "expand and string from the groups of a search view").
+	dropped(p, series.SearchGroupAttributes, cmp.Or(expand, label).Span,
+		"expand and string from the groups of a search view").
 		Remedy("Write a bare <group>.").SafeFix("Remove expand and string", removals...)
 }

@@ -83,7 +83,8 @@ func moveImport(p *check.Pass, parentFile string) []edit.Edit {
 			names.Items = append(names.Items, alias.Span)
 		}
 		return fix.In(init.Path, names.Move([]int{fromIndex}, toIndex)...)
-	case len(from.Names) == 1 && to.Span.End < fix.LineStart(src, from.Span.Start) && fix.StartsLine(src, from.Span.Start):
+	case len(from.Names) == 1 && to.Span.End < fix.LineStart(src, from.Span.Start) &&
+		fix.StartsLine(src, from.Span.Start):
 		lines := []text.Span{fix.Lines(src, from.Span)}
 		return fix.In(init.Path, fix.MoveLines(src, lines, fix.LineStart(src, to.Span.Start)))
 	}

@@ -52,7 +52,8 @@ class Book(models.Model):
 
 func checkFieldType(p *check.Pass, assignment *ast.Assign) {
 	written := facts.MemberOf("fields", assignment.Value)
-	if written == nil || written.Attr.Name == "" || written.Attr.Name[0] >= 'a' || index.KindOfField(written.Attr.Name) != "" {
+	if written == nil || written.Attr.Name == "" || written.Attr.Name[0] >= 'a' ||
+		index.KindOfField(written.Attr.Name) != "" {
 		return
 	}
 	// An addon may add types of its own, so only a near miss counts.
@@ -97,10 +98,12 @@ func checkDefinition(p *check.Pass, field *check.Field) {
 	if !showsAllArguments(field.Node) || facts.IsObscure(p, model) {
 		return
 	}
-	// Another definition, or that of a model which this one delegates to, may give what this one lacks.
-	standsAlone := len(joined.Definitions) == 1 && !delegates(p, model)
+	// What this definition lacks may come from another: of this model, of one that it delegates to, or of an addon
+	// that Odoo installs by itself.
+	standsAlone := len(joined.Definitions) == 1 && !delegates(p, model) && facts.AmendedByAutoInstall(p, field) == ""
 	if joined.Relational() && standsAlone && field.Call.Argument("comodel_name", 0).Kind == python.Absent {
-		p.Report(field.NameSpan, "the field %s has no comodel", field.Name).Remedy("Give the model as its first argument.")
+		p.Report(field.NameSpan, "the field %s has no comodel", field.Name).
+			Remedy("Give the model as its first argument.")
 	}
 	switch joined.Kind() {
 	case "many2one":

@@ -46,7 +46,8 @@ func checkModelName(p *check.Pass, class *check.Class) {
 	}
 	name, inherit := assignmentTo(class, "_name"), assignmentTo(class, "_inherit")
 	if first := facts.Declaration(p, class.Model); first != nil && first.Addon != class.Addon {
-		report := p.Report(class.NameSpan, "this replaces the model %s of %s, with all its fields", class.Model, first.Addon).
+		report := p.Report(class.NameSpan, "this replaces the model %s of %s, with all its fields", class.Model,
+			first.Addon).
 			Remedy(fmt.Sprintf("To extend it, write _inherit = %q.", class.Model))
 		if name != nil && inherit == nil {
 			report.UnsafeFix("Write _inherit for _name", fix.Replace(name.NameSpan, "_inherit"))
@@ -55,7 +56,8 @@ func checkModelName(p *check.Pass, class *check.Class) {
 		parent := class.Inherit[0]
 		report := p.Report(class.NameSpan, "without _name, this makes a new model %s from %s", class.Model, parent).
 			Remedy(fmt.Sprintf("To extend it, add _name = %q.", parent))
-		if src := p.File.Source(); inherit != nil && len(inherit.Value.Items) > 0 && fix.StartsLine(src, inherit.NameSpan.Start) {
+		src := p.File.Source()
+		if inherit != nil && len(inherit.Value.Items) > 0 && fix.StartsLine(src, inherit.NameSpan.Start) {
 			start := inherit.NameSpan.Start
 			line := "_name = " + p.File.Written(inherit.Value.Items[0].Span) + "\n" + fix.Indentation(src, start)
 			report.UnsafeFix(fmt.Sprintf("Add _name = %q", parent), fix.Insert(start, line))

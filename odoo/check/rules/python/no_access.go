@@ -2,8 +2,6 @@ package python
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -76,7 +74,8 @@ var modelsWithAccess = check.PerAddon(func(p *check.Pass) map[string]bool {
 				note(modelCells(p.Open(file.Path))...)
 				break
 			}
-			access := check.Record{Record: &record, Element: p.Element(index.Record{Record: &file.Records[i], Path: file.Path})}
+			element := p.Element(index.Record{Record: &file.Records[i], Path: file.Path})
+			access := check.Record{Record: &record, Element: element}
 			if field := access.Field("model_id"); field != nil {
 				note(field.Get("ref"))
 				note(facts.StringsIn(cmp.Or(field.Get("search"), field.Get("eval")))...)
@@ -135,11 +134,12 @@ func grantAccess(p *check.Pass, model string) []edit.Edit {
 		return nil
 	}
 	listing := facts.Manifest(p).Add("data", accessFile)
-	if _, err := p.Text(p.Addon.Path(accessFile)); !errors.Is(err, fs.ErrNotExist) || len(listing) == 0 || hasStrayAccess(p) {
+	if p.Exists(p.Addon.Path(accessFile)) || len(listing) == 0 || hasStrayAccess(p) {
 		return nil
 	}
 	line, _ := accessLine(model, strings.Split(accessHeader, ","))
-	return append(listing, edit.Edit{Path: p.Addon.Path(accessFile), Create: true, NewText: accessHeader + "\n" + line + "\n"})
+	content := accessHeader + "\n" + line + "\n"
+	return append(listing, edit.Edit{Path: p.Addon.Path(accessFile), Create: true, NewText: content})
 }
 
 func isAccessTable(file string) bool {

@@ -55,14 +55,15 @@ func checkLabelInLocator(p *check.Pass, element check.ViewElement) {
 	if !element.Extends() || element.Attr("position") == nil {
 		return
 	}
-	label := ""
+	label, isSet := "", func(name string) bool { return element.Get(name) != "" }
 	if match := labelInXPath.FindStringSubmatch(element.Get("expr")); match != nil {
 		label = match[1]
-	} else if at := slices.IndexFunc(byLabel, func(name string) bool { return element.Get(name) != "" }); at >= 0 && element.Tag != "xpath" {
+	} else if at := slices.IndexFunc(byLabel, isSet); at >= 0 && element.Tag != "xpath" {
 		label = byLabel[at]
 	}
 	if label != "" {
-		p.Report(cmp.Or(element.Attr("expr"), element.Attr(label)).Span, "Odoo refuses %s in a locator, since it gets translated", label).
+		p.Report(cmp.Or(element.Attr("expr"), element.Attr(label)).Span,
+			"Odoo refuses %s in a locator, since it gets translated", label).
 			Remedy("Select by name or id; explain-view --field gives anchors.")
 	}
 }

@@ -72,7 +72,8 @@ func checkViewRecord(p *check.Pass, record *check.Record) {
 		return
 	}
 	if first, root := arch.Children[0], record.View.ArchRoot; root == "xpath" || first.Attr("position") != nil {
-		p.Report(first.TagSpan, "the arch changes another view, but the record names none").Remedy("Add the field inherit_id.")
+		p.Report(first.TagSpan, "the arch changes another view, but the record names none").
+			Remedy("Add the field inherit_id.")
 	} else if view.Model == "" && (views.Embeds(root) || root == "search") {
 		p.Report(record.IDSpan, "the view has no model").Remedy("Add the field model.")
 	}
@@ -82,8 +83,10 @@ var xmlID = lazyregexp.Compile(`^[\w.-]+$`)
 
 func reportParentAsText(p *check.Pass, field *xml.Node) {
 	src, id := p.File.Source(), strings.TrimSpace(field.Text)
-	report := p.Report(field.TextSpan, "inherit_id takes an XML id only as its attribute ref").Remedy(`Write ref="` + id + `".`)
-	content := p.File.Written(text.Span{Start: field.StartTag.End, End: max(field.StartTag.End, field.EndTagSpan.Start-2)})
+	report := p.Report(field.TextSpan, "inherit_id takes an XML id only as its attribute ref").
+		Remedy(`Write ref="` + id + `".`)
+	content := p.File.Written(text.Span{Start: field.StartTag.End,
+		End: max(field.StartTag.End, field.EndTagSpan.Start-2)})
 	// A comment beside the id would be lost.
 	if xmlID.MatchString(id) && strings.TrimSpace(content) == id {
 		report.SafeFix(`Write ref="`+id+`"`, fix.AddAttribute(src, field, "ref", id),
@@ -101,11 +104,13 @@ func checkViewElement(p *check.Pass, element check.ViewElement) {
 	switch {
 	case name == nil && (element.Tag == "field" || element.Tag == "filter" && facts.ViewType(p, element) == "search"):
 		p.Report(element.TagSpan, "a <%s> must have a name", element.Tag).Remedy("Give it one.")
-	case name != nil && element.Tag == "button" && element.Get("type") == "action" && bareAction.MatchString(name.Value):
+	case name != nil && element.Tag == "button" && element.Get("type") == "action" &&
+		bareAction.MatchString(name.Value):
 		meant := "%(" + name.Value + ")d"
 		// If the addon has no such record, the author may have meant type="object".
 		exists := p.Declarations(p.Addon)[index.Qualify(p.Addon.Name, name.Value)] != nil
-		report := p.Report(name.Span, "an action needs its addon's name, or %%(…)d around it").Remedy(`Write name="` + meant + `".`)
+		report := p.Report(name.Span, "an action needs its addon's name, or %%(…)d around it").
+			Remedy(`Write name="` + meant + `".`)
 		if exists {
 			report.SafeFix("Write "+meant, fix.Replace(name.Span, meant))
 		}

@@ -65,7 +65,8 @@ func checkBreaksAnother(p *check.Pass, view *check.View) {
 	if before := p.ParentBefore(view.View); before == nil || len(before.Faults) > 0 {
 		return // the other view was broken before
 	}
-	p.Report(text.Span{Start: view.Start, End: view.Start}, "this view breaks %s: %s", view.Fault.Spec.Origin.ID, view.Fault.Message).
+	p.Report(text.Span{Start: view.Start, End: view.Start}, "this view breaks %s: %s", view.Fault.Spec.Origin.ID,
+		view.Fault.Message).
 		Remedy("Hide the element instead of removing it, or give this view a higher priority number.")
 }
 
@@ -86,7 +87,8 @@ func reportUnmatched(p *check.Pass, view *check.View) {
 		if match == nil {
 			return
 		}
-		sought, at = string(value.Text[match[2]:match[3]]), value.Source(text.Span{Start: int32(match[2]), End: int32(match[3])})
+		sought = string(value.Text[match[2]:match[3]])
+		at = value.Source(text.Span{Start: int32(match[2]), End: int32(match[3])})
 	}
 	var known []string
 	for node := range view.Combined().Arch.All() {

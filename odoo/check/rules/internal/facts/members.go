@@ -8,6 +8,8 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/python"
 )
 
 func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
@@ -19,6 +21,10 @@ func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
 		return Verdict{}
 	}
 	if p.File.Role == check.Data && announcedFields(p, owner)[ref.Name] {
+		return Verdict{}
+	}
+	isKeyOfValues := ref.Kind == refs.Field && (ref.Use == refs.Data || ref.Use == refs.Python)
+	if isKeyOfValues && consumedKeys(p, owner)[ref.Name] {
 		return Verdict{}
 	}
 	verdict := Verdict{Fault: Unknown, Model: owner, Tolerated: isTolerated(p, owner, ref)}
@@ -65,9 +71,21 @@ func isTolerated(p *check.Pass, owner *orm.Model, ref *refs.Reference) bool {
 	case ref.Use == refs.Compute:
 		// Odoo gives a related field methods of its own.
 		field := owner.Field(ref.Member)
-		return field != nil && field.Attribute("related").Truthy()
+		return field != nil && (field.Attribute("related").Truthy() || isNeverComputed(p, field, ref.Name))
 	}
 	return false
+}
+
+// isNeverComputed is for a field whose compute method is missing, and which thus depends on nothing. If it is stored
+// and editable, it works as a plain field. It is computed only for the rows that its table has when it gets the
+// column, and an install finds none in a table of the addon's own.
+func isNeverComputed(p *check.Pass, field *orm.Field, method string) bool {
+	stored, known := field.Stored()
+	isPlain := stored && known && field.Attribute("readonly").Kind == python.False &&
+		Lacks(field, "depends") && Lacks(field, "precompute")
+	declaration := Declaration(p, field.Model.Name)
+	return isPlain && field.Attribute("compute").AsString() == method && !p.On(series.FormsComputeWithoutDependencies) &&
+		declaration != nil && declaration.Addon == p.Addon.Name
 }
 
 // judgePath is for a step of a path whose earlier steps lead to no model.

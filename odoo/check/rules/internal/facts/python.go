@@ -64,7 +64,8 @@ func StringsIn(expression string) (found []string) {
 // such as a try, which may catch its failure or never run.
 func RunsOnImport(p *check.Pass) bool { return len(p.Ancestors()) == 1 }
 
-// ImportedAddon gives the addon in "from odoo.addons.NAME import …", if that surely runs. Otherwise the name is empty.
+// ImportedAddon gives the addon in "from odoo.addons.NAME import …", if that surely runs.
+// Otherwise the name is empty.
 func ImportedAddon(p *check.Pass, statement *ast.ImportFrom) ast.Ident {
 	const prefix = "odoo.addons."
 	within, ofAddon := strings.CutPrefix(statement.Module.Name, prefix)

@@ -110,7 +110,6 @@ func fitsTheAddon(p *check.Pass, relative string) bool {
 		}
 		return true
 	}
-	return p.Whole() && !slices.ContainsFunc(p.Open(p.Addon.Path(relative)).References(), func(ref refs.Reference) bool {
-		return ref.MustExist() && !exists(&ref)
-	})
+	isBroken := func(ref refs.Reference) bool { return ref.MustExist() && !exists(&ref) }
+	return p.Whole() && !slices.ContainsFunc(p.Open(p.Addon.Path(relative)).References(), isBroken)
 }

@@ -44,7 +44,8 @@ var moduleName = lazyregexp.Compile(`^[\pL_][\pL\pN_]*$`)
 // It is safe unless something shows that the file was left out on purpose, or would not load.
 var ImportOf = check.PerKey(func(p *check.Pass, file string) edit.Fix {
 	relative := p.Within(file)
-	imports := edit.Fix{Title: "Import " + relative, Safe: len(p.Open(file).SyntaxErrors()) == 0 && fitsTheModels(p, file)}
+	imports := edit.Fix{Title: "Import " + relative, Safe: len(p.Open(file).SyntaxErrors()) == 0 &&
+		fitsTheModels(p, file)}
 	module := strings.TrimSuffix(strings.TrimSuffix(relative, ".py"), "/__init__")
 	// Odoo imports the package of tests by itself.
 	for ; module != "." && module != "tests"; module = path.Dir(module) {
@@ -61,7 +62,8 @@ var ImportOf = check.PerKey(func(p *check.Pass, file string) edit.Fix {
 			imports.Edits = append(imports.Edits, created)
 		case !importsIn(p, init).live[name]:
 			imports.Safe = imports.Safe && !importsIn(p, init).commentedOut[name]
-			imports.Edits = append(imports.Edits, fix.In(init.Path, fix.ImportModule(init.Source(), init.Python(), name)...)...)
+			imports.Edits = append(imports.Edits,
+				fix.In(init.Path, fix.ImportModule(init.Source(), init.Python(), name)...)...)
 		}
 		if init.Role == check.Code {
 			break
@@ -73,7 +75,9 @@ var ImportOf = check.PerKey(func(p *check.Pass, file string) edit.Fix {
 // fitsTheModels reports whether a file's classes declare no model again, and inherit only from models that there are.
 func fitsTheModels(p *check.Pass, file string) bool {
 	for _, class := range Unimported(p)[file] {
-		isUnknown := func(parent string) bool { return p.Schema().Model(parent) == nil && UnimportedModels(p)[parent] == "" }
+		isUnknown := func(parent string) bool {
+			return p.Schema().Model(parent) == nil && UnimportedModels(p)[parent] == ""
+		}
 		if !class.Extends && p.Schema().Model(class.Model) != nil || slices.ContainsFunc(class.Inherit, isUnknown) {
 			return false
 		}

@@ -54,14 +54,15 @@ var Judge = check.PerVisit(func(p *check.Pass, ref *refs.Reference) Verdict {
 })
 
 func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
-	if schema := p.Schema(); schema.Model(ref.Name) != nil || len(schema.Unnamed) > 0 || strings.HasPrefix(ref.Name, "x_") {
+	schema := p.Schema()
+	if schema.Model(ref.Name) != nil || len(schema.Unnamed) > 0 || strings.HasPrefix(ref.Name, "x_") {
 		return Verdict{}
 	}
 	inCode := ref.Use == refs.Python || ref.Class == nil && p.File.Role == check.Code
 	if inCode && ref.Guarded {
 		return Verdict{}
 	}
-	verdict := Verdict{Fault: Unknown, Tolerated: inCode || ref.Optional}
+	verdict := Verdict{Fault: Unknown, Tolerated: inCode || ref.Optional || isComodelOfRelated(p, ref)}
 	for _, class := range p.Registry().Declarations(ref.Name) {
 		verdict.Fault, verdict.Providers = NotADependency, append(verdict.Providers, class.Addon)
 	}
@@ -71,9 +72,14 @@ func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
 	return verdict
 }
 
-// DependsOnUs reports whether an addon depends on the one that is checked. Code may well be written for such an
-// addon, and run only where that is installed.
-func DependsOnUs(p *check.Pass, addon string) bool { return p.Closure(addon)[p.Addon.Name] }
+// isComodelOfRelated is for a field without a column, whose comodel Odoo does not look up when it loads the addon.
+func isComodelOfRelated(p *check.Pass, ref *refs.Reference) bool {
+	if ref.Use != refs.Comodel || ref.Class == nil || p.Schema().Model(ref.Class.Model) == nil {
+		return false
+	}
+	field := p.Schema().Model(ref.Class.Model).Field(ref.Member)
+	return field != nil && field.Attribute("related").Truthy() && Lacks(field, "store")
+}
 
 // InAFieldsDefinition reports whether a name has a part in how a field is computed, which has rules of its own.
 func InAFieldsDefinition(ref *refs.Reference) bool {

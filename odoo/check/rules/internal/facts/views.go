@@ -57,5 +57,6 @@ func IsUntypedArch(node *xml.Node) bool {
 
 // IsActionShortcut reports whether an element of a data file is an <act_window> or a <report>.
 func IsActionShortcut(node *xml.Node) bool {
-	return (node.Tag == "act_window" || node.Tag == "report") && (node.Parent.Tag == "odoo" || node.Parent.Tag == "data")
+	return (node.Tag == "act_window" || node.Tag == "report") &&
+		(node.Parent.Tag == "odoo" || node.Parent.Tag == "data")
 }

@@ -32,7 +32,8 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 		records = p.Records(ref.Name, nil)
 	}
 	if len(records) > 0 && records[0].Model != "" {
-		if expected := expectedBy(p, ref); !strings.HasPrefix(strings.TrimPrefix(records[0].Model, "theme."), expected) {
+		expected := expectedBy(p, ref)
+		if !strings.HasPrefix(strings.TrimPrefix(records[0].Model, "theme."), expected) {
 			return Verdict{Fault: WrongModel, Tolerated: later, Record: records[0], Expected: expected}
 		}
 	}
@@ -54,9 +55,21 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 
 // IsImplied reports whether Odoo gives an id to a model, a field or an addon.
 func IsImplied(p *check.Pass, id string) bool {
+	if owner := p.Owner(id); owner != nil && strings.HasPrefix(id[len(owner.Name):], ".model_") &&
+		modelIDs(p, owner)[id] {
+		return true // each access line has such an id, and Implied would go through the classes for each
+	}
 	_, implied := p.Implied(id)
 	return implied
 }
+
+var modelIDs = check.PerKey(func(p *check.Pass, addon *index.Addon) map[string]bool {
+	ids := map[string]bool{}
+	for _, class := range p.Code(addon).Classes {
+		ids[scope.ModelID(addon.Name, class.Model)] = class.Model != ""
+	}
+	return ids
+})
 
 // expectedBy is how the model of a record must start. Other models' records may stand in for each other.
 func expectedBy(p *check.Pass, ref *refs.Reference) string {
