@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules"
 	"oduit-ls/runtime/buildinfo"
 )
@@ -121,12 +122,15 @@ func sarifSentence(sentence string) sarifMessage {
 func (r *Report) PrintSARIF(out io.Writer, dir string) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints"}
 	run.Tool.Driver = sarifDriver{Name: buildinfo.Name, Version: buildinfo.Version}
+	undescribed := map[string]*check.Rule{}
 	for _, rule := range rules.All() {
-		if slices.ContainsFunc(r.Problems, func(problem Problem) bool { return problem.Code == rule.Code }) {
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(DescribeRule(rule)))
-		}
+		undescribed[rule.Code] = rule
 	}
 	for _, problem := range r.Problems {
+		if rule := undescribed[problem.Code]; rule != nil {
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(DescribeRule(rule)))
+			delete(undescribed, problem.Code)
+		}
 		run.Results = append(run.Results, sarifResultOf(problem, dir))
 	}
 	invocation := sarifInvocation{Successful: true}
