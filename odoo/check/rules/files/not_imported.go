@@ -16,8 +16,8 @@ var _ = check.Register(&check.Rule{
 	Explanation: "Odoo runs only what the addon's `__init__.py` imports, directly or by the `__init__.py` of a " +
 		"folder, and only the tests that `tests/__init__.py` imports. That is a warning. An `__init__.py` " +
 		"with capitals in its name is an error.\n\n" +
-		"The fix adds the imports. It is unsafe if an import of the file has been commented out, or if the " +
-		"file would not load.",
+		"The fix adds the imports. It is unsafe if an import of the file has been commented out, if the " +
+		"file overrides a method, or if it would not load.",
 	Example: check.Example{
 		File: "models/__init__.py",
 		Bad: `from . import book

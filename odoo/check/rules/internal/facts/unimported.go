@@ -72,13 +72,19 @@ var ImportOf = check.PerKey(func(p *check.Pass, file string) edit.Fix {
 	return imports
 })
 
-// fitsTheModels reports whether a file's classes declare no model again, and inherit only from models that there are.
+// fitsTheModels reports whether a file's classes only add to what there is. They must inherit from models that exist,
+// declare no model again, and override no method: a file that does may be left over from an older version.
 func fitsTheModels(p *check.Pass, file string) bool {
+	isUnknown := func(parent string) bool {
+		return p.Schema().Model(parent) == nil && UnimportedModels(p)[parent] == ""
+	}
 	for _, class := range Unimported(p)[file] {
-		isUnknown := func(parent string) bool {
-			return p.Schema().Model(parent) == nil && UnimportedModels(p)[parent] == ""
+		if slices.ContainsFunc(class.Inherit, isUnknown) {
+			return false
 		}
-		if !class.Extends && p.Schema().Model(class.Model) != nil || slices.ContainsFunc(class.Inherit, isUnknown) {
+		model := p.Schema().Model(class.Model)
+		overrides := func(method python.Function) bool { return model.Chain(method.Name) != nil }
+		if model != nil && (!class.Extends || slices.ContainsFunc(class.Methods, overrides)) {
 			return false
 		}
 	}
