@@ -64,10 +64,7 @@ type Edit struct {
 
 // report words a run over all the task's addons. It is called once.
 func (r *result) report() *Report {
-	report := &Report{}
-	for _, addon := range r.chosen.addons {
-		report.Modules = append(report.Modules, addon.Name)
-	}
+	report := &Report{Modules: r.modules}
 	for _, warning := range r.warnings {
 		r.view.Warn("%s", warning)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"oduit-ls/extensions/checks/baseline"
@@ -55,6 +56,7 @@ type result struct {
 	*task
 	view     *lookup.Source
 	texts    func(path string) lookup.Text
+	modules  []string  // the addons that were checked, in load order
 	findings []finding // without those of the baseline
 	covered  coverage
 	warnings []string
@@ -76,11 +78,14 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 		}
 	}
 	chosenRules := t.selection.Of(rules.All())
-	for _, addon := range addons {
+	// A fix that adds a dependency can change the order in which Odoo loads the addons.
+	inLoadOrder := func(a, b *index.Addon) int { return view.Graph().Compare(a.Name, b.Name) }
+	for _, addon := range slices.SortedFunc(slices.Values(addons), inLoadOrder) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		addon = view.Addon(addon.Name)
+		r.modules = append(r.modules, addon.Name)
 		checker := check.New(view.ForChecks(), addon, chosenRules)
 		if !checker.Whole() {
 			missing := strings.Join(view.Graph().Missing(checker.Set), ", ")

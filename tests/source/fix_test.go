@@ -119,6 +119,9 @@ func TestTheDiffIsWhatFixingWrites(t *testing.T) {
 	patched, fixed := fixableShop(t).WithoutDaemon(), fixableShop(t).WithoutDaemon()
 	before := contentsOf(patched, "custom")
 	diff := wantRun(patched, "check --diff --unsafe-fixes", 1, "Would fix ", "Not covered").Stdout
+	// With its new dependency, shop is loaded after stall.
+	patched.Agent("check-addon").Want("data.modules = [shop stall]")
+	patched.Agent("fix-addon --unsafe-fixes --dry-run").Want("data.modules = [stall shop]")
 	wantContents(patched, "custom", before)
 	if applied := patched.Exec(diff, "git", "apply"); applied.Status != 0 {
 		t.Fatalf("%+v, of\n%s", applied, diff)
