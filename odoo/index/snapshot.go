@@ -86,8 +86,14 @@ func (s *Snapshot) AddonNames() []string {
 // Addon returns nil if there is none of that name.
 func (s *Snapshot) Addon(name string) *Addon { return s.byName[name] }
 
-// AddonOf returns the addon that holds a path, by whatever link, or nil.
+// AddonOf returns the addon that holds a path, by whatever link, or nil. A file in an addon's folder is that
+// addon's, as it is for Odoo, also where it is a link to a file elsewhere.
 func (s *Snapshot) AddonOf(path string) *Addon {
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if addon := s.byName[filepath.Base(dir)]; addon != nil && (addon.Dir == dir || addon.Real == dir) {
+			return addon
+		}
+	}
 	if holders := s.holders(paths.Real(path)); len(holders) > 0 {
 		return holders[0]
 	}

@@ -126,3 +126,16 @@ func FuzzReferences(f *testing.F) {
 		}
 	})
 }
+
+func TestALinkedFileIsOfTheAddonThatHoldsTheLink(t *testing.T) {
+	const code = "class Animal(models.Model):\n    _inherit = 'zoo.animal'\n    label = fields.Char(related='tag')\n"
+	for _, place := range []string{"elsewhere/code.py", "zoo/shared.py"} {
+		root := writeProject(t, "\n", txtar.File{Name: place, Data: []byte(code)})
+		if err := os.Symlink(filepath.Join(root, place), filepath.Join(root, "vet/code.py")); err != nil {
+			t.Fatal(err)
+		}
+		if got := listing(t, root, "vet/code.py", "tag"); !strings.HasPrefix(got, "[animal!]") {
+			t.Errorf("for a link to %s, got %s", place, got)
+		}
+	}
+}
