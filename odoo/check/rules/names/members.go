@@ -48,8 +48,11 @@ func checkMember(p *check.Pass, ref *refs.Reference) {
 		WarningIf(verdict.Tolerated).Remedy("Define it, or correct the name.")
 	switch successor := renamed[ref.Name]; {
 	case model.Field(successor) != nil:
-		report.Remedy("In this series it is `"+successor+"`.").
-			UnsafeFix("Write "+successor, fix.Replace(ref.Span, successor))
+		report.Remedy("In this series it is `" + successor + "`.")
+		// A privilege is a record of another model than a category, so the value must change too.
+		if successor != "privilege_id" {
+			report.UnsafeFix("Write "+successor, fix.Replace(ref.Span, successor))
+		}
 	case model.Name == "ir.cron" && (ref.Name == "numbercall" || ref.Name == "doall"):
 		report.Remedy("This series has dropped it: remove it.")
 		if field := fieldElements(p)[ref.Span.Start]; field != nil {

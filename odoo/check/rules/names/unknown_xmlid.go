@@ -52,7 +52,7 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 	}
 	owner, stray := p.Owner(ref.Name), facts.StraysByID(p)[ref.Name]
 	switch meant := withAnotherPrefix(p, owner, ref.Name); {
-	case meant != "":
+	case meant != "" && !standsIn(p, ref, meant):
 		suggestIDs(p, report, ref, meant)
 	case owner == nil:
 		report.Remedy("No addon of the project has that prefix.")
@@ -60,8 +60,17 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 		report.Remedy("It is in " + stray + ": list that file in the manifest.").Fix(facts.ListingOf(p, stray))
 	default:
 		report.Remedy("Declare it, or correct the name.")
-		suggestIDs(p, report, ref, spelling.Closest(ref.Name, idsOf(p, owner))...)
+		near := spelling.Closest(ref.Name, idsOf(p, owner))
+		suggestIDs(p, report, ref, slices.DeleteFunc(near, func(id string) bool { return standsIn(p, ref, id) })...)
 	}
+}
+
+// standsIn reports whether a reference is in the record with an id. A view is often named like its parent, and
+// cannot be meant to inherit from itself.
+func standsIn(p *check.Pass, ref *refs.Reference, id string) bool {
+	return slices.ContainsFunc(p.Declarations(p.Addon)[id], func(record scope.Declaration) bool {
+		return record.Path == p.File.Path && record.Span.Touches(int(ref.Span.Start))
+	})
 }
 
 // withAnotherPrefix finds an id that differs from a wrong one only in its addon, or in dots for underscores.
