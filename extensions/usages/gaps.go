@@ -19,7 +19,7 @@ var neverSearched = []Gap{
 	{Code: "front-end", Message: "JavaScript and the other files under static"},
 	{Code: "translations", Message: ".po and .pot files"},
 	{Code: "migrations", Message: "migration scripts and .sql files"},
-	{Code: "comments", Message: "comments, docstrings and documentation"},
+	{Code: "comments", Message: "comments, docstrings, prose, and files other than Python, XML and CSV"},
 	{Code: "computed-names", Message: "names that code puts together"},
 	{Code: "framework", Message: "Odoo's own code outside its addons"},
 	{Code: "database", Message: "what is only in a database, such as saved filters and views made in the interface"},

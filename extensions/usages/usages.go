@@ -23,7 +23,8 @@ func Operations() []*op.Operation { return []*op.Operation{FindUsages, SearchSym
 var FindUsages = op.Define(op.Spec{
 	Name: "find-usages", Type: "usages", Safety: op.ReadOnly, Tier: op.Beta,
 	Summary: "Find where a model, a field, a method or an XML id is used, in Python, views, domains, data and CSV; for a field, also what recomputes.",
-	Details: "A usage is certain if the source shows its model, and possible if the name stands on a value whose model it does not show, in SQL or in a string. " +
+	Details: "A usage is certain if the source shows its model, and possible if the name stands on a value " +
+		"whose model it does not show, in SQL or in a string. " +
 		"If OdooLS is running and ready, its references are added. data.not_searched says where it has not looked.",
 	Example: "library.book:name",
 }, findUsages)
@@ -77,7 +78,9 @@ type Recomputed struct {
 	Line    int    `json:"line"`
 }
 
-var kindNames = map[refs.Kind]string{refs.Model: "model", refs.Field: "field", refs.Method: "method", refs.XMLID: "xmlid", refs.Addon: "addon"}
+var kindNames = map[refs.Kind]string{
+	refs.Model: "model", refs.Field: "field", refs.Method: "method", refs.XMLID: "xmlid", refs.Addon: "addon",
+}
 
 // searched lists the addons to look in, the project's own first.
 func searched(call *op.Call, names string) (s *lookup.Source, addons []*index.Addon, err error) {

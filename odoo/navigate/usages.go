@@ -78,11 +78,12 @@ func (s *seeker) filesOf(addon *index.Addon) []string {
 	}
 	entries, _ := os.ReadDir(addon.Real)
 	for _, entry := range entries {
-		if slices.Contains(NotSearched, entry.Name()) || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+		isHidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
+		if isHidden || slices.Contains(NotSearched, entry.Name()) {
 			continue
 		}
 		for _, relative := range addon.Files(entry.Name()) {
-			if extension := strings.ToLower(filepath.Ext(relative)); extension == ".py" || extension == ".xml" || extension == ".csv" {
+			if slices.Contains([]string{".py", ".xml", ".csv"}, strings.ToLower(filepath.Ext(relative))) {
 				files = append(files, addon.Path(relative))
 			}
 		}
@@ -102,7 +103,8 @@ func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 				continue
 			}
 			file := refs.Naming(s.Scope, path, needle)
-			if len(file.SyntaxErrors) > 0 || strings.EqualFold(filepath.Ext(path), ".xml") && len(s.Document(path).Errors) > 0 {
+			isXML := strings.EqualFold(filepath.Ext(path), ".xml")
+			if len(file.SyntaxErrors) > 0 || isXML && len(s.Document(path).Errors) > 0 {
 				found.Damaged = append(found.Damaged, path)
 			}
 			for _, ref := range file.References {

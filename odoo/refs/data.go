@@ -155,7 +155,8 @@ func (r *reader) namedInText(field *xml.Node, model string) {
 	}
 	// Reports of other types than QWeb have names that are no templates.
 	if name == "report_name" && model == "ir.actions.report" {
-		if reportType := textOfField(field.Parent, "report_type"); reportType == "" || strings.HasPrefix(reportType, "qweb-") {
+		reportType := textOfField(field.Parent, "report_type")
+		if reportType == "" || strings.HasPrefix(reportType, "qweb-") {
 			ref = Reference{Kind: XMLID, Use: Template}
 		}
 	}

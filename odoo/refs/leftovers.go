@@ -47,11 +47,14 @@ func (w *walker) leaveKeywordsOver(e *ast.Call) {
 var proseAttributes = strings.Fields(`string help title placeholder alt aria-label confirm sum avg id class style icon widget
 	type role href src model ref t-name t-set t-as t-call t-attf-class position inherit_id parent action groups`)
 
+// namedAfterFields are the elements whose name may be a field's. Any other names only itself, as a group does.
+var namedAfterFields = []string{"field", "input", "select", "textarea", "value"}
+
 // leaveXMLOver takes the values and texts under an element that were not read as code.
 func (r *reader) leaveXMLOver(top *xml.Node) {
 	for node := range top.All() {
 		for _, attr := range node.Attrs {
-			namesItself := attr.Name == "name" && !slices.Contains([]string{"field", "input", "select", "textarea", "value"}, node.Tag)
+			namesItself := attr.Name == "name" && !slices.Contains(namedAfterFields, node.Tag)
 			if !r.parsed[attr.Span] && !namesItself && !slices.Contains(proseAttributes, attr.Name) {
 				r.leaveOver(r.attributeText(attr.Span), Reference{Use: Data})
 			}
@@ -118,8 +121,10 @@ func (l leftover) occurrences(name string) (words []phrase) {
 }
 
 var (
-	sqlWords  = lazyregexp.Compile(`\b(?:SELECT|UPDATE|INSERT|WHERE|JOIN|FROM|AND|OR|AS|ON|CASE|WHEN|BY|COALESCE|SUM|NULL|TABLE|INDEX)\b`)
-	sqlStarts = lazyregexp.Compile(`(?is)^\s*(?:(?:unique|check|exclude)\s*\(|select\s.*\sfrom\s|update\s+\w+\s+set\s|delete\s+from\s|insert\s+into\s)`)
+	sqlWords = lazyregexp.Compile(`\b(?:SELECT|UPDATE|INSERT|WHERE|JOIN|FROM|` +
+		`AND|OR|AS|ON|CASE|WHEN|BY|COALESCE|SUM|NULL|TABLE|INDEX)\b`)
+	sqlStarts = lazyregexp.Compile(`(?is)^\s*(?:(?:unique|check|exclude)\s*\(|select\s.*\sfrom\s|` +
+		`update\s+\w+\s+set\s|delete\s+from\s|insert\s+into\s)`)
 	direction = lazyregexp.Compile(`(?i)^\s+(?:asc|desc)\b`)
 )
 
@@ -135,7 +140,8 @@ func (l leftover) isProse(word phrase) bool {
 	start := int(word.offset - l.offset)
 	before, after := l.text[:start], l.text[start+len(word.text):]
 	isBlank := func(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
-	wordBefore := len(before) > 1 && isBlank(before[len(before)-1]) && (isWordByte(before[len(before)-2]) || isBlank(before[len(before)-2]))
+	last := len(before) - 1
+	wordBefore := last > 0 && isBlank(before[last]) && (isWordByte(before[last-1]) || isBlank(before[last-1]))
 	wordAfter := len(after) > 1 && isBlank(after[0]) && isWordByte(after[1])
 	touchesCode := strings.HasSuffix(before, ".") || strings.HasPrefix(after, "=")
 	return (wordBefore || wordAfter) && !touchesCode && !direction.MatchString(after)

@@ -96,12 +96,16 @@ func (w *walker) subscript(e *ast.Subscript, holder value) value {
 		if isText {
 			model := w.reference(Model, w.place.Use)
 			_, isVariable := e.Value.(*ast.Name)
-			model.Guess = isVariable && name.text != "" && !strings.Contains(name.text, ".") // Another dict may be called env.
+			// Another dict may be called env.
+			model.Guess = isVariable && name.text != "" && !strings.Contains(name.text, ".")
 			w.note(model, name)
 		}
 		return modelNamed(key)
+	case isSlice && holder.text != "":
+		return join(holder.records(), scalar)
 	case isSlice:
-		return value{owners: holder.owners, open: holder.open, literals: holder.literals, contents: unordered(holder.contents)}
+		holder.contents = unordered(holder.contents)
+		return holder
 	case isText && len(holder.owners) > 0:
 		ref := w.reference(Field, w.place.Use)
 		ref.Guess = holder.form == fieldTable

@@ -33,14 +33,16 @@ var groupings = []ormParameter{
 }
 
 var ormParameters = map[string][]ormParameter{
-	"search":               {searchDomain, sortOrder},
-	"_search":              {searchDomain, sortOrder},
-	"search_count":         {searchDomain},
-	"filtered_domain":      {searchDomain},
-	"_where_calc":          {searchDomain},
-	"search_read":          {searchDomain, sortOrder, {keywords: "fields", position: 1, shape: fieldPaths, lenient: true}},
-	"search_fetch":         {searchDomain, sortOrder, {keywords: "field_names", position: 1, shape: fieldPaths}},
-	"web_search_read":      {searchDomain, sortOrder, {keywords: "specification", position: 1, shape: someValues, lenient: true}},
+	"search":          {searchDomain, sortOrder},
+	"_search":         {searchDomain, sortOrder},
+	"search_count":    {searchDomain},
+	"filtered_domain": {searchDomain},
+	"_where_calc":     {searchDomain},
+	"search_read":     {searchDomain, sortOrder, {keywords: "fields", position: 1, shape: fieldPaths, lenient: true}},
+	"search_fetch":    {searchDomain, sortOrder, {keywords: "field_names", position: 1, shape: fieldPaths}},
+	"web_search_read": {
+		searchDomain, sortOrder, {keywords: "specification", position: 1, shape: someValues, lenient: true},
+	},
 	"read_group":           groupings,
 	"_read_group":          groupings,
 	"web_read_group":       groupings,

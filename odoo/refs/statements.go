@@ -209,7 +209,8 @@ func (w *walker) with(s *ast.With) (leaves bool) {
 		}
 		if call, ok := item.Context.(*ast.Call); ok {
 			callee := ast.LastName(call.Func)
-			catches = catches || callee == "suppress" && catchesAbsence(call.Args...) || strings.HasPrefix(callee, "assertRaises")
+			suppresses := callee == "suppress" && catchesAbsence(call.Args...)
+			catches = catches || suppresses || strings.HasPrefix(callee, "assertRaises")
 		}
 	}
 	return w.guarded(catches, s.Body) && !catches

@@ -28,6 +28,7 @@ func (r *reader) markup(holder *xml.Node) {
 		if node == holder {
 			continue
 		}
+		opensAction := node.Tag == "button" && node.Get("type") == "action"
 		for _, attr := range attributesOf(node) {
 			switch {
 			case attr.Span.Start == attr.Span.End && r.cursor < 0:
@@ -36,7 +37,7 @@ func (r *reader) markup(holder *xml.Node) {
 			case attr.Name == "t-call" || attr.Name == "t-snippet" || attr.Name == "t-snippet-call":
 				name := r.verbatim(attr.Span)
 				r.note(Reference{Kind: XMLID, Use: Template, Owner: aView, Guess: !strings.Contains(name.text, ".")}, name)
-			case attr.Name == "name" && node.Tag == "button" && node.Get("type") == "action" && strings.Contains(attr.Value, "."):
+			case attr.Name == "name" && opensAction && strings.Contains(attr.Value, "."):
 				r.add(Reference{Kind: XMLID, Use: View, Owner: anAction}, attr.Span)
 			}
 		}
@@ -70,8 +71,9 @@ func (r *reader) directives(node *xml.Node, variables *frame) {
 		written := r.attributeText(attr.Span)
 		for _, expression := range qweb.Expressions(attr.Name, written.text) {
 			r.parsed[attr.Span] = true
-			code := snippet{code: written.at(expression), place: Reference{Use: Template, Optional: true}, variables: variables}
-			results[attr.Name] = r.evaluate(code)
+			results[attr.Name] = r.evaluate(snippet{
+				code: written.at(expression), place: Reference{Use: Template, Optional: true}, variables: variables,
+			})
 		}
 	}
 	content := func() (leaves bool) {

@@ -17,7 +17,6 @@ import (
 )
 
 var (
-	seed        = flag.Uint64("seed", 1, "chooses the sample of files and the mutations")
 	otherPython = flag.String("python", "", "an interpreter whose standard library is compared too")
 )
 
@@ -90,7 +89,7 @@ func TestTreesAreThoseOfCPython(t *testing.T) {
 	t.Parallel()
 	eachCorpus(t, func(t *testing.T, c corpus) {
 		if !bed.Thorough() {
-			random := rand.New(rand.NewPCG(*seed, 0))
+			random := rand.New(rand.NewPCG(bed.Seed(t), 0))
 			random.Shuffle(len(c.files), func(i, j int) { c.files[i], c.files[j] = c.files[j], c.files[i] })
 			c.files = c.files[:60]
 		}
@@ -143,7 +142,7 @@ func TestEveryFormOfTheNewestSyntax(t *testing.T) {
 func judgeMutations(t *testing.T, c corpus, total int) {
 	// A larger file takes longer and shows no more.
 	const largest = 10_000
-	random, oracle := rand.New(rand.NewPCG(*seed, 1)), startCPython(t, c.interpreter)
+	random, oracle := rand.New(rand.NewPCG(bed.Seed(t), 1)), startCPython(t, c.interpreter)
 	var unparsed, uncompiled, otherValidity, otherTree int
 	for done := 0; done < total; {
 		path := c.files[random.IntN(len(c.files))]
