@@ -151,7 +151,11 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		answer.Counts[string(usage.Use)]++
 	}
 	if target.Kind == refs.Field {
-		answer.Recomputes = recomputed(everyone.Schema(), target)
+		answer.Recomputes = addRecomputed(nil, everyone.Schema(), target)
+		for _, name := range found.Diverging {
+			answer.Recomputes = addRecomputed(answer.Recomputes, scope.For(s.Snapshot, s.Addon(name)).Schema(), target)
+		}
+		slices.SortStableFunc(answer.Recomputes, func(a, b Recomputed) int { return a.Depth - b.Depth })
 	}
 	return answer, nil
 }
@@ -213,12 +217,26 @@ func excerpt(src []byte, at int) string {
 	return strings.TrimSpace(strings.ToValidUTF8(string(head[bytes.LastIndexAny(head, "\r\n")+1:])+string(tail), ""))
 }
 
-func recomputed(schema *orm.Schema, target navigate.Target) (all []Recomputed) {
+// addRecomputed adds the fields that follow the target in a schema, unless they are already listed.
+func addRecomputed(all []Recomputed, schema *orm.Schema, target navigate.Target) []Recomputed {
+	model, listed := schema.Model(target.Model), map[string]bool{}
+	if model == nil || model.Field(target.Name) == nil {
+		return all
+	}
+	for _, known := range all {
+		listed[known.Field] = true
+	}
 	name := func(field *orm.Field) string { return field.Model.Name + ":" + field.Name }
-	for _, next := range schema.Recomputed(schema.Model(target.Model).Field(target.Name)) {
+	for _, next := range schema.Recomputed(model.Field(target.Name)) {
+		if listed[name(next.Field)] {
+			continue
+		}
 		stored, _ := next.Stored()
 		first := next.Definitions[len(next.Definitions)-1]
-		all = append(all, Recomputed{name(next.Field), name(next.Because), next.Path, next.Depth, stored, first.Class.Addon, first.Path, first.Lines.First})
+		all = append(all, Recomputed{
+			Field: name(next.Field), Because: name(next.Because), Depends: next.Path, Depth: next.Depth, Stored: stored,
+			Module: first.Class.Addon, Path: first.Path, Line: first.Lines.First,
+		})
 	}
 	return all
 }

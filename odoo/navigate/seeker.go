@@ -38,7 +38,7 @@ func newSeeker(everyone *scope.Scope, target Target) *seeker {
 	return s
 }
 
-func (s *seeker) means(ref refs.Reference) (certainty refs.Certainty, meant bool) {
+func (s *seeker) means(ref refs.Reference, near *scope.Scope) (certainty refs.Certainty, meant bool) {
 	switch target := s.target; {
 	case target.Kind == refs.Model && ref.Kind == refs.XMLID:
 		return refs.Certain, strings.HasSuffix(ref.Name, scope.ModelID("", target.Name))
@@ -54,6 +54,9 @@ func (s *seeker) means(ref refs.Reference) (certainty refs.Certainty, meant bool
 		return 0, false // A field is not called.
 	}
 	owner := ref.Owner.In(s.Schema())
+	if s.diverges(ref.Owner, near) {
+		owner = s.Schema().Model(ref.Owner.In(near.Schema()).Name)
+	}
 	if owner == nil {
 		return refs.Unknown, !s.leadsToNoRecords(ref.Owner)
 	}
@@ -64,6 +67,15 @@ func (s *seeker) means(ref refs.Reference) (certainty refs.Certainty, meant bool
 		return refs.Possible, true
 	}
 	return 0, false
+}
+
+// diverges reports whether a path of fields leads to another model in an addon's own scope than with every addon.
+func (s *seeker) diverges(path refs.Owner, near *scope.Scope) bool {
+	if len(path.Via) == 0 {
+		return false
+	}
+	own, withAll := path.In(near.Schema()), path.In(s.Schema())
+	return own != nil && (withAll == nil || withAll.Name != own.Name)
 }
 
 // isIDOfField knows the XML id that Odoo gives to a field, such as base.field_res_partner__email.

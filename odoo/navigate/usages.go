@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/scope"
@@ -33,6 +34,9 @@ type Findings struct {
 	Usages []Usage
 	// Unread are the files that could not be read. Damaged are those that hold the name and have a syntax error.
 	Unread, Damaged []string
+	// Diverging are the addons in which a path leads to the target only without the addons that they do not depend
+	// on, as where two unrelated addons give a model relations of the same name.
+	Diverging []string
 }
 
 // Usages searches the Python, XML and CSV of some addons, outside the folders in NotSearched.
@@ -41,13 +45,13 @@ func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons
 	for _, found := range parallel.Map(addons, func() func(*index.Addon) Findings {
 		s := newSeeker(scope.Of(snapshot, nil), target)
 		return func(addon *index.Addon) Findings {
-			if s.Forget(); ctx.Err() != nil {
+			if ctx.Err() != nil {
 				return Findings{}
 			}
 			return s.inAddon(addon)
 		}
 	}) {
-		all.Usages = append(all.Usages, found.Usages...)
+		all.Usages, all.Diverging = append(all.Usages, found.Usages...), append(all.Diverging, found.Diverging...)
 		all.Unread, all.Damaged = append(all.Unread, found.Unread...), append(all.Damaged, found.Damaged...)
 	}
 	return all, ctx.Err()
@@ -93,6 +97,8 @@ func (s *seeker) filesOf(addon *index.Addon) []string {
 }
 
 func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
+	// An addon's names mean what its own dependencies make of them, whatever other addons do to the same models.
+	near := sync.OnceValue(func() *scope.Scope { return scope.For(s.Snapshot, addon) })
 	for _, path := range s.filesOf(addon) {
 		src, err := s.Text(path)
 		if err != nil {
@@ -102,13 +108,16 @@ func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 			if !bytes.Contains(src, []byte(needle)) {
 				continue
 			}
-			file := refs.Naming(s.Scope, path, needle)
+			file := refs.Naming(near(), path, needle)
 			isXML := strings.EqualFold(filepath.Ext(path), ".xml")
-			if len(file.SyntaxErrors) > 0 || isXML && len(s.Document(path).Errors) > 0 {
+			if len(file.SyntaxErrors) > 0 || isXML && len(near().Document(path).Errors) > 0 {
 				found.Damaged = append(found.Damaged, path)
 			}
 			for _, ref := range file.References {
-				if certainty, meant := s.means(ref); meant {
+				if certainty, meant := s.means(ref, near()); meant {
+					if s.diverges(ref.Owner, near()) {
+						found.Diverging = []string{addon.Name}
+					}
 					found.Usages = append(found.Usages, Usage{
 						Place: Place{Path: path, Span: ref.Span}, Addon: addon.Name, Use: ref.Use, Certainty: certainty,
 						Remote: certainty == refs.Unknown && !s.knowsTarget(addon) && s.hasNamesakes(),

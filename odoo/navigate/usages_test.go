@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"oduit-ls/odoo/refs"
@@ -74,6 +75,32 @@ func TestUsagesSayHowSureTheyAre(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+		}
+	}
+}
+
+func TestARelationMeansWhatItsAddonsDependenciesMakeOfIt(t *testing.T) {
+	const addon = `
+-- NAME/__manifest__.py --
+{}
+-- NAME/__init__.py --
+class Contract(models.Model):
+    _name = 'NAME.contract'
+    deposit = fields.Float()
+class Partner(models.Model):
+    _inherit = 'partner'
+    contract_ids = fields.One2many('NAME.contract')
+    NAME_deposit = fields.Float(related='contract_ids.deposit')
+    def total(self):
+        return self.contract_ids.deposit
+`
+	const base = "-- base/__manifest__.py --\n{}\n-- base/__init__.py --\nclass P(models.Model):\n    _name = 'partner'\n"
+	_, snapshot := writeAddons(t, base+strings.ReplaceAll(addon, "NAME", "early")+strings.ReplaceAll(addon, "NAME", "late"))
+	for name, diverging := range map[string][]string{"early": {"early"}, "late": nil} {
+		found, err := Usages(t.Context(), snapshot, Target{refs.Field, name + ".contract", "deposit"}, snapshot.Addons())
+		isForeign := func(usage Usage) bool { return usage.Addon != name || usage.Certainty != refs.Certain }
+		if err != nil || len(found.Usages) != 3 || slices.ContainsFunc(found.Usages, isForeign) || !slices.Equal(found.Diverging, diverging) {
+			t.Errorf("%s: %+v, %v", name, found, err)
 		}
 	}
 }

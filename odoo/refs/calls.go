@@ -9,6 +9,7 @@ import (
 
 func (w *walker) call(e *ast.Call) value {
 	w.namedArguments(e)
+	w.leaveKeywordsOver(e)
 	// The call may make a field of a model that cannot be seen from here.
 	if path, isText := w.text(e.Argument("related", -1)); isText {
 		w.notePath(w.reference(Field, Related), unknown, path, ".")
@@ -140,7 +141,6 @@ func (w *walker) functionCall(name string, e *ast.Call) value {
 	case "getattr", "setattr", "hasattr":
 		return w.byName(name, e, first)
 	case "dict":
-		w.leaveKeywordsOver(e)
 		return value{literals: first.literals}
 	case "str", "repr", "len", "bool", "int", "float", "range", "any", "all", "isinstance":
 		return scalar
@@ -251,7 +251,6 @@ func (w *walker) collectionCall(callee *ast.Attribute, holder value, e *ast.Call
 		w.mayHold(callee.Value, holder, first.item())
 	case "update":
 		w.extend(holder, e)
-		w.leaveKeywordsOver(e)
 		w.mayHold(callee.Value, holder, unknown)
 	case "copy":
 		return holder

@@ -38,7 +38,8 @@ var labelArguments = []string{"string", "help", "falsy_value_label"}
 
 func (w *walker) fieldArgument(fieldType, keyword string, argument ast.Expr, self, comodel value) {
 	written, isText := w.text(argument)
-	if isText && (keyword == "" || slices.Contains(labelArguments, keyword)) {
+	// A string without a keyword is mostly the label, and sometimes a column of a many2many.
+	if isText && (keyword == "" && !strings.Contains(written.text, "_") || slices.Contains(labelArguments, keyword)) {
 		return
 	} else if lambda, ok := argument.(*ast.Lambda); ok {
 		w.lambda(lambda, self) // Odoo calls it with the model.

@@ -82,6 +82,9 @@ func (w *walker) variable(name *ast.Name) value {
 }
 
 func (w *walker) constant(e *ast.Constant) value {
+	if e.Kind == ast.Bytes && w.filter != "" {
+		w.leaveOver(w.code.at(e.Span), w.place)
+	}
 	if e.Kind != ast.String {
 		return value{}
 	} else if w.mayBeLeftOver(e.Value) {

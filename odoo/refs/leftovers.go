@@ -33,13 +33,15 @@ func (r *reader) leaveOver(written phrase, place Reference) {
 	}
 }
 
-// leaveKeywordsOver is for a call whose keywords may become the keys of a dict.
+// leaveKeywordsOver takes the keywords of a call that may become the keys of a dict. A helper that makes records
+// often takes their values so.
 func (w *walker) leaveKeywordsOver(e *ast.Call) {
-	if !slices.Contains([]string{"dict", "update", "with_context"}, ast.LastName(e.Func)) {
-		return
-	}
+	callee := ast.LastName(e.Func)
+	makesDict := callee == "dict" || callee == "update" || callee == "with_context"
 	for _, given := range e.Keywords {
-		w.leaveOver(w.ident(given.Arg), w.place)
+		if w.filter != "" && (makesDict || strings.Contains(given.Arg.Name, "_")) {
+			w.leaveOver(w.ident(given.Arg), w.place)
+		}
 	}
 }
 

@@ -85,7 +85,6 @@ func (w *walker) ormCall(name string, records value, e *ast.Call) value {
 	}
 	first := firstOf(w.arguments(e, item))
 	if !records.isRecords() {
-		w.leaveKeywordsOver(e)
 		return unknown
 	}
 	for _, parameter := range ormParameters[name] {

@@ -87,15 +87,6 @@ func (s *Scope) Document(path string) *xml.Document {
 	return s.trees[path]
 }
 
-// Forget frees the trees that were read, and the views that were combined.
-func (s *Scope) Forget() {
-	clear(s.trees)
-	clear(s.elements)
-	if s.catalog != nil {
-		s.catalog.Forget()
-	}
-}
-
 // Element is the one that declares a record; nil for a row of CSV.
 func (s *Scope) Element(record index.Record) *xml.Node {
 	if record.Kind == datafile.KindRow {

@@ -46,13 +46,6 @@ func (c *Catalog) At(view *View, moment Moment) *Combination {
 	return l.combined
 }
 
-// Forget frees the combinations that At keeps.
-func (c *Catalog) Forget() {
-	for _, f := range c.families {
-		f.loading = nil
-	}
-}
-
 // loading is the combination of a family that was last asked for, and what is needed to change it into the next.
 type loading struct {
 	*family

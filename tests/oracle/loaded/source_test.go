@@ -162,3 +162,14 @@ func TestUsagesTakeInThoseOfOdooLS(t *testing.T) {
 	editor.Call("textDocument/documentSymbol", object{"textDocument": object{"uri": editor.URI(zooModels)}}).Want("result has Animal")
 	p.Agent("find-usages zoo.pen:size").Want("meta.sources = [index odools]", "data.counts.declaration = 1", "data.usages.*.text has print(pen.size)")
 }
+
+func TestUsagesSeePastAnUnrelatedAddonsRelation(t *testing.T) {
+	t.Parallel()
+	p := zooProject(t)
+	p.Write("custom/zzz/__manifest__.py", "{'depends': ['base']}")
+	p.Write("custom/zzz/__init__.py", "from odoo import fields, models\nclass P(models.Model):\n"+
+		"    _inherit = 'res.partner'\n    pen_id = fields.Many2one('res.country')\n")
+	p.Write(zooModels, p.Read(zooModels)+"\n\nclass Keeper(models.Model):\n    _inherit = 'res.partner'\n"+
+		"    pen_id = fields.Many2one('zoo.pen')\n    pen_size = fields.Integer(related='pen_id.size')\n")
+	p.Agent("find-usages zoo.pen:size").Want("data.counts.related = 1", "data.recomputes.*.field has res.partner:pen_size")
+}
