@@ -31,6 +31,9 @@ func newTask(call *op.Call, input Input) (*task, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range source.Config.Settings.MisplacedRuleKeys {
+		call.Warn("%s", warning)
+	}
 	t := &task{source: source}
 	if t.selection, err = selectionFor(source.Config, input.Subject); err != nil {
 		return nil, err

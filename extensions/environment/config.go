@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/support/spelling"
 )
@@ -132,6 +134,17 @@ func warningsOf(p *project.Project) []string {
 			warnings = append(warnings, fmt.Sprintf("%s:%d: the table [%s] has no effect; check its spelling", origin.File, origin.Line, table))
 		case meant != nil && key == name && len(meant[0]) <= len(name)+2:
 			warnings = append(warnings, fmt.Sprintf("%s:%d: %s has no effect. %s", origin.File, origin.Line, key, spelling.DidYouMean(meant[:1])))
+		}
+	}
+	return slices.Concat(warnings, unknownCodes(p, project.KeySelect, p.Settings.Select),
+		unknownCodes(p, project.KeyIgnore, p.Settings.Ignore))
+}
+
+// unknownCodes warns of each code under a key that no rule of check has.
+func unknownCodes(p *project.Project, key string, codes []string) (warnings []string) {
+	for _, code := range codes {
+		if err := (check.Selection{Select: []string{code}}).Validate(rules.All()); err != nil {
+			warnings = append(warnings, fmt.Sprintf("%s:%d: %v", p.Origins[key].File, p.Origins[key].Line, err))
 		}
 	}
 	return warnings

@@ -167,6 +167,25 @@ func (l *loader) readSettings() {
 			l.warnAt(key, "[%s] has no setting named %s", ownTable, name)
 		}
 	}
+	l.warnOfMisplacedSettings()
+}
+
+// warnOfMisplacedSettings finds our own keys at the top level, and in the tables that count as the top level.
+func (l *loader) warnOfMisplacedSettings() {
+	for _, key := range ownKeys {
+		name := strings.TrimPrefix(key, ownTable+".")
+		if !l.Configured(name) || l.InDoubt(name) {
+			continue
+		}
+		if l.Origins[name].File == l.OdooConf {
+			l.warnAt(name, "%s has no effect in an odoo.conf, where it is %s", name, key)
+		} else {
+			l.warnAt(name, "%s has no effect here; it belongs in [%s]", name, ownTable)
+		}
+		if key == KeySelect || key == KeyIgnore {
+			l.Settings.MisplacedRuleKeys = append(l.Settings.MisplacedRuleKeys, l.Warnings[len(l.Warnings)-1])
+		}
+	}
 }
 
 // words reads a list, or a text whose words are separated by commas or white space.

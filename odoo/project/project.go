@@ -176,6 +176,8 @@ type Settings struct {
 	RegistryIdle time.Duration `json:"-"`
 	// Select and Ignore hold the codes of rules as they are written. They are not checked to exist.
 	Select, Ignore []string
+	// MisplacedRuleKeys are those of the Warnings that are about a select or an ignore in the wrong table.
+	MisplacedRuleKeys []string
 }
 
 // Configured reports whether a configuration file sets key.

@@ -60,6 +60,22 @@ func wantRun(p *drive.Project, words string, status int, parts ...string) drive.
 	return output
 }
 
+func TestAChoiceOfRulesThatHasNoEffectIsNamed(t *testing.T) {
+	p := project(t, faultyShops)
+	p.Write(".oduit.toml", "ignore = ['unknown-model']\n[odoo_params]\naddons_path = 'custom'\nselect = ['syntax']\n")
+	wantRun(p, "check", 1, "2 errors",
+		":1: ignore has no effect here; it belongs in [oduit_ls]", ":4: select has no effect")
+
+	p.Write(".oduit.toml", "select = ['syntax']\n[oduit_ls]\nignore = ['unknown-modle', 'no-access', 'nothing-*']\n")
+	doctor := p.Run("doctor")
+	wanted := []string{":1: select has no effect", `:3: no rule has the code "unknown-modle"`, `"nothing-*"`}
+	for _, want := range wanted {
+		if !strings.Contains(doctor.Stdout, want) {
+			t.Errorf("doctor does not say %s: %+v", want, doctor)
+		}
+	}
+}
+
 func TestChoosingRules(t *testing.T) {
 	p := project(t, faultyShops)
 	wantRun(p, "check", 1, "2 errors", "!switched off")
