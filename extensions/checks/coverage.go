@@ -24,7 +24,7 @@ type Gap struct {
 var neverCovered = Gap{
 	Code: "always",
 	Message: "what only running Odoo shows (most values, constraints and Python, computed names, the schemas of views), " +
-		"inactive views, tests, assets, translations and external dependencies",
+		"inactive views, migration scripts beyond their syntax, tests, assets, translations and external dependencies",
 }
 
 // sentence words a gap for people, with paths relative to dir.

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/support/paths"
+	"oduit-ls/odoo/text"
 )
 
 // maxPasses ends fixes that undo each other, or that never cure their problem.
@@ -62,8 +63,9 @@ func (f *fixer) settle(ctx context.Context) (*result, error) {
 		switch {
 		case stale:
 			addons = addonsOf(offers)
-		// Guesses wait for the safe fixes, which may make a name known that would have been replaced.
-		case f.apply(safe) || f.apply(guesses):
+		// Guesses wait for the safe fixes and for those that load a file. Both may make a name known that would have
+		// been replaced.
+		case f.apply(safe) || f.apply(thatLoadFiles(guesses)) || f.apply(guesses):
 			addons = addonsOf(offers)
 			passes++
 		case len(addons) < len(f.chosen.addons):
@@ -90,7 +92,40 @@ func (f *fixer) offersIn(found *result) (safe, guesses []offer) {
 			guesses = append(guesses, offer{finding, finding.Fixes[best]})
 		}
 	}
-	return safe, guesses
+	removed := removalsIn(slices.Concat(safe, guesses))
+	return slices.DeleteFunc(safe, removed.cover), slices.DeleteFunc(guesses, removed.cover)
+}
+
+func thatLoadFiles(offers []offer) []offer {
+	return slices.DeleteFunc(slices.Clone(offers), func(offer offer) bool {
+		return offer.Code != "not-imported" && offer.Code != "not-in-manifest"
+	})
+}
+
+// removals holds, by path, the spans that fixes take out.
+type removals map[string][]text.Span
+
+func isRemoval(change edit.Edit) bool { return change.NewText == "" }
+
+func removalsIn(offers []offer) removals {
+	removed := removals{}
+	for _, offer := range offers {
+		for _, change := range offer.fix.Edits {
+			if isRemoval(change) {
+				removed[change.Path] = append(removed[change.Path], change.Span)
+			}
+		}
+	}
+	return removed
+}
+
+// cover reports whether an offer is needless, because another takes out the text that its problem is about. Thus no
+// import is added for a decorator that goes.
+func (r removals) cover(offer offer) bool {
+	at := offer.Span
+	holds := func(gone text.Span) bool { return gone.Start <= at.Start && at.End <= gone.End }
+	return at.Start < at.End && !slices.ContainsFunc(offer.fix.Edits, isRemoval) &&
+		slices.ContainsFunc(r[offer.Path], holds)
 }
 
 // addonsOf lists the addons that offers are for, in the order of their first offers.

@@ -114,6 +114,20 @@ func TestFixingGoesOnUntilNothingIsLeft(t *testing.T) {
 	wantContents(p, "custom", fixed)
 }
 
+func TestNoFixIsMadeThatAnotherMakesNeedless(t *testing.T) {
+	t.Parallel()
+	const partner = "from odoo import fields, models\n\n\nclass Partner(models.Model):\n    _inherit = 'res.partner'\n\n"
+	const kept = partner + "    contact = fields.Char(related='emails')\n"
+	const method = "    def confirm(self):\n        pass\n"
+	p := drive.New(t, drive.TinyOdoo+faultyShops).WithoutDaemon()
+	p.Write(shopPartner, kept+"    @api.multi\n"+method+"    @api.one\n"+method)
+	p.Write("custom/shop/emails.py", partner+"    emails = fields.Char()\n")
+	wantRun(p, "check shop --fix --unsafe-fixes --strict", 0, "Import emails.py")
+	if got := p.Read(shopPartner); got != kept+method+method {
+		t.Errorf("api is imported, or the field is renamed:\n%s", got)
+	}
+}
+
 func TestTheDiffIsWhatFixingWrites(t *testing.T) {
 	t.Parallel()
 	patched, fixed := fixableShop(t).WithoutDaemon(), fixableShop(t).WithoutDaemon()

@@ -89,6 +89,25 @@ func (l List) fill(item string) []edit.Edit {
 	return []edit.Edit{Replace(opening, string(src[opening.Start:opening.End])+item)}
 }
 
+// Separate puts commas between the adjacent strings of one item. They are given by the texts between their quotes.
+func (l List) Separate(pieces []text.Span) (edits []edit.Edit) {
+	item := slices.IndexFunc(l.Items, func(item text.Span) bool { return item.Touches(int(pieces[0].Start)) })
+	if item < 0 {
+		return nil
+	}
+	if _, ok := l.commaAfter(item); !ok {
+		return nil // in round brackets, the strings would become a tuple
+	}
+	for _, piece := range pieces[:len(pieces)-1] {
+		quotes := bytes.Repeat(l.Source[piece.End:piece.End+1], 3)
+		if !bytes.HasSuffix(l.Source[:piece.Start], quotes) {
+			quotes = quotes[:1]
+		}
+		edits = append(edits, Insert(piece.End+int32(len(quotes)), ","))
+	}
+	return edits
+}
+
 // Remove takes out an item of a list that has others. A comment on its line stays.
 func (l List) Remove(i int) []edit.Edit {
 	item := l.Items[i]

@@ -16,8 +16,9 @@ var _ = check.Register(&check.Rule{
 	Explanation: "Odoo runs only what the addon's `__init__.py` imports, directly or by the `__init__.py` of a " +
 		"folder, and only the tests that `tests/__init__.py` imports. That is a warning. An `__init__.py` " +
 		"with capitals in its name is an error.\n\n" +
-		"The fix adds the imports. It is unsafe if an import of the file has been commented out, if the " +
-		"file overrides a method, or if it would not load.",
+		"The fix adds the imports. For tests it is safe, unless the import has been commented out or the " +
+		"file has a syntax error. For models it is unsafe, since the file may be left over. Where loaded code " +
+		"or data names one of its models, `unknown-model` or `unknown-xmlid` has the safe fix.",
 	Example: check.Example{
 		File: "models/__init__.py",
 		Bad: `from . import book
@@ -51,9 +52,10 @@ func checkImported(p *check.Pass) {
 	}
 	if !strings.HasPrefix(file.Relative, "tests/") {
 		if classes := facts.Unimported(p)[file.Path]; len(classes) > 0 {
+			imports := facts.ImportOf(p, file.Path)
 			p.ReportLine(classes[0].Lines.First, "no __init__.py imports this file, so Odoo ignores its models").
 				Remedy("Import it from the __init__.py beside it, and that folder from the addon's.").
-				WarningIf(true).Fix(facts.ImportOf(p, file.Path))
+				WarningIf(true).UnsafeFix(imports.Title, imports.Edits...)
 		}
 	} else if strings.HasPrefix(path.Base(file.Relative), "test_") && unimportedTests(p)[file.Path] > 0 {
 		p.ReportLine(unimportedTests(p)[file.Path],

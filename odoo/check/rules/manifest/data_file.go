@@ -22,7 +22,7 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "A data file does not exist, is of a kind that Odoo cannot load, or is listed twice.",
 	Explanation: "Each entry of `data` and `demo` is the path of an XML, CSV or SQL file, " +
-		"from the addon's folder.\n\n" +
+		"from the addon's folder. Python joins two strings that have no comma between them; the fix adds it.\n\n" +
 		"A file that is listed twice is a warning. Removing the second entry is safe, unless a file between " +
 		"the two changes the same records.",
 	Example: check.Example{
@@ -62,6 +62,7 @@ func checkEntries(p *check.Pass, key string, entries []manifest.Entry) {
 	for i, entry := range entries {
 		earlier, listed := first[entry.Text]
 		switch {
+		case reportMissingComma(p, entry):
 		case !p.Exists(p.Addon.Path(entry.Text)):
 			report := p.ReportLine(entry.Line, "the data file %s does not exist", entry.Text)
 			suggest(p, report, entry.Span, spelling.Closest(entry.Text, loadableFiles(p)))

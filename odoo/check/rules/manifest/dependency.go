@@ -17,7 +17,8 @@ var _ = check.Register(&check.Rule{
 	Summary:  "A dependency does not exist, or cannot be installed.",
 	Explanation: "Each addon in `depends`, and all that those depend on, must be in the addons path and installable. " +
 		"Each addon in a list under `auto_install` must also be in `depends`. Without Odoo's own source in " +
-		"the project, missing addons are not reported.",
+		"the project, missing addons are not reported.\n\n" +
+		"Python joins two strings that have no comma between them. Adding it is safe if each names an addon.",
 	Example: check.Example{
 		File: "__manifest__.py",
 		Bad: `{
@@ -33,7 +34,7 @@ var _ = check.Register(&check.Rule{
 }
 `,
 	},
-	Fix:      check.UnsafeFix,
+	Fix:      check.SafeAndUnsafeFix,
 	Manifest: checkDependencies,
 })
 
@@ -46,7 +47,7 @@ func checkDependencies(p *check.Pass) {
 	}
 	depends := m.Requires(p.Addon.Name)
 	for _, trigger := range m.Triggers {
-		if !slices.Contains(depends, trigger.Text) {
+		if !slices.Contains(depends, trigger.Text) && !reportMissingComma(p, trigger) {
 			report := p.ReportLine(trigger.Line, "auto_install names %s, which is not in depends", trigger.Text).
 				Remedy(correctIt)
 			if p.Graph().Has(trigger.Text) && !facts.DependsOnUs(p, trigger.Text) {
@@ -59,7 +60,9 @@ func checkDependencies(p *check.Pass) {
 
 func checkDependency(p *check.Pass, entry manifest.Entry) {
 	if !p.Graph().Has(entry.Text) {
-		reportUnknown(p, entry)
+		if !reportMissingComma(p, entry) {
+			reportUnknown(p, entry)
+		}
 		return
 	}
 	closure := p.Closure(entry.Text)

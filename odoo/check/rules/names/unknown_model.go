@@ -13,8 +13,9 @@ var _ = check.Register(&check.Rule{
 	Explanation: "In `_inherit`, a relational field, a record, a view or the name of a CSV file, that stops the " +
 		"install. In the body of a method it is a warning, and it is not reported where the code asks first " +
 		"whether the model is there.\n\n" +
-		"If the model is in a file that is never imported, the fix imports that file. Otherwise it guesses " +
-		"the nearest name.",
+		"If the model is in a file that is never imported, the fix imports that file. That is unsafe if " +
+		"an import of it has been commented out, if it overrides a method, or if it has a syntax error or an " +
+		"unknown parent. For any other model, the fix guesses the nearest name.",
 	Example: check.Example{
 		File: "models/extension.py",
 		Bad: `from odoo import fields, models
@@ -48,10 +49,15 @@ func checkModel(p *check.Pass, ref *refs.Reference) {
 	}
 	report := p.Report(ref.Span, "there is no model %s", ref.Name).WarningIf(verdict.Tolerated)
 	if file := facts.UnimportedModels(p)[ref.Name]; file != "" {
-		report.Fix(facts.ImportOf(p, file)).Remedy("It is in " + p.Within(file) +
-			", which is never imported: see to the __init__.py beside it, and to the addon's.")
+		offerImport(p, report, file)
 		return
 	}
 	report.Remedy("Declare it, or add the addon that does to the project and to depends.").
 		Nearest(ref.Name, ref.Span, p.Schema().Models)
+}
+
+// offerImport is for a name that a file declares which is never imported.
+func offerImport(p *check.Pass, report *check.Report, file string) {
+	report.Fix(facts.ImportOf(p, file)).Remedy("It is in " + p.Within(file) +
+		", which is never imported: see to the __init__.py beside it, and to the addon's.")
 }

@@ -21,8 +21,10 @@ var _ = check.Register(&check.Rule{
 	Explanation: "In a record, a menu or a cell of CSV, that stops the install. It is a warning where the id is " +
 		"looked up only when it is used: in Python, in `groups` of a view, and in `t-call`. Ids that the " +
 		"addon's code or SQL may make are not reported.\n\n" +
-		"If the record is in a file that the manifest does not list, the fix lists that file. Otherwise it " +
-		"guesses the nearest id.",
+		"If the record is in a file that the manifest does not list, the fix lists that file. That is unsafe " +
+		"if the manifest mentions the file elsewhere, as in a comment; if the file declares one of the addon's " +
+		"records again; or if it names something that is not there. For the id of a model in a file that is " +
+		"never imported, the fix is that of `unknown-model`. Otherwise it guesses the nearest id.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -51,13 +53,19 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 		return
 	}
 	owner, stray := p.Owner(ref.Name), facts.StraysByID(p)[ref.Name]
+	unimported := facts.UnimportedModelIDs(p)[ref.Name]
 	switch meant := withAnotherPrefix(p, owner, ref.Name); {
+	case unimported != "":
+		offerImport(p, report, unimported)
+	case stray != "" && facts.JoinedFiles(p)[stray] != nil:
+		report.Remedy("It is in " + stray + ", whose entry in the manifest lacks a comma.").
+			Fix(facts.ListingOf(p, stray))
+	case stray != "" && owner == p.Addon:
+		report.Remedy("It is in " + stray + ": list that file in the manifest.").Fix(facts.ListingOf(p, stray))
 	case meant != "" && !standsIn(p, ref, meant):
 		suggestIDs(p, report, ref, meant)
 	case owner == nil:
 		report.Remedy("No addon of the project has that prefix.")
-	case stray != "":
-		report.Remedy("It is in " + stray + ": list that file in the manifest.").Fix(facts.ListingOf(p, stray))
 	default:
 		report.Remedy("Declare it, or correct the name.")
 		near := spelling.Closest(ref.Name, idsOf(p, owner))

@@ -2,7 +2,6 @@ package port
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"oduit-ls/odoo/check"
@@ -18,10 +17,14 @@ var _ = check.Register(&check.Rule{
 	Code:     "dropped-syntax",
 	Severity: check.Error,
 	Summary:  "Something is written as another series of Odoo has it.",
-	Explanation: "In views: `attrs` and `states` from Odoo 17; `<tree>` and the view mode `tree` from 18, and " +
+	Explanation: "In views: `attrs` and `states` from Odoo 17; `<tree>` and the view type `tree` from 18, and " +
 		"`<list>` before; `kanban-box`, and `expand` and `string` on the groups of a search view, from 19. " +
 		"In data files: `<act_window>` and `<report>` from 17. In Python: `@api.multi` and `@api.one`; from " +
 		"19, `odoo.exceptions.Warning`, and `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
+		"The type `tree` is an error in a view's `type`, in an action's `view_mode` and `view_ids`, and in the " +
+		"`mode` of a field that Odoo then seeks such a view for. It is a warning in another `mode`, in " +
+		"`binding_view_types`, and in the `view_mode` and `views` of an action in Python. So is `tree_view_ref` " +
+		"in a context, which Odoo ignores.\n\n" +
 		"Renames and removals have a safe fix. That of `@api.one` is unsafe, since the method must then " +
 		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
 	Example: check.Example{
@@ -48,6 +51,8 @@ var _ = check.Register(&check.Rule{
 	Fix: check.SafeAndUnsafeFix,
 	Python: []check.NodeHook{
 		check.On(checkOldDecorators), check.On(checkWarningImport), check.On(checkSQLConstraints),
+		check.On(checkTreeInDict), check.On(checkTreeInAssignment), check.On(checkTreeInSubscript),
+		check.On(checkTreeInCall),
 	},
 	Element:     checkDataElement,
 	ViewElement: checkViewElement,
@@ -63,17 +68,8 @@ func checkDataElement(p *check.Pass, node *xml.Node) {
 		dropped(p, series.ActionShortcuts, node.TagSpan, "<"+node.Tag+">").
 			Remedy("Write a <record> of the action's model.")
 	}
-	if node.Tag != "field" || node.Parent.Tag != "record" || node.Get("name") != "view_mode" || p.On(series.TreeViews) {
-		return
-	}
-	if !slices.Contains(strings.Split(strings.TrimSpace(node.Text), ","), "tree") {
-		return
-	}
-	report := dropped(p, series.TreeViews, node.TextSpan, "the view type tree").Remedy("Write list.")
-	modes := strings.Split(p.File.Written(node.TextSpan), ",")
-	if slices.Contains(modes, "tree") && !slices.Contains(modes, "list") {
-		modes[slices.Index(modes, "tree")] = "list"
-		report.SafeFix("Write list for tree", fix.Replace(node.TextSpan, strings.Join(modes, ",")))
+	if node.Tag == "field" && node.Parent.Tag == "record" && !p.On(series.TreeViews) {
+		checkTreeInRecord(p, node)
 	}
 }
 
@@ -82,6 +78,9 @@ func checkViewElement(p *check.Pass, element check.ViewElement) {
 		return
 	}
 	checkListTag(p, element)
+	if !p.On(series.TreeViews) {
+		checkTreeInAttributes(p, element)
+	}
 	if !p.On(series.AttrsAndStates) {
 		checkModifier(p, element, "attrs")
 		checkModifier(p, element, "states")

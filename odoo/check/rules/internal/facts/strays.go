@@ -54,9 +54,12 @@ var StraysByID = check.PerAddon(func(p *check.Pass) map[string]string {
 
 var namedAsDemo = lazyregexp.Compile(`(?:^|[/_.-])demo(?:$|[/_.-])`)
 
-// ListingOf is the fix that lists a stray file in the manifest. It is safe unless something shows that the file was
-// left out on purpose, or would not load.
+// ListingOf is the fix that lists a stray file in the manifest. It is for a file that declares what loaded code or
+// data refers to, and is safe unless something shows that the file was left out on purpose, or would not load.
 var ListingOf = check.PerKey(func(p *check.Pass, relative string) edit.Fix {
+	if joined := JoinedFiles(p)[relative]; joined != nil {
+		return joined.Fix
+	}
 	key := "data"
 	if namedAsDemo.MatchString(relative) {
 		key = "demo"

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -38,10 +39,21 @@ var UnimportedModels = check.PerAddon(func(p *check.Pass) map[string]string {
 	return byModel
 })
 
+// UnimportedModelIDs maps the XML ids of those models to the same paths.
+var UnimportedModelIDs = check.PerAddon(func(p *check.Pass) map[string]string {
+	byID := map[string]string{}
+	for model, file := range UnimportedModels(p) {
+		id := scope.ModelID(p.Addon.Name, model)
+		byID[id] = max(byID[id], file)
+	}
+	return byID
+})
+
 var moduleName = lazyregexp.Compile(`^[\pL_][\pL\pN_]*$`)
 
 // ImportOf is the fix that has a file imported: by the __init__.py beside it and, as far as is needed, by those above.
-// It is safe unless something shows that the file was left out on purpose, or would not load.
+// It is for a file of tests, or one that declares what loaded code or data refers to. It is safe unless something
+// shows that the file was left out on purpose, or would not load.
 var ImportOf = check.PerKey(func(p *check.Pass, file string) edit.Fix {
 	relative := p.Within(file)
 	imports := edit.Fix{Title: "Import " + relative, Safe: len(p.Open(file).SyntaxErrors()) == 0 &&
