@@ -18,6 +18,9 @@ type Project struct {
 	*index.Snapshot
 	// Release is Odoo's version as a manifest's starts with it, such as 19.0. It is empty if that is not known.
 	Release string
+	// PythonMinor is the 11 of the Python 3.11 that runs Odoo, and OldestPythonMinor that of the oldest one that
+	// Odoo's source allows. Each is 0 if it is not known.
+	PythonMinor, OldestPythonMinor int
 	// CoreRoots are the folders of the addons that come with Odoo.
 	CoreRoots []string
 	// HintAt words what may be meant by the name of an addon that is not there.

@@ -50,6 +50,7 @@ func Load(request Request) (*Project, error) {
 	l.findPrograms()
 	l.findInstalled()
 	l.findVersion()
+	l.findPythonVersions()
 	l.orderAddonRoots()
 	if err := l.readDatabase(); err != nil {
 		return nil, err

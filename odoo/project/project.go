@@ -48,6 +48,9 @@ type Project struct {
 	OdooConf string // the odoo.conf to start Odoo with, if any
 	// These are empty if no such file was found; Options has what was asked for.
 	Python, OdooBin, CoverageBin string
+	// PythonMinor is the 11 of the Python 3.11 that runs Odoo, and OldestPythonMinor that of the oldest one that
+	// Odoo's source allows. Each is 0 if no file tells it.
+	PythonMinor, OldestPythonMinor int
 
 	Series  int    // such as 19; 0 if unknown
 	Version string // such as 19.0 or saas~18.2; empty if unknown

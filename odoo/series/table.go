@@ -102,6 +102,10 @@ var (
 
 // Running Odoo.
 var (
+	// NeedsPython37 holds where Odoo refuses a Python before 3.7. Earlier, it ran on 3.6.
+	NeedsPython37 = Since(15)
+	// NeedsPython310 holds where Odoo refuses a Python before 3.10.
+	NeedsPython310 = Since(17)
 	// InstallUpdatesInstalled holds where --init of an installed addon updates it and its dependents.
 	InstallUpdatesInstalled = Until(18)
 	// DemoOnlyOnRequest holds where demo data needs --with-demo, and --without-demo takes a boolean.

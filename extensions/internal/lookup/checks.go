@@ -6,6 +6,7 @@ import "oduit-ls/odoo/check"
 func (s *Source) ForChecks() check.Project {
 	project := check.Project{
 		Snapshot: s.Snapshot, Release: s.Config.Version, CoreRoots: s.Config.CoreRoots, HintAt: s.HintAt,
+		PythonMinor: s.Config.PythonMinor, OldestPythonMinor: s.Config.OldestPythonMinor,
 	}
 	if s.draft != nil {
 		project.ReadSaved = s.draft.ReadSaved

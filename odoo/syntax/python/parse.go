@@ -43,15 +43,20 @@ type parser struct {
 	depth    int // of the node that is being read
 	deepest  int // the depth of the deepest node in the chain that is being read
 	brackets int
+	fields   int // how many fields of f-strings have their expression open
+
+	lastBareTuple *ast.Tuple // the last tuple without brackets that was read
 
 	failed   bool // whether the line has its error
 	errors   []Error
 	comments []text.Span
+	newer    []ast.FormUse
 }
 
-// Parse reads a file of Python 3.7 to 3.14, and accepts what any of them would. It always returns a tree, which holds
-// what could be read of a broken statement too. There is at most one error for each statement, and after 50 the rest
-// of the file is not read. For the errors that Python finds only after parsing, see CompileErrors.
+// Parse reads a file of Python 3.7 to 3.14, and accepts what any of them would; Module.Newer lists what some lack.
+// It always returns a tree, which holds what could be read of a broken statement too. There is at most one error for
+// each statement, and after 50 the rest of the file is not read. For the errors that Python finds only after parsing,
+// see CompileErrors.
 func Parse(src []byte) (*ast.Module, []Error) {
 	p := newParser(src)
 	p.lines = newSplitter(src)
@@ -62,7 +67,7 @@ func Parse(src []byte) (*ast.Module, []Error) {
 		p.failed = false
 		p.lexGap(len(src))
 	}
-	module.Span, module.Comments = span(0, len(src)), p.comments
+	module.Span, module.Comments, module.Newer = span(0, len(src)), p.comments, p.newer
 	return module, p.sortedErrors()
 }
 

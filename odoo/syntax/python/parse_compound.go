@@ -2,6 +2,7 @@ package python
 
 import (
 	"fmt"
+	"slices"
 
 	"oduit-ls/odoo/syntax/python/ast"
 )
@@ -61,7 +62,7 @@ func (p *parser) compound() ast.Stmt {
 func (p *parser) decorated(body []ast.Stmt) []ast.Stmt {
 	var decorators []ast.Expr
 	for level := p.marginOf(&p.line); p.take("@"); p.readLine() {
-		decorators = append(decorators, p.namedExpression())
+		decorators = append(decorators, p.decorator())
 		if !p.atEnd() {
 			p.unexpected()
 		}
@@ -150,6 +151,7 @@ func (p *parser) forLoop() ast.Stmt {
 	n.Target = p.loopTarget()
 	p.expect("in")
 	n.Iter = p.starExpressions()
+	p.noteBareStar(ast.StarInIterable, n.Iter)
 	n.Body = p.block()
 	n.OrElse = p.optionalBlock(level, "else")
 	n.Span = p.from(start)
@@ -172,6 +174,10 @@ func (p *parser) with() ast.Stmt {
 	p.advance()
 	if p.bracketsHoldWithItems() {
 		p.items(")", func() { n.Items = append(n.Items, p.withItem()) })
+		// Without an as, an older Python reads the brackets as those of an expression.
+		if slices.ContainsFunc(n.Items, func(item *ast.WithItem) bool { return item.Target != nil }) {
+			p.note(ast.BracketedWith, p.from(start))
+		}
 	} else {
 		for more := true; more; more = p.take(",") {
 			n.Items = append(n.Items, p.withItem())
@@ -235,6 +241,7 @@ func (p *parser) try() ast.Stmt {
 	if hasFinally {
 		p.advance()
 		n.Final = p.block()
+		p.noteContinues(n.Final)
 	}
 	if len(n.Handlers) == 0 && n.OrElse != nil {
 		p.report(Error{keyword.span(), "the try has an else but no except", "Add an except before the else."})
@@ -248,11 +255,15 @@ func (p *parser) try() ast.Stmt {
 func (p *parser) handler() *ast.ExceptHandler {
 	start, n := p.token.start, &ast.ExceptHandler{}
 	p.advance()
+	if p.at("*") {
+		p.note(ast.ExceptStar, span(start, p.token.end))
+	}
 	if p.take("*") || !p.at(":") && !p.atEnd() {
 		first := p.token.start
 		n.Type = p.expression()
 		if p.at(",") {
 			n.Type = p.restOfTuple(first, n.Type, p.expression)
+			p.newer = append(p.newer, ast.FormUse{Form: ast.BareExceptions, Span: n.Type.Where(), Node: n.Type})
 			if p.at("as") {
 				p.fail(n.Type.Where(), "several exceptions before as must be in brackets", "Put them in brackets.")
 			}

@@ -117,6 +117,7 @@ func (p *parser) dictOrSetItem(d *display) {
 	case len(d.keys) > 0:
 		d.keys, d.values = append(d.keys, first), append(d.values, p.missingValue(first))
 	default:
+		p.noteBareWalrus(ast.WalrusInSet, first, start)
 		d.add(p, start, ast.SetComp, nil, first)
 	}
 }

@@ -32,6 +32,7 @@ func (p *parser) restOfTuple(start int, first ast.Expr, element func() ast.Expr)
 	for p.take(",") && p.atExpression() {
 		n.Elts = append(n.Elts, element())
 	}
+	p.lastBareTuple = n
 	n.Span = p.from(start)
 	return n
 }
@@ -53,6 +54,7 @@ func (p *parser) yield() ast.Expr {
 		n.Value = p.expression()
 	} else if p.atExpression() {
 		n.Value = p.starExpressions()
+		p.noteBareStar(ast.StarInResult, n.Value)
 	}
 	n.Span = p.from(start)
 	return n
@@ -96,6 +98,7 @@ func (p *parser) namedExpression() ast.Expr {
 	}
 	start := p.token.start
 	n := &ast.NamedExpr{Target: p.name()}
+	p.note(ast.Walrus, p.token.span())
 	p.advance()
 	n.Value = p.expression()
 	n.Span = p.from(start)

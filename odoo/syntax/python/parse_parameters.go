@@ -48,6 +48,7 @@ func (p *parser) parameter(s *signature) {
 			return
 		}
 		s.slash = true
+		p.note(ast.PositionalOnlySlash, first)
 		for _, arg := range s.args {
 			arg.Kind = ast.PositionalOnly
 		}
@@ -84,6 +85,9 @@ func (p *parser) namedParameter(s *signature, kind ast.ArgKind) *ast.Arg {
 	if s.annotated && p.take(":") {
 		if kind == ast.VarArg {
 			arg.Annotation = p.starExpression()
+			if isStarred(arg.Annotation) {
+				p.note(ast.StarInAnnotation, arg.Annotation.Where())
+			}
 		} else {
 			arg.Annotation = p.expression()
 		}
@@ -108,6 +112,7 @@ func (p *parser) typeParameters() (parameters []*ast.TypeParam) {
 	if p.items("]", func() { parameters = append(parameters, p.typeParameter()) }); len(parameters) == 0 {
 		p.fail(p.from(start), "the list of type parameters is empty", "Remove the square brackets.")
 	}
+	p.note(ast.TypeParameters, p.from(start))
 	return parameters
 }
 
@@ -127,6 +132,7 @@ func (p *parser) typeParameter() *ast.TypeParam {
 		} else {
 			n.Default = p.expression()
 		}
+		p.note(ast.TypeParameterDefault, p.from(start))
 	}
 	n.Span = p.from(start)
 	return n

@@ -17,6 +17,7 @@ func (p *parser) startsMatch() bool {
 }
 
 func (p *parser) match() ast.Stmt {
+	p.note(ast.MatchStatement, p.token.span())
 	start := p.token.start
 	p.advance()
 	n := &ast.Match{Subject: p.tupleOf(p.starNamedExpression)}

@@ -164,6 +164,7 @@ func (p *parser) arguments(isCall bool) (args []ast.Expr, keywords []*ast.Keywor
 		default:
 			value := p.namedExpression()
 			if p.atGenerator() {
+				p.noteBareWalrus(ast.WalrusInGenerator, value, start)
 				generator = p.comprehension(start, ast.GeneratorExp, nil, value)
 				value = generator
 			}
@@ -213,9 +214,13 @@ func (p *parser) slices() ast.Expr {
 
 func (p *parser) slice() ast.Expr {
 	if p.at("*") {
-		return p.starred(p.expression)
+		value := p.starred(p.expression)
+		p.note(ast.StarInSubscript, value.Where())
+		return value
 	} else if p.atNamedExpression() {
-		return p.namedExpression()
+		value := p.namedExpression()
+		p.note(ast.WalrusInSubscript, value.Where())
+		return value
 	}
 	start := p.token.start
 	var lower ast.Expr

@@ -42,6 +42,7 @@ func (p *parser) simpleStatement() ast.Stmt {
 		n := &ast.Return{}
 		if !p.atStatementEnd() {
 			n.Value = p.starExpressions()
+			p.noteBareStar(ast.StarInResult, n.Value)
 		}
 		n.Span = p.from(start)
 		return n
@@ -96,7 +97,11 @@ func (p *parser) assignmentOrExpression() ast.Stmt {
 		p.checkSingleTarget(first)
 		n := &ast.AnnAssign{Target: first, Annotation: p.expression()}
 		if p.take("=") {
+			yields := p.at("yield")
 			n.Value = p.yieldOrExpressions()
+			if yields || p.isBareTuple(n.Value) {
+				p.note(ast.BareAnnotatedValue, n.Value.Where())
+			}
 		}
 		n.Span = p.from(start)
 		return n
@@ -105,6 +110,7 @@ func (p *parser) assignmentOrExpression() ast.Stmt {
 		n := &ast.AugAssign{Target: first, Op: strings.TrimSuffix(p.token.text, "=")}
 		p.advance()
 		n.Value = p.yieldOrExpressions()
+		p.noteBareStar(ast.StarInAugmented, n.Value)
 		n.Span = p.from(start)
 		return n
 	}
@@ -160,6 +166,7 @@ func (p *parser) loopTarget() ast.Expr {
 }
 
 func (p *parser) typeAlias() ast.Stmt {
+	p.note(ast.TypeStatement, p.token.span())
 	start := p.token.start
 	p.advance()
 	n := &ast.TypeAlias{Name: p.name(), TypeParams: p.typeParameters()}

@@ -94,6 +94,9 @@ func (p *parser) strings() ast.Expr {
 	p.closeText(&b)
 	n := &ast.JoinedStr{Template: family == templateFamily, Values: b.values}
 	n.Span = p.from(start)
+	if n.Template {
+		p.note(ast.TemplateString, n.Span)
+	}
 	return n
 }
 
@@ -192,6 +195,7 @@ func (p *parser) field(b *stringBuilder, start, end int, style ast.Style, specDe
 	n.Value, at = p.fieldExpression(start+1, end)
 	showsSource := byteAt(src, at) == '='
 	if showsSource {
+		p.note(ast.FieldWithEquals, span(start+1, at+1))
 		at = tokenAt(src, at+1).start
 		b.addText(span(start+1, at), span(start+1, at), ast.Raw)
 	}
@@ -204,7 +208,11 @@ func (p *parser) field(b *stringBuilder, start, end int, style ast.Style, specDe
 			p.fail(span(at, letters), "a conversion is !r, !s or !a", "Write one of these, or remove the !.")
 		}
 		at = tokenAt(src, letters).start
+		if at > letters {
+			p.note(ast.BlankAfterConversion, span(letters, at))
+		}
 	}
+	p.noteFieldText(n, span(start+1, at), showsSource)
 	if byteAt(src, at) == ':' {
 		var spec stringBuilder
 		colon := at
@@ -222,6 +230,9 @@ func (p *parser) field(b *stringBuilder, start, end int, style ast.Style, specDe
 			"Close it, or write {{ for a brace.")
 	}
 	n.Span, b.values = span(start, at), append(b.values, n)
+	if specDepth == maxSpecDepth {
+		p.note(ast.DeepFormatSpec, n.Span)
+	}
 	return at
 }
 
@@ -248,10 +259,15 @@ func (p *parser) fieldExpression(start, end int) (ast.Expr, int) {
 	}
 	p.startTokens(append(tokens, lexeme{token: token{endToken, t.start, t.start}}))
 	p.brackets++
+	p.fields++
 	value := p.yieldOrExpressions()
+	p.fields--
 	p.brackets--
 	if !p.atEnd() {
 		p.unexpected()
+	}
+	if len(p.comments) > comments {
+		p.note(ast.CommentInField, p.comments[comments])
 	}
 	// A comment in a field is a part of its string, not of the file's list.
 	p.comments = p.comments[:comments]

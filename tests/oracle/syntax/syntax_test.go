@@ -80,6 +80,8 @@ func compare(t *testing.T, oracle *cpython, src []byte) outcome {
 			o.validity = fmt.Sprintf("CompileErrors says %v, and compile %q", errors, o.CompileError)
 		} else if problems := python.Scan(src).Problems; len(problems) > 0 && len(errors) == 0 {
 			o.validity = fmt.Sprintf("Scan says %v of a valid text", problems)
+		} else if form := newestForm(module); form != nil && form.Since > oracle.Minor && len(errors) == 0 {
+			o.validity = fmt.Sprintf("Python 3.%d takes %s", oracle.Minor, form.Name)
 		}
 	}
 	return o

@@ -15,6 +15,11 @@ var _ = check.Register(&check.Rule{
 		"the header, a separator other than the comma, a column without a name, blanks around a name, or a " +
 		"row that lacks cells. In all three: an encoding that Odoo does not read, or a character that is " +
 		"not allowed.\n\n" +
+		"Syntax that is too new for the project's Python is an error. The version comes from the interpreter's " +
+		"`pyvenv.cfg`, or from a name such as `python3.11` that it or its link has. It is not known if Odoo " +
+		"runs in a container or through a command prefix, or if the interpreter was only found in your " +
+		"environment. Then syntax that the oldest Python of your Odoo lacks is a warning. `except A, e:` is " +
+		"an error unless the Python is known to be 3.14 or later.\n\n" +
 		"The records of a data file that cannot be read are not checked. A row with surplus cells is a " +
 		"warning, since Odoo drops them.",
 	Example: check.Example{

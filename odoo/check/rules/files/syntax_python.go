@@ -31,6 +31,7 @@ func checkCode(p *check.Pass) {
 	faults := p.File.SyntaxErrors()
 	if len(faults) == 0 {
 		faults = python.CompileErrors(p.File.Python())
+		checkNewerForms(p)
 	}
 	for i, fault := range faults {
 		mended := mendCharacters(p, fault.Span)

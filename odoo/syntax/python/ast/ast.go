@@ -56,4 +56,6 @@ type Module struct {
 	Body []Stmt
 	// Comments are in the order of the file, each from its "#" to the end of its line.
 	Comments []text.Span
+	// Newer lists the syntax that Python 3.7 does not have. In a file with errors, it is a guess.
+	Newer []FormUse
 }
