@@ -63,8 +63,8 @@ func TestImportsPointDownTheLayers(t *testing.T) {
 var flow = [][]string{
 	{"support", "series"},
 	{"text"},
-	{"syntax", "edit", "i18n", "scaffold"},
-	{"project"},
+	{"syntax", "i18n", "scaffold"},
+	{"project", "edit"},
 	{"index"},
 	{"loaded", "runlog"},
 	{"refs"},
