@@ -137,6 +137,10 @@ func compareAll(t *testing.T, project *drive.Project, commands []string, own, bo
 	})
 	for i, words := range commands {
 		t.Run(words, func(t *testing.T) {
+			// oduit takes over 20 s for each of these.
+			if words == "find-model-extensions res.partner" || words == "check-model-exists sale.order" {
+				bed.OnlyIfThorough(t)
+			}
 			t.Parallel()
 			p := project.For(t)
 			command := strings.Fields(words)[0]

@@ -97,8 +97,11 @@ func TestARenamedModelTakesItsCronAlong(t *testing.T) {
 	}
 }
 
-// randomChapter is the same for CI, on an addon that is installed already.
-var randomChapter = chapter{"a few random edits", func(s *site) { s.tryRandomEdits([]string{"shop"}, 2) }}
+// randomChapter is the same on an addon that is installed already.
+var randomChapter = chapter{"a few random edits", func(s *site) {
+	bed.OnlyIfThorough(s.T)
+	s.tryRandomEdits([]string{"shop"}, 2)
+}}
 
 func forAddons(sql string, addons []string) string {
 	return strings.ReplaceAll(sql, "ADDONS", "'"+strings.Join(addons, "', '")+"'")

@@ -117,6 +117,10 @@ func TestTheLoopOnOdoo19(t *testing.T) {
 	t.Parallel()
 	for name, open := range faces {
 		t.Run(name, func(t *testing.T) {
+			// The loop on Odoo 14 and the tests of the editors run updates on the other faces.
+			if name != "MCP" {
+				bed.OnlyIfThorough(t)
+			}
 			s := emptySite(t, bed.Odoo(t), false, beforeEmail3)
 			addEmail3(s, open(s))
 		})

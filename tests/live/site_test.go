@@ -122,6 +122,10 @@ func newSite(t *testing.T, odoo bed.OdooTree, contained bool) *site {
 // emptySite has none of the archive's addons installed.
 func emptySite(t *testing.T, odoo bed.OdooTree, contained bool, archive string, addons ...string) *site {
 	s := &site{Project: drive.New(t, archive).WithOdoo(odoo), odoo: odoo, cluster: bed.Postgres(t), contained: contained}
+	// With the race detector, reading all of Odoo for each call takes longer than CI has.
+	if !bed.Thorough() {
+		s.Quick()
+	}
 	s.database = s.cluster.OdooDatabase(t, odoo, addons...)
 	s.Setenv("PATH=" + s.cluster.BinDir + ":" + os.Getenv("PATH"))
 	if contained {

@@ -48,6 +48,7 @@ func TestOdoo14(t *testing.T) {
 }
 
 func TestThirdPartyAddons(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	for name, tree := range map[string]func(testing.TB) bed.OdooTree{"14": bed.Odoo14, "19": bed.Odoo} {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,12 @@ from odoo.exceptions import AccessError
 
 env = globals()["env"]
 
+if not env.ref("base.user_demo", raise_if_not_found=False):
+    # Without demo data there is nobody between the administrator and the public.
+    env["res.users"].create({"name": "Employee", "login": "employee"})
+    env.ref("base.template_portal_user_id").copy({"login": "customer", "active": True})
+    env.cr.commit()
+
 
 def combined_views():
     found = {}

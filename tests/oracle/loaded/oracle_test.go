@@ -58,11 +58,13 @@ func TestAgainstOdoo14(t *testing.T) {
 }
 
 func againstOdoo(t *testing.T, odoo bed.OdooTree, series int) {
-	addons := []string{"mail"}
-	if bed.Thorough() {
-		addons = append(addons, "crm", "sale_management", "stock", "account", "hr", "project")
-	}
-	s := newSite(t, odoo, func(c *bed.Cluster) string { return c.DemoDatabase(t, odoo, addons...) })
+	s := newSite(t, odoo, func(c *bed.Cluster) string {
+		if bed.Thorough() {
+			return c.DemoDatabase(t, odoo, "mail", "crm", "sale_management", "stock", "account", "hr", "project")
+		}
+		// Other tests need this database too, so it is installed only once.
+		return c.OdooDatabase(t, odoo, "mail")
+	})
 	odoos, editor := s.askOdoo(), s.Editor()
 	t.Logf("%d modules", len(odoos.Modules))
 	editor.Operate("dbDrift", object{}).Want("data.in_sync = true", "data.reasons = []", "data.not_compared = []", "meta.sources lacks registry")

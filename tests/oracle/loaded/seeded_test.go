@@ -161,13 +161,25 @@ func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {
 				addons = append(addons, filepath.Base(filepath.Dir(manifest)))
 			}
 		}
+		all, want := len(addons), realFaults[odoo.Series]
+		if !bed.Thorough() {
+			// CI takes every eighth addon.
+			var sample []string
+			for some := range slices.Chunk(addons, 8) {
+				sample = append(sample, some[0])
+			}
+			addons, want = sample, slices.DeleteFunc(slices.Clone(want), func(fault string) bool {
+				addon, _, _ := strings.Cut(fault, "/")
+				return !slices.Contains(sample, addon)
+			})
+		}
 		report := p.Agent("check-addon " + strings.Join(addons, ","))
 		for _, problem := range report.Get("data.problems").Items()[:report.Get("data.error_count").Int()] {
 			_, file, _ := strings.Cut(problem.Get("path").String(), "odoo/addons/")
 			errors = append(errors, fmt.Sprintf("%s:%d %s", file, problem.Get("line").Int(), problem.Get("message")))
 		}
 		t.Logf("Odoo %s: %d addons, %s warnings", odoo.Series, len(addons), report.Get("data.warning_count"))
-		if slices.Sort(errors); len(addons) < 350 || !slices.Equal(errors, realFaults[odoo.Series]) {
+		if slices.Sort(errors); all < 350 || !slices.Equal(errors, want) {
 			t.Errorf("Odoo %s has these errors:\n%s", odoo.Series, strings.Join(errors, "\n"))
 		}
 	}
