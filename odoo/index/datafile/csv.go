@@ -20,7 +20,7 @@ const (
 // ScanCSV reads a CSV data file.
 func ScanCSV(filename string, src []byte) *File {
 	model, lines := ModelOfCSV(filename), text.NewMapper(src)
-	file := &File{}
+	file := &File{Records: recordLists.Borrow()}
 	report := func(line int, message, remedy string) {
 		if len(file.Problems) < maxProblems {
 			file.Problems = append(file.Problems, text.Problem{Line: line, Message: message, Remedy: remedy})
@@ -70,6 +70,7 @@ func ScanCSV(filename string, src []byte) *File {
 			})
 		}
 	}
+	file.Records = recordLists.Keep(file.Records)
 	return file
 }
 

@@ -2,14 +2,16 @@ package datafile
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/support/scratch"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
+
+var recordLists scratch.Pool[Record]
 
 const viewModel = "ir.ui.view"
 
@@ -34,7 +36,7 @@ func ScanXML(src []byte) *File {
 	d := readDocument(src)
 	defer d.release()
 	lines := text.NewMapper(src)
-	file := &File{Problems: d.Problems(lines)}
+	file := &File{Records: recordLists.Borrow(), Problems: d.Problems(lines)}
 	// What elements hand down to their children, by index.
 	noUpdate := map[int32]bool{}
 	views := map[int32]*View{}
@@ -70,7 +72,7 @@ func ScanXML(src []byte) *File {
 		}
 		view.Mode = cmp.Or(view.Mode, ModePrimary)
 	}
-	file.Records = slices.Clip(file.Records)
+	file.Records = recordLists.Keep(file.Records)
 	return file
 }
 

@@ -4,7 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"oduit-ls/odoo/support/scratch"
 	"oduit-ls/odoo/text"
+)
+
+var (
+	assignmentLists scratch.Pool[Assignment]
+	functionLists   scratch.Pool[Function]
 )
 
 type scanner struct {
@@ -16,6 +22,8 @@ type scanner struct {
 	line line // the next to be read
 	more bool
 	last line // the latest that was read
+
+	assigned []Assignment // of the line being read; its array serves the next line too
 
 	bodyIndent int // of the class being read
 }
@@ -181,6 +189,7 @@ func (s *scanner) class(l line, outer *Class, decorators []Value, depth int) {
 		s.skipBlock(l.indent)
 		return
 	}
+	class.Assignments, class.Methods = assignmentLists.Borrow(), functionLists.Borrow()
 	s.statements(l, l.colon+1, class)
 	if first := s.line; s.deeperThan(l.indent) {
 		start := first.start
@@ -195,6 +204,7 @@ func (s *scanner) class(l line, outer *Class, decorators []Value, depth int) {
 	}
 	s.block(l.indent, class, depth+1)
 	s.bodyIndent = outerIndent
+	class.Assignments, class.Methods = assignmentLists.Keep(class.Assignments), functionLists.Keep(class.Methods)
 	class.Lines = Lines{l.lines.First, s.last.lines.Last}
 	s.file.Classes = append(s.file.Classes, class)
 }

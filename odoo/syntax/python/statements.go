@@ -10,7 +10,8 @@ var (
 // statements reads the simple statements of l from start on.
 func (s *scanner) statements(l line, start int, class *Class) {
 	var imports []Import
-	var assignments []Assignment
+	assignments := s.assigned[:0]
+	defer func() { s.assigned = assignments }()
 	if !s.parse(l, start, l.end, func(p *valueParser) {
 		for !p.atEnd() {
 			switch {
