@@ -65,6 +65,7 @@ func (s *site) files() map[string][sha256.Size]byte {
 }
 
 func TestWhatClaimsToBeReadOnlyChangesNothing(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	odoo := bed.Odoo(t)
 	s := newSite(t, odoo, "mail")

@@ -270,6 +270,7 @@ func runAuthoring(t *testing.T, odoo bed.OdooTree, contained bool) {
 }
 
 func TestAuthoringOnOdoo19(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	runAuthoring(t, bed.Odoo(t), false)
 }

@@ -107,6 +107,7 @@ func watchArguments(t *testing.T) {
 }
 
 func TestTheManualsCommandsWorkAndShowNoPassword(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	p := guardedLibrary(t)
 	watchArguments(t)

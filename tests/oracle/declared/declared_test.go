@@ -43,6 +43,7 @@ func TestOdoo19(t *testing.T) {
 }
 
 func TestOdoo14(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	agreesFully(t, bed.Odoo14(t), 360, runTime14())
 }

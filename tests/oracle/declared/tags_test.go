@@ -10,6 +10,7 @@ import (
 )
 
 func TestTagsSelectTheTestsThatOdooLoads(t *testing.T) {
+	bed.OnlyIfThorough(t)
 	t.Parallel()
 	addons := strings.Fields("account crm hr mail mrp project purchase sale sale_stock stock website")
 	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
