@@ -250,15 +250,9 @@ var runs = []chapter{
 
 func TestRunsOnOdoo19(t *testing.T) {
 	t.Parallel()
-	emptySite(t, bed.Odoo(t), false, zoo).runAll(t, runs)
-}
-
-// Jobs are where goroutines meet, so these always have the race detector.
-func TestJobsOnOdoo19(t *testing.T) {
-	t.Parallel()
 	s := emptySite(t, bed.Odoo(t), false, zoo)
-	s.Binary = bed.Binary(t)
-	s.runAll(t, jobs)
+	s.Binary = bed.Binary(t) // Jobs are where goroutines meet, so these keep the race detector.
+	s.runAll(t, append(runs, jobs...))
 }
 
 func TestRunsOnOdoo14ThroughAPrefix(t *testing.T) {
