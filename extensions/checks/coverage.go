@@ -88,7 +88,7 @@ func (c *coverage) noteLeftOut(chosen *choice) (problems []check.Problem) {
 		c.note("not-an-addon", "what Odoo does not take for an addon, since "+passed.Why, passed.Path)
 		if passed.Misspelt {
 			problems = append(problems, check.Problem{
-				Code: "manifest-name", Severity: check.Error, Path: passed.Path, Line: 1,
+				Code: "manifest-name", Severity: check.Error, Stops: check.StopsInstall, Path: passed.Path, Line: 1,
 				Message: "Odoo does not find this addon: " + passed.Why, Remedy: "Rename the file.",
 			})
 		}

@@ -1,5 +1,7 @@
 package check
 
+import "oduit-ls/odoo/index"
+
 // memo holds what has been worked out for an addon or for a file.
 type memo map[any]any
 
@@ -26,6 +28,27 @@ func PerAddon[T any](work func(*Pass) T) func(*Pass) T {
 func PerFile[T any](work func(*Pass) T) func(*Pass) T {
 	key := new(int)
 	return func(p *Pass) T { return remember(&p.File.memo, key, func() T { return work(p) }) }
+}
+
+// PerProject is PerAddon for a fact that is the same for every addon. It is shared by all checks of one snapshot, which
+// may run at the same time, so the result must not be changed.
+func PerProject[T any](work func(*index.Snapshot) T) func(*Pass) T {
+	fact := index.PerSnapshot(work)
+	return func(p *Pass) T { return fact(p.Snapshot) }
+}
+
+// FromOdoo makes a fact about one of Odoo's own files, given by its path in the package odoo, such as tools/convert.py.
+// The first of the paths that exists is read. The fact is nil if none does, and must not be changed.
+func FromOdoo[T any](scan func(src []byte) *T, paths ...string) func(*Pass) *T {
+	read := index.Derived(scan)
+	return PerProject(func(snapshot *index.Snapshot) *T {
+		for _, path := range paths {
+			if fact := read(snapshot, snapshot.OdooPath(path)); fact != nil {
+				return fact
+			}
+		}
+		return nil
+	})
 }
 
 // PerKey is PerAddon for a fact about each of many things, such as models.

@@ -11,10 +11,17 @@ const (
 	Warning = "warning"
 )
 
+// What an error stops.
+const (
+	StopsInstall = "install"
+	StopsUse     = "use"
+)
+
 // Problem is one finding.
 type Problem struct {
 	Code     string `json:"code"`
 	Severity string `json:"severity" jsonschema:"error or warning."`
+	Stops    string `json:"stops,omitzero" jsonschema:"For an error: install if Odoo refuses the addon, use if it installs it and fails at the first use of the thing."`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
 	Column   int    `json:"column,omitzero" jsonschema:"In code points, from 1."`

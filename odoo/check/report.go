@@ -31,6 +31,9 @@ func (p *Pass) ReportLine(line int, format string, args ...any) *Report {
 func (p *Pass) add(problem Problem) *Report {
 	file := p.File
 	problem.Code, problem.Severity, problem.Path = p.rule.Code, p.rule.Severity, file.Path
+	if problem.Severity == Error {
+		problem.Stops = StopsInstall
+	}
 	report := &Report{problem: problem, dropped: file.full()}
 	if report.dropped {
 		return report
@@ -54,7 +57,18 @@ func (r *Report) Remedy(sentences string) *Report {
 // WarningIf makes the problem a warning where Odoo puts up with it.
 func (r *Report) WarningIf(tolerated bool) *Report {
 	if tolerated {
-		r.problem.Severity = Warning
+		r.problem.Severity, r.problem.Stops = Warning, ""
+	}
+	return r
+}
+
+// OnUse marks an error with which Odoo installs the addon, and fails when the thing is first used.
+func (r *Report) OnUse() *Report { return r.OnUseIf(true) }
+
+// OnUseIf is OnUse for an error that stops the install in some places or series, and not in others.
+func (r *Report) OnUseIf(installs bool) *Report {
+	if installs && r.problem.Severity == Error {
+		r.problem.Stops = StopsUse
 	}
 	return r
 }

@@ -13,6 +13,16 @@ var coreFiles = []string{"models.py", "orm/models.py", "orm/models_transient.py"
 // the project has no Odoo.
 func (s *Snapshot) Core(name string) PlacedClass { return s.core()[name] }
 
+// OdooPath gives the place of a file in Odoo's own package, such as tools/convert.py. It is empty if the project has
+// no Odoo.
+func (s *Snapshot) OdooPath(relative string) string {
+	base := s.Addon("base")
+	if base == nil {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(filepath.Dir(base.Real)), filepath.FromSlash(relative))
+}
+
 func (s *Snapshot) readCore() map[string]PlacedClass {
 	base := s.Addon("base")
 	if base == nil {

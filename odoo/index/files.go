@@ -59,6 +59,11 @@ type cachedFile struct {
 	facts    any
 }
 
+// isOf reports whether the file still has the stamp with which it was read.
+func (c cachedFile) isOf(info fs.FileInfo) bool {
+	return c.size == info.Size() && c.modified.Equal(info.ModTime())
+}
+
 func (c *fileCache) forget(path string) { c.entries.Delete(path) }
 
 // factsOf scans one of an addon's files, in the editor's text if there is one.
@@ -73,7 +78,7 @@ func factsOf[T any](a *Addon, relative string, scan func(src []byte) *T) (*T, er
 	}
 	if entry, found := a.index.files.entries.Load(path); found {
 		cached := entry.(cachedFile)
-		if facts, same := cached.facts.(*T); same && cached.size == info.Size() && cached.modified.Equal(info.ModTime()) {
+		if facts, same := cached.facts.(*T); same && cached.isOf(info) {
 			return facts, nil
 		}
 	}

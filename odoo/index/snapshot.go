@@ -26,6 +26,7 @@ type Snapshot struct {
 	registry func() *Registry
 	views    func() *Views
 	core     func() map[string]PlacedClass
+	facts    sync.Map // those of PerSnapshot
 }
 
 func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapshot {

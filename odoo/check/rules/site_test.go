@@ -40,9 +40,22 @@ func archived(t testing.TB, path string) []txtar.File {
 	return archive.Files
 }
 
-// standInAddons unpacks a tiny stand-in for Odoo, and returns the folder of its addons.
+// standInAddons unpacks a tiny stand-in for Odoo, and returns the folder of its addons. The stand-in is odoo.txtar and
+// one odoo_TOPIC.txtar for each topic. Where several of them have a file, their parts follow each other.
 func standInAddons(t testing.TB) string {
-	return filepath.Join(unpack(t, archived(t, "testdata/standin/odoo.txtar")), "odoo", "addons")
+	archives, err := filepath.Glob("testdata/standin/odoo*.txtar")
+	must(t, err)
+	var files []txtar.File
+	for _, archive := range archives {
+		for _, part := range archived(t, archive) {
+			if at := slices.IndexFunc(files, func(file txtar.File) bool { return file.Name == part.Name }); at >= 0 {
+				files[at].Data = slices.Concat(files[at].Data, part.Data)
+			} else {
+				files = append(files, part)
+			}
+		}
+	}
+	return filepath.Join(unpack(t, files), "odoo", "addons")
 }
 
 // site is some addons on disk beside the stand-in.
@@ -106,8 +119,11 @@ func (s *site) describe(problems []check.Problem) string {
 		if problem.Column > 0 {
 			place += fmt.Sprint(":", problem.Column)
 		}
-		fmt.Fprintf(&lines, "%s: %s %s: %s\n\t%s\n", place, problem.Severity, problem.Code, problem.Message,
-			problem.Remedy)
+		severity := problem.Severity
+		if problem.Stops == check.StopsUse {
+			severity += " on use"
+		}
+		fmt.Fprintf(&lines, "%s: %s %s: %s\n\t%s\n", place, severity, problem.Code, problem.Message, problem.Remedy)
 		for _, fix := range problem.Fixes {
 			fmt.Fprintf(&lines, "\t%s fix: %s\n", kindOf(fix), fix.Title)
 		}
