@@ -7,9 +7,9 @@ import (
 	_ "oduit-ls/odoo/check/rules/data"
 	_ "oduit-ls/odoo/check/rules/files"
 	_ "oduit-ls/odoo/check/rules/manifest"
+	_ "oduit-ls/odoo/check/rules/model"
 	_ "oduit-ls/odoo/check/rules/names"
 	_ "oduit-ls/odoo/check/rules/port"
-	_ "oduit-ls/odoo/check/rules/python"
 	_ "oduit-ls/odoo/check/rules/view"
 )
 

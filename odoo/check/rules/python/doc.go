@@ -1,2 +1,0 @@
-// Package python holds the rules about the classes of models and the definitions of their fields.
-package python
