@@ -22,6 +22,13 @@ type Field struct {
 	Choices *python.Value
 }
 
+// IsPlain reports whether the definition calls one of Odoo's own classes by its name, and unpacks no arguments.
+func (f *Field) IsPlain() bool {
+	isOdoosOwnClass := f.Call.Text == f.Type || strings.HasSuffix(f.Call.Text, "."+f.Type)
+	mayBeUnpacked := func(argument python.Value) bool { return argument.Keyword == "" && argument.Kind == python.Computed }
+	return isOdoosOwnClass && !slices.ContainsFunc(f.Call.Items, mayBeUnpacked)
+}
+
 // labelPosition is where the types that take other arguments first take the label.
 var labelPosition = map[string]int{"Many2one": 1, "One2many": 2, "Many2many": 4, "Selection": 1, "Reference": 1}
 

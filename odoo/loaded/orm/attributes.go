@@ -18,11 +18,7 @@ func (f *Field) hasDefaults() bool {
 	if f.Delegate != nil || len(f.Definitions) == 0 || f.Attribute("related").Kind != python.Absent {
 		return false
 	}
-	return !slices.ContainsFunc(f.Definitions, func(definition Definition) bool {
-		isOdoosOwnClass := strings.HasSuffix("."+definition.Call.Text, "."+definition.Type)
-		mayBeUnpacked := func(argument python.Value) bool { return argument.Keyword == "" && argument.Kind == python.Computed }
-		return !isOdoosOwnClass || slices.ContainsFunc(definition.Call.Items, mayBeUnpacked)
-	})
+	return f.IsPlain()
 }
 
 // Text is an attribute that is empty by default.

@@ -176,16 +176,13 @@ func (f *Field) followRelated() *Field {
 func (f *Field) Stored() (stored, known bool) {
 	store := f.Attribute("store")
 	_, computed := store.FirstNonLiteral()
-	switch set := func(name string) bool {
-		value := f.Attribute(name)
-		return value.Truthy() || value.Kind == python.Name || value.Kind == python.Computed || value.Kind == python.Call
-	}; {
+	switch {
 	case f.Delegate != nil || len(f.Definitions) == 0:
 		return false, false
 	case store.Kind != python.Absent:
 		return store.Truthy(), !computed
 	default:
-		return !set("compute") && !set("related") && f.Name != "display_name", true
+		return !f.IsGiven("compute") && !f.IsGiven("related") && f.Name != "display_name", true
 	}
 }
 
