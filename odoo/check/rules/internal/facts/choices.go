@@ -1,0 +1,48 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/loaded/orm"
+)
+
+// ChoiceVerdict is what there is to say of one value for a selection.
+type ChoiceVerdict struct {
+	// Fault is Unknown if no addon of the project gives the field the value, and NotADependency if only an addon
+	// outside the dependencies does.
+	Fault    Fault
+	Known    []string // the values that the field has
+	Provider string   // for NotADependency
+}
+
+// Remedy lists the values that the field has, if they are few.
+func (v ChoiceVerdict) Remedy() string {
+	const few = 12
+	if len(v.Known) > few || len(v.Known) == 0 {
+		return "Use one of the field's values, or add this one with selection_add."
+	}
+	return "Its values are `" + strings.Join(v.Known, "`, `") + "`."
+}
+
+// JudgeChoice says whether a selection has a value. It has no fault unless all the field's values are written out.
+func JudgeChoice(p *check.Pass, field *orm.Field, value string) ChoiceVerdict {
+	keys, complete := field.Keys()
+	if !complete || slices.Contains(keys, value) {
+		return ChoiceVerdict{}
+	}
+	verdict := ChoiceVerdict{Fault: Unknown, Known: keys}
+	origin := field.Origin()
+	whole := p.Everyone().Schema().Model(origin.Model.Name)
+	if whole == nil || whole.Field(origin.Name) == nil {
+		return verdict
+	}
+	choices, complete := whole.Field(origin.Name).Choices()
+	if at := slices.IndexFunc(choices, func(choice orm.Choice) bool { return choice.Value == value }); at >= 0 {
+		verdict.Fault, verdict.Provider = NotADependency, choices[at].Definition.Class.Addon
+	} else if !complete {
+		return ChoiceVerdict{}
+	}
+	return verdict
+}
