@@ -20,6 +20,7 @@ const (
 	DirVariable      = "ODUIT_LS_BED"
 	OdooVariable     = "ODUIT_LS_TEST_ODOO"
 	PythonVariable   = "ODUIT_LS_TEST_PYTHON"
+	OCAVariable      = "ODUIT_LS_TEST_OCA"
 	OdooLSVariable   = "ODUIT_LS_ODOOLS"
 	ThoroughVariable = "ODUIT_LS_TEST_THOROUGH"
 )
@@ -30,6 +31,7 @@ var (
 	startPath    = os.Getenv("PATH")
 	chosenDir    = os.Getenv(DirVariable)
 	chosenOdoo   = os.Getenv(OdooVariable)
+	chosenOCA    = os.Getenv(OCAVariable)
 	chosenPython = os.Getenv(PythonVariable)
 	chosenOdooLS = os.Getenv(OdooLSVariable)
 	underCI      = os.Getenv("CI") == "true"

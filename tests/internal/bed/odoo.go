@@ -51,6 +51,9 @@ func Odoo14(t testing.TB) OdooTree {
 // OCA is a folder of the Odoo Community Association's addons for that Odoo. Tests never write to it.
 func OCA(t testing.TB, odoo OdooTree) string {
 	t.Helper()
+	if chosenOCA != "" && odoo.Root == fromCheckout(chosenOdoo) {
+		return fromCheckout(chosenOCA)
+	}
 	part, known := map[string]Part{"14.0": OCA14Part, "19.0": OCA19Part}[odoo.Series]
 	if !known {
 		t.Skipf("the test bed has no OCA addons for %s", odoo.Series)
@@ -83,8 +86,19 @@ func treeAt(root string) OdooTree {
 func SmallOdoo(t testing.TB, addons ...string) OdooTree {
 	t.Helper()
 	full := Odoo(t)
-	root := derive(t, "small-odoo", full.identity+strings.Join(addons, ","), func(folder string) {
-		kept := installedWith(full, addons)
+	return trimmed(t, full, strings.Join(addons, ","), func() []string { return installedWith(full, addons) })
+}
+
+// BareOdoo is a copy of an Odoo with no addon but base, so that a test can put its own copy of any other on the path.
+func BareOdoo(t testing.TB, full OdooTree) OdooTree {
+	t.Helper()
+	return trimmed(t, full, "(bare)", func() []string { return []string{"base"} })
+}
+
+func trimmed(t testing.TB, full OdooTree, name string, addonsToKeep func() []string) OdooTree {
+	t.Helper()
+	root := derive(t, "small-odoo", full.identity+name, func(folder string) {
+		kept := addonsToKeep()
 		must(t, copyTree(filepath.Join(full.Root, "odoo"), filepath.Join(folder, "odoo"), func(relative string) bool {
 			addon, inAddons := strings.CutPrefix(filepath.ToSlash(relative), "addons/")
 			addon, _, _ = strings.Cut(addon, "/")
@@ -157,6 +171,17 @@ func copyTree(source, target string, skip func(relative string) bool) error {
 		}
 		return os.WriteFile(filepath.Join(target, relative), content, info.Mode().Perm())
 	})
+}
+
+// Remember returns what work has answered for this Odoo and this question, in this run or an earlier one.
+func Remember(t testing.TB, odoo OdooTree, question string, work func() string) string {
+	t.Helper()
+	folder := derive(t, "answers/answer", odoo.identity+question, func(folder string) {
+		must(t, os.WriteFile(filepath.Join(folder, "answer"), []byte(work()), 0o644))
+	})
+	answer, err := os.ReadFile(filepath.Join(folder, "answer"))
+	must(t, err)
+	return string(answer)
 }
 
 // derive returns a cached folder, having fill make it if this key is new. The folder appears

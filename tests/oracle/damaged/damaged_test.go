@@ -1,0 +1,220 @@
+// Package damaged_test damages real addons at random, and holds what check says of each to what a real install does.
+package damaged_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"oduit-ls/tests/internal/bed"
+	"oduit-ls/tests/internal/drive"
+)
+
+var (
+	wantedFailures = flag.Int("failures", 150, "how many damaged addons that do not install to draw for each series")
+	otherProgram   = flag.String("program", "", "the absolute path of another build of oduit-ls to measure")
+)
+
+const slipsPerAddon = 16
+
+// score counts damaged addons.
+type score struct {
+	failing, found             int // found are those that check gives an error for
+	failingParsed, foundParsed int // the same, of those whose files all parse
+	installing, accused        int // accused are those that check gives an error for that is said to stop the install
+}
+
+func (s *score) add(other score) {
+	*s = score{
+		s.failing + other.failing, s.found + other.found, s.failingParsed + other.failingParsed,
+		s.foundParsed + other.foundParsed, s.installing + other.installing, s.accused + other.accused,
+	}
+}
+
+func (s score) String() string {
+	return fmt.Sprintf("an error for %d of %d that fail (%d of %d that parse); an install error for %d of %d that install",
+		s.found, s.failing, s.foundParsed, s.failingParsed, s.accused, s.installing)
+}
+
+func TestRandomDamageAgainstRealInstalls(t *testing.T) {
+	bed.OnlyIfThorough(t)
+	var total score
+	var mutex sync.Mutex
+	t.Run("on", func(t *testing.T) {
+		for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+			t.Run(odoo.Series, func(t *testing.T) {
+				t.Parallel()
+				got := newTrial(t, odoo).run()
+				t.Logf("Odoo %s: %s", odoo.Series, got)
+				mutex.Lock()
+				defer mutex.Unlock()
+				total.add(got)
+			})
+		}
+	})
+	t.Logf("in all: %s", total)
+	if 100*total.found < 95*total.failing || 100*total.accused >= total.installing {
+		t.Error("want an error for 95% of those that fail, and an install error for under 1% of those that install")
+	}
+}
+
+// trial is a project whose folder custom holds a copy of one real addon at a time.
+type trial struct {
+	*drive.Project
+	judge     *judge
+	community string
+	score     score
+}
+
+func newTrial(t *testing.T, full bed.OdooTree) *trial {
+	bare, community := bed.BareOdoo(t, full), bed.OCA(t, full)
+	roots := slices.DeleteFunc([]string{full.Addons, filepath.Join(full.Root, "addons"), community}, func(root string) bool {
+		return len(shelfOf(root)) == 0
+	})
+	project := drive.New(t, "").Quick().WithOdoo(bare)
+	project.Binary = cmp.Or(*otherProgram, project.Binary)
+	project.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = %q\n",
+		full.Python, "custom,"+strings.Join(roots, ",")))
+	drive.Must(t, os.Mkdir(project.Path("custom"), 0o755))
+	return &trial{
+		Project: project, community: community,
+		judge: &judge{
+			t: t, odoo: bare, shelf: shelfOf(roots...), custom: project.Path("custom"),
+			ownAddons: strings.Join(without(roots, []string{community}), ","),
+		},
+	}
+}
+
+// random gives the same numbers for a topic, whatever else has been drawn.
+func (r *trial) random(topic string) *rand.Rand {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, r.judge.odoo.Series, topic)
+	return rand.New(rand.NewPCG(bed.Seed(r.T), hash.Sum64()))
+}
+
+func (r *trial) run() score {
+	for _, addon := range r.judge.shelf.victims(r.random("addons"), r.community) {
+		if r.score.failing >= *wantedFailures {
+			return r.score
+		}
+		if texts, lines := r.judge.shelf.texts(r.judge.t, addon); leastLines <= lines && lines <= mostLines {
+			drive.Must(r.T, os.CopyFS(r.Path("custom/"+addon), os.DirFS(r.judge.shelf[addon])))
+			r.damage(addon, texts)
+			drive.Must(r.T, os.RemoveAll(r.Path("custom/"+addon)))
+		}
+	}
+	r.T.Errorf("the addons have run out after %d failures", r.score.failing)
+	return r.score
+}
+
+// refusal asks Odoo about the addon as it is now. Odoo's answers are kept in the bed, so a second run takes seconds.
+func (r *trial) refusal(addon string, texts files, s slip) string {
+	question := fmt.Sprint("install ", addon, texts, s.written, s.removed)
+	return bed.Remember(r.T, r.judge.odoo, question, func() string { return r.judge.refusal(addon) })
+}
+
+var unparsable = regexp.MustCompile(`SyntaxError|IndentationError|TabError`)
+
+func (r *trial) damage(addon string, texts files) {
+	if refusal := r.refusal(addon, texts, slip{}); refusal != "" {
+		r.T.Logf("%s is left out, since it does not install as it is: %s", addon, refusal)
+		return
+	}
+	known := r.errors(addon)
+	if slices.ContainsFunc(known, problem.stopsInstall) {
+		r.T.Errorf("%s installs as it is, and check says: %v", addon, known)
+	}
+	random := r.random(addon)
+	for range slipsPerAddon {
+		s := drawSlip(random, texts)
+		undo := r.apply(addon, texts, s)
+		refusal := r.refusal(addon, texts, s)
+		errors := slices.DeleteFunc(r.errors(addon), func(found problem) bool {
+			return slices.ContainsFunc(known, func(old problem) bool { return old.Message == found.Message })
+		})
+		undo()
+		r.count(fmt.Sprintf("%s: %s", r.judge.shelf[addon], s.describe(texts)), refusal, errors)
+	}
+}
+
+func (r *trial) count(what, refusal string, errors []problem) {
+	var one score
+	if refusal == "" {
+		one.installing = 1
+		if slices.ContainsFunc(errors, problem.stopsInstall) {
+			one.accused = 1
+			r.T.Logf("ACCUSED %s\n  Odoo installs it\n  check: %.600s", what, fmt.Sprint(errors))
+		}
+	} else {
+		one.failing, one.found = 1, min(len(errors), 1)
+		if !unparsable.MatchString(refusal) {
+			one.failingParsed, one.foundParsed = one.failing, one.found
+		}
+		switch {
+		case len(errors) == 0:
+			r.T.Logf("MISSED %s\n  %s", what, refusal)
+		case !slices.ContainsFunc(errors, problem.stopsInstall):
+			r.T.Logf("UNDERRATED %s\n  %s\n  check: %.600s", what, refusal, fmt.Sprint(errors))
+		case len(errors) > 3:
+			r.T.Logf("ECHOED %d times: %s\n  check: %.600s", len(errors), what, fmt.Sprint(errors))
+		}
+	}
+	r.score.add(one)
+}
+
+func (r *trial) apply(addon string, texts files, s slip) (undo func()) {
+	pathOf := func(name string) string { return r.Path("custom/" + addon + "/" + name) }
+	for name, text := range s.written {
+		r.Write(pathOf(name), text)
+	}
+	if s.removed != "" {
+		drive.Must(r.T, os.Remove(pathOf(s.removed)))
+	}
+	return func() {
+		for name := range s.written {
+			if text, existed := texts[name]; existed {
+				r.Write(pathOf(name), text)
+			} else {
+				drive.Must(r.T, os.Remove(pathOf(name)))
+			}
+		}
+		if s.removed != "" {
+			r.Write(pathOf(s.removed), texts[s.removed])
+		}
+	}
+}
+
+type problem struct {
+	Severity, Stops, Code, Path string
+	Line                        int
+	Message                     string
+}
+
+func (p problem) stopsInstall() bool { return p.Stops != "use" }
+
+func (p problem) String() string {
+	return fmt.Sprintf("%s:%d %s (%s): %s;", filepath.Base(p.Path), p.Line, p.Code, p.Stops, p.Message)
+}
+
+// errors gives those that check finds. That check takes the folder for no addon is one too, but no other failure is.
+func (r *trial) errors(addon string) []problem {
+	output := r.Run("check", "--format", "json", "custom/"+addon)
+	var report struct{ Problems []problem }
+	if err := json.Unmarshal([]byte(output.Stdout), &report); err != nil || output.Stdout == "" {
+		if _, err := os.Stat(r.Path("custom/" + addon + "/__manifest__.py")); err == nil {
+			r.T.Fatalf("check has failed on %s: %s", addon, output.Stderr)
+		}
+		return []problem{{Message: output.Stderr}}
+	}
+	return slices.DeleteFunc(report.Problems, func(found problem) bool { return found.Severity != "error" })
+}
