@@ -2,6 +2,7 @@ package damaged_test
 
 import (
 	"bufio"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -158,6 +159,9 @@ func causeIn(log string) string {
 	return cause
 }
 
+//go:embed judge.py
+var judgeScript string
+
 // launcher is a running judge.py.
 type launcher struct {
 	template *template
@@ -176,9 +180,9 @@ func (j *judge) launch(with *template) {
 	inOrder := slices.SortedStableFunc(slices.Values(with.addons), func(a, b string) int {
 		return len(j.shelf.needs(j.shelf.manifest(a))) - len(j.shelf.needs(j.shelf.manifest(b)))
 	})
-	arguments := slices.Concat([]string{"judge.py", j.odoo.Bin, config, with.links, j.ownAddons, "base"}, inOrder)
+	arguments := slices.Concat([]string{"-c", judgeScript, j.odoo.Bin, config, with.links, j.ownAddons, "base"}, inOrder)
 	process := exec.Command(j.odoo.Python, arguments...)
-	process.Env, process.Stderr = j.cluster.Environ(), os.Stderr
+	process.Dir, process.Env, process.Stderr = folder, j.cluster.Environ(), os.Stderr
 	requests, err := process.StdinPipe()
 	drive.Must(j.t, err)
 	answers, err := process.StdoutPipe()
@@ -193,6 +197,9 @@ func (l *launcher) run(t *testing.T, arguments []string) (log string, succeeded 
 	drive.Must(t, err)
 	written, err := os.ReadFile(l.log)
 	drive.Must(t, err)
+	if status != "0\n" && !strings.Contains(string(written), "Traceback") {
+		t.Fatalf("Odoo has ended with the status %s and no cause:\n%s", status, written)
+	}
 	return string(written), status == "0\n"
 }
 

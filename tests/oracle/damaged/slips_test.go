@@ -138,10 +138,10 @@ func (s slip) describe(addon files) string {
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
 		before, after = before[1:], after[1:]
 	}
-	for _, line := range before {
+	for _, line := range before[:min(len(before), 3)] {
 		title += fmt.Sprintf("\n  - %.200s", strings.TrimSpace(line))
 	}
-	for _, line := range after {
+	for _, line := range after[:min(len(after), 3)] {
 		title += fmt.Sprintf("\n  + %.200s", strings.TrimSpace(line))
 	}
 	return title
