@@ -60,7 +60,13 @@ func (c *choice) addNamed(s *lookup.Source, name string) error {
 		return nil
 	}
 	var inside choice
-	inside.addOwn(s, func(dir string) bool { return paths.Within(path, dir) })
+	isInside := func(dir string) bool { return paths.Within(path, dir) }
+	inside.addOwn(s, isInside)
+	if len(inside.addons) == 0 {
+		// A folder that has none of the project's addons is meant for those of Odoo.
+		inside.switchedOff = nil
+		inside.add(s, s.Addons(), isInside)
+	}
 	if len(inside.addons) == 0 && len(inside.switchedOff)+len(inside.passedOver) > 0 {
 		return inside.nothingIn(name)
 	} else if len(inside.addons) == 0 {
@@ -72,9 +78,8 @@ func (c *choice) addNamed(s *lookup.Source, name string) error {
 	return nil
 }
 
-// addOwn adds what the project has of its own in the wanted folders.
-func (c *choice) addOwn(s *lookup.Source, wanted func(dir string) bool) {
-	for _, addon := range s.OwnAddons() {
+func (c *choice) add(s *lookup.Source, candidates []*index.Addon, wanted func(dir string) bool) {
+	for _, addon := range candidates {
 		switch {
 		case !wanted(addon.Dir):
 		case !addon.Manifest().Installable && len(addons.Unparsable(s, addon)) == 0:
@@ -84,6 +89,11 @@ func (c *choice) addOwn(s *lookup.Source, wanted func(dir string) bool) {
 			c.addons = append(c.addons, addon)
 		}
 	}
+}
+
+// addOwn adds what the project has of its own in the wanted folders.
+func (c *choice) addOwn(s *lookup.Source, wanted func(dir string) bool) {
+	c.add(s, s.OwnAddons(), wanted)
 	for _, root := range s.Config.AddonRoots {
 		if slices.Contains(s.Config.CoreRoots, root) {
 			continue

@@ -14,10 +14,10 @@ import (
 
 // Gap is one kind of thing that a check did not cover.
 type Gap struct {
-	Code    string   `json:"code" jsonschema:"not-installable, not-an-addon, shadowed, no-odoo, unknown-series, missing-dependency, broken-manifest, computed-model, unread-file, damaged-file, sql-file, problem-limit, uncombined-view, rules-off, silenced, baseline, or always for what no check covers."`
+	Code    string   `json:"code" jsonschema:"not-installable, not-an-addon, shadowed, no-odoo, unknown-series, missing-dependency, broken-manifest, computed-model, unread-file, damaged-file, sql-file, problem-limit, uncombined-view, undecided, rules-off, silenced, baseline, or always for what no check covers."`
 	Message string   `json:"message"`
 	Names   []string `json:"names,omitzero" jsonschema:"The addons, paths, XML ids or codes of rules that it concerns."`
-	Count   int      `json:"count,omitzero" jsonschema:"For silenced and baseline, the number of problems that are not reported."`
+	Count   int      `json:"count,omitzero" jsonschema:"For silenced and baseline, the number of problems that are not reported. For undecided, that of the names."`
 }
 
 // neverCovered ends every list of gaps.
@@ -116,7 +116,7 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 	skipped := checker.Skipped
 	c.note("unread-file", "files that could not be read", skipped.Unread...)
 	c.note("damaged-file", "the records in data files with a fault of syntax", skipped.Damaged...)
-	c.note("problem-limit", fmt.Sprintf("what follows the first %d problems of a file", check.MaxPerFile), skipped.Cut...)
+	c.note("problem-limit", fmt.Sprintf("what follows the first %d errors or warnings of a file", check.MaxPerFile), skipped.Cut...)
 	c.note("uncombined-view", "views past a limit, or with an xpath that oduit-ls cannot evaluate", skipped.Views...)
 }
 
@@ -124,6 +124,14 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 func (c *coverage) noteHidden(code string, problems int, why string) {
 	if problems > 0 {
 		c.found = append(c.found, Gap{Code: code, Message: count(problems, "problem") + " " + why, Count: problems})
+	}
+}
+
+func (c *coverage) noteUndecided(names check.Tally) {
+	if names.Undecided > 0 {
+		c.found = append(c.found, Gap{Code: "undecided", Count: names.Undecided, Message: fmt.Sprintf(
+			"%s that the source does not decide, such as members of values whose model it does not show; %d were judged",
+			count(names.Undecided, "name"), names.Judged)})
 	}
 }
 

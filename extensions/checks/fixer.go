@@ -82,7 +82,7 @@ func (f *fixer) settle(ctx context.Context) (*result, error) {
 
 // offersIn takes for each problem the best fix that is allowed.
 func (f *fixer) offersIn(found *result) (safe, guesses []offer) {
-	for _, finding := range found.findings {
+	for _, finding := range found.causes() {
 		best := slices.IndexFunc(finding.Fixes, func(fix edit.Fix) bool { return fix.Safe || f.unsafe })
 		switch {
 		case best < 0:
@@ -131,8 +131,8 @@ func (r removals) cover(offer offer) bool {
 // addonsOf lists the addons that offers are for, in the order of their first offers.
 func addonsOf(offers []offer) (addons []*index.Addon) {
 	for _, offer := range offers {
-		if !slices.Contains(addons, offer.addon) {
-			addons = append(addons, offer.addon)
+		if !slices.Contains(addons, offer.Addon) {
+			addons = append(addons, offer.Addon)
 		}
 	}
 	return addons
@@ -184,7 +184,7 @@ func (f *fixer) apply(offers []offer) (applied bool) {
 		case edit.Applied:
 			f.fixed, applied = append(f.fixed, noted), true
 		case edit.Refused:
-			noted.Cause = causeOf(outcome.Err, offer.addon)
+			noted.Cause = causeOf(outcome.Err, offer.Addon)
 			f.refused = append(f.refused, noted)
 		}
 	}

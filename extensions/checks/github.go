@@ -31,7 +31,7 @@ func (r *Report) PrintGitHub(out io.Writer, dir string) {
 		}
 		// The log shows only the message, so that names the place too.
 		headline := fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message)
-		message := term.Plain(headline) + "\n" + term.Plain(problem.Remedy)
+		message := term.Plain(headline) + "\n" + term.Plain(problem.advice(dir))
 		fmt.Fprintf(out, "::%s %s,title=%s::%s\n",
 			problem.Severity, place, githubProperty.Replace(problem.Code), githubMessage.Replace(message))
 	}

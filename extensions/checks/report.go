@@ -2,6 +2,7 @@ package checks
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,7 @@ type Report struct {
 	Fixable       int          `json:"fixable_count" jsonschema:"The problems that have a safe fix."`
 	UnsafeFixable int          `json:"unsafe_fixable_count" jsonschema:"The further problems whose fixes are all guesses."`
 	Baseline      *BaselineUse `json:"baseline,omitzero" jsonschema:"Present if a baseline was given."`
+	References    check.Tally  `json:"references" jsonschema:"The places that name a model, a field, a method or an XML id. Those in an addon that lacks a dependency are not counted."`
 	// NotCovered is never empty, since some things are never checked.
 	NotCovered []Gap `json:"not_covered" jsonschema:"What the check did not cover, in this project and in any."`
 	op.Paging
@@ -41,6 +43,29 @@ type Problem struct {
 	EndLine   int   `json:"end_line,omitzero" jsonschema:"Absent if the problem marks no text."`
 	EndColumn int   `json:"end_column,omitzero" jsonschema:"That of the first character after the marked text."`
 	Fixes     []Fix `json:"fixes" jsonschema:"Alternatives, the best first: apply at most one. A fix to a file that may not be changed is left out."`
+
+	EchoCount int    `json:"echo_count,omitzero" jsonschema:"The further problems that follow from this one. They are not among the problems, nor in their counts."`
+	Echoes    []Echo `json:"echoes,omitzero" jsonschema:"The first five of them."`
+}
+
+// Echo is a problem that follows from another.
+type Echo struct {
+	Code    string `json:"code"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+const echoesShown = 5
+
+// advice is the remedy, and what else it would mend. Paths are relative to dir.
+func (p Problem) advice(dir string) string {
+	if p.EchoCount == 0 {
+		return p.Remedy
+	}
+	first := p.Echoes[0]
+	return fmt.Sprintf("%s It has %s, starting with %s:%d: %s.",
+		p.Remedy, count(p.EchoCount, "consequence"), relativeTo(dir, first.Path), first.Line, first.Message)
 }
 
 // Fix is edits that are applied together or not at all.
@@ -64,13 +89,13 @@ type Edit struct {
 
 // report words a run over all the task's addons. It is called once.
 func (r *result) report() *Report {
-	report := &Report{Modules: r.modules}
+	report := &Report{Modules: r.modules, References: r.tally}
 	for _, warning := range r.warnings {
 		r.view.Warn("%s", warning)
 	}
 	guards := sync.OnceValue(r.view.NewDraft)
-	for _, found := range r.findings {
-		report.add(r.describe(found.Problem, guards))
+	for _, found := range r.causes() {
+		report.add(r.describe(found, guards))
 	}
 	slices.SortStableFunc(report.Problems, func(a, b Problem) int { return cmp.Compare(a.Severity, b.Severity) })
 	report.OK = report.Errors == 0
@@ -84,6 +109,7 @@ func (r *result) report() *Report {
 	}
 	r.covered.note("rules-off", "rules that are switched off", switchedOff(r.selection)...)
 	r.covered.noteHidden("baseline", r.baselined, "that the baseline has")
+	r.covered.noteUndecided(r.tally)
 	report.NotCovered = r.covered.gaps()
 	return report
 }
@@ -102,8 +128,11 @@ func (r *Report) add(problem Problem) {
 	}
 }
 
-func (r *result) describe(found check.Problem, guards func() *edit.Draft) Problem {
-	problem := Problem{Problem: found}
+func (r *result) describe(found finding, guards func() *edit.Draft) Problem {
+	problem := Problem{Problem: found.Problem, EchoCount: len(found.Echoes)}
+	for _, echo := range found.Echoes[:min(len(found.Echoes), echoesShown)] {
+		problem.Echoes = append(problem.Echoes, Echo{echo.Code, echo.Path, echo.Line, echo.Message})
+	}
 	if found.Span.End > found.Span.Start {
 		problem.EndLine, problem.EndColumn = r.texts(found.Path).CodePoint(int(found.Span.End))
 	}

@@ -159,7 +159,8 @@ func sarifRuleOf(described RuleDescription) sarifRule {
 
 func sarifResultOf(problem Problem, dir string) sarifResult {
 	result := sarifResult{
-		Rule: problem.Code, Level: problem.Severity, Message: sarifSentence(problem.Message + ". " + problem.Remedy),
+		Rule: problem.Code, Level: problem.Severity,
+		Message: sarifSentence(problem.Message + ". " + problem.advice(dir)),
 	}
 	place := &result.Locations[0].Physical
 	place.Artifact = sarifArtifactOf(problem.Path, dir)

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/echoes"
 	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project/roots"
@@ -48,11 +49,7 @@ func newTask(call *op.Call, input Input) (*task, error) {
 	return t, err
 }
 
-// finding is a problem with the addon that it was found in.
-type finding struct {
-	check.Problem
-	addon *index.Addon
-}
+type finding = echoes.Finding
 
 // result is one run of a task.
 type result struct {
@@ -62,6 +59,7 @@ type result struct {
 	modules  []string  // the addons that were checked, in load order
 	findings []finding // without those of the baseline
 	covered  coverage
+	tally    check.Tally
 	warnings []string
 	// baselined counts the problems that the baseline has, and unmatched is what is left of it.
 	baselined int
@@ -95,6 +93,7 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 			r.warnings = append(r.warnings, "the names in "+addon.Name+" were not checked, since the project lacks "+missing)
 		}
 		r.add(addon, checker.All()...)
+		r.tally.Add(checker.References)
 		r.covered.noteChecked(addon, checker)
 	}
 	return r, nil
@@ -102,7 +101,7 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 
 func (r *result) add(addon *index.Addon, problems ...check.Problem) {
 	for _, problem := range problems {
-		found := finding{problem, addon}
+		found := finding{Problem: problem, Addon: addon}
 		if r.known != nil && r.unmatched.Take(r.entryOf(found)) {
 			r.baselined++
 		} else {
@@ -111,6 +110,9 @@ func (r *result) add(addon *index.Addon, problems ...check.Problem) {
 	}
 }
 
+// causes lists the findings that do not follow from another.
+func (r *result) causes() []finding { return echoes.Fold(r.view.Snapshot, r.findings) }
+
 func (r *result) entryOf(found finding) baseline.Entry {
-	return baseline.EntryOf(found.addon, found.Problem, r.texts(found.Path).Mapper)
+	return baseline.EntryOf(found.Addon, found.Problem, r.texts(found.Path).Mapper)
 }

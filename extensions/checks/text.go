@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 	"oduit-ls/runtime/term"
@@ -57,7 +58,10 @@ func (p Printer) problems(report *Report) {
 		fmt.Fprintln(p.Out, p.Colours.Bold(place), p.Colours.Status(problem.Severity, problem.Severity+":"),
 			term.Plain(problem.Message), p.Colours.Faint("["+problem.Code+"]"))
 		p.sourceLine(problem, files[problem.Path].LineText(problem.Line))
-		fmt.Fprintln(p.Out, "   ", term.Plain(problem.Remedy))
+		if problem.Stops == check.StopsUse {
+			fmt.Fprintln(p.Out, "    The addon installs, and this fails when it is used.")
+		}
+		fmt.Fprintln(p.Out, "   ", term.Plain(problem.advice(p.Dir)))
 		if len(problem.Fixes) > 0 {
 			fmt.Fprintln(p.Out, "   ", p.Colours.Faint(labelOf(problem.Fixes[0].Safe)+": "+problem.Fixes[0].Title))
 		}

@@ -29,7 +29,8 @@ type Project struct {
 	ReadSaved func(path string) (text.Saved, error)
 }
 
-// MaxPerFile is the most problems that one file of code or data gets. It bounds the work on a file that is all faults.
+// MaxPerFile is the most errors, and the most warnings, that one file of code or data gets. It bounds the work on a file
+// that is all faults.
 const MaxPerFile = 200
 
 // Skipped is what a Checker has met and not judged in full. Files are given by their paths.
@@ -47,6 +48,8 @@ type Checker struct {
 	Skipped Skipped
 	// Silenced counts the problems that comments have silenced in those files.
 	Silenced int
+	// References counts the names in those files.
+	References Tally
 	// IgnoreComments makes the checker report the problems that comments would silence.
 	IgnoreComments bool
 
@@ -115,7 +118,7 @@ func (c *Checker) check(path string) []Problem {
 	default:
 		w.each(func(rule *Rule) func(*Pass) { return rule.Unloaded })
 	}
-	if file.full() {
+	if file.full() || file.hasTooManyWarnings() {
 		c.Skipped.Cut = append(c.Skipped.Cut, path)
 	}
 	problems, silenced := file.results()

@@ -45,7 +45,9 @@ type File struct {
 	lines    *text.Mapper
 	memo     memo
 	reports  []*Report
-	shown    int // how many of the reports are not silenced
+	latest   *Report // not yet among the reports
+
+	errorCount, warningCount int // of the reports that are not silenced
 }
 
 // placement is what the index knows of a file that Odoo loads, or would load if it could be read.

@@ -31,4 +31,21 @@ type Problem struct {
 	Span text.Span `json:"-"` // empty if the problem is about the line
 	// Fixes are alternatives, the best first. At most one of them is applied.
 	Fixes []edit.Fix `json:"-"`
+	// Lacks is the name that the problem is about, if the addon and its dependencies do not have it.
+	Lacks Name `json:"-"`
+	// Hides says which names may be unknown only because of this problem.
+	Hides Hiding `json:"-"`
 }
+
+// Hiding is a way in which a problem keeps names from being known.
+type Hiding uint8
+
+// The ways of hiding.
+const (
+	HidesNothing  Hiding = iota
+	DamagedFile          // the problem's file cannot be parsed
+	UnloadedFile         // nothing loads the problem's file
+	BrokenPackage        // the folder of the problem's file lacks its __init__.py
+	AbsentCode           // the problem is an import of a file that is not there
+	AbsentData           // the problem is an entry of the manifest for a file that is not there
+)

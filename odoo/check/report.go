@@ -14,7 +14,8 @@ import (
 type Report struct {
 	problem  Problem
 	silenced bool
-	dropped  bool // it came after MaxPerFile others
+	dropped  bool // it came after MaxPerFile errors
+	surplus  bool // it came after MaxPerFile warnings
 }
 
 // Report notes a problem at a span of the pass's file. The message starts in lower case, and has no full stop.
@@ -38,14 +39,32 @@ func (p *Pass) add(problem Problem) *Report {
 	if report.dropped {
 		return report
 	}
+	if p.walk != nil && p.walk.reference != nil {
+		report.problem.Lacks = p.checker.lacking(p.walk.reference)
+	}
 	// Odoo goes on without demo data that fails.
 	report.WarningIf(file.Demo)
+	report.surplus = file.warningCount >= MaxPerFile && file.Role != Manifest
 	report.silenced = !p.checker.IgnoreComments && isSilenced(p, problem.Code, problem.Line)
-	file.reports = append(file.reports, report)
-	if !report.silenced {
-		file.shown++
-	}
+	file.latest = report
 	return report
+}
+
+// settle files the latest report. Whether that is an error is known only once its rule has finished wording it.
+func (f *File) settle() {
+	report := f.latest
+	switch f.latest = nil; {
+	case report == nil:
+		return
+	case report.silenced:
+	case report.problem.Severity == Error:
+		f.errorCount++
+	default:
+		if f.warningCount++; f.hasTooManyWarnings() {
+			return
+		}
+	}
+	f.reports = append(f.reports, report)
 }
 
 // Remedy says what to do, in whole sentences.
@@ -73,6 +92,12 @@ func (r *Report) OnUseIf(installs bool) *Report {
 	return r
 }
 
+// Hides marks a problem because of which names may be unknown, so that the reports of those can be put down to it.
+func (r *Report) Hides(way Hiding) *Report {
+	r.problem.Hides = way
+	return r
+}
+
 // SafeFix offers edits that cannot change what the author meant. Without edits, it offers nothing.
 func (r *Report) SafeFix(title string, edits ...edit.Edit) *Report {
 	return r.Fix(edit.Fix{Title: title, Safe: true, Edits: edits})
@@ -97,7 +122,9 @@ func (r *Report) Fix(fix edit.Fix) *Report {
 }
 
 // Hidden is true for a problem that nobody will see, whose remedy and fixes are thus not worth any work.
-func (r *Report) Hidden() bool { return r.silenced || r.dropped }
+func (r *Report) Hidden() bool {
+	return r.silenced || r.dropped || r.surplus && r.problem.Severity == Warning
+}
 
 // Nearest looks for the known names that a wrong one may be a slip for. If there are any, they become the remedy,
 // and each an unsafe fix that writes it in the span. An empty span gets no fix.
@@ -114,9 +141,14 @@ func (r *Report) Nearest(name string, at text.Span, known func() []string) *Repo
 	return r.Remedy(cmp.Or(spelling.DidYouMean(near), r.problem.Remedy))
 }
 
-// full reports whether the file has all the problems that it may have. A manifest has no limit, since manifest-check
-// promises every finding.
-func (f *File) full() bool { return f.Role != Manifest && f.shown >= MaxPerFile }
+// full reports whether the file has all the errors that it may have. Warnings have a limit of their own, so that they
+// never keep an error from being found. A manifest has no limit, since manifest-check promises every finding.
+func (f *File) full() bool {
+	f.settle()
+	return f.Role != Manifest && f.errorCount >= MaxPerFile
+}
+
+func (f *File) hasTooManyWarnings() bool { return f.Role != Manifest && f.warningCount > MaxPerFile }
 
 // results gives the file's problems in the order of the text, and counts those that are silenced.
 func (f *File) results() (problems []Problem, silenced int) {

@@ -13,6 +13,7 @@ type walk struct {
 	passes    []*Pass // one for each rule
 	own       *Pass   // for the facts that the walk needs itself
 	ancestors []ast.Node
+	reference *refs.Reference // the one that the rules are looking at
 }
 
 func newWalk(c *Checker, file *File) *walk {
@@ -94,7 +95,16 @@ func (w *walk) data() {
 }
 
 func (w *walk) references() {
-	visit := visitor(w, func(rule *Rule) func(*Pass, *refs.Reference) { return rule.Reference })
+	show := visitor(w, func(rule *Rule) func(*Pass, *refs.Reference) { return rule.Reference })
+	visit := func(ref *refs.Reference) {
+		w.file.settle()
+		before := len(w.file.reports)
+		w.reference = ref
+		show(ref)
+		w.reference = nil
+		w.file.settle()
+		w.count(ref, len(w.file.reports) > before)
+	}
 	if w.file.Extension == ".csv" {
 		// The file's name is a reference too. It has no span.
 		visit(&refs.Reference{Kind: refs.Model, Use: refs.CSV, Name: datafile.ModelOfCSV(w.file.Path)})

@@ -2,6 +2,8 @@ package bench_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +27,38 @@ func BenchmarkCheck(b *testing.B) {
 	b.ReportMetric(milliseconds(times[0]), "update-ms")
 	b.ReportMetric(milliseconds(times[1]), "check-ms")
 	b.ReportMetric(float64(times[0])/float64(times[1]), "x-faster")
+}
+
+// BenchmarkBesideOdooLinter sets the CPU time of a cold check of 100 OCA addons beside that of odoo-linter, both with
+// Odoo's addons in view. It is measured once with all its rules, and once without those for translations.
+func BenchmarkBesideOdooLinter(b *testing.B) {
+	odoo := bed.Odoo(b)
+	p := released(b).WithOdoo(odoo).Link("custom", bed.OCA(b, odoo))
+	manifests, _ := filepath.Glob(p.Path("custom/*/__manifest__.py"))
+	var addons []string
+	for _, manifest := range manifests[:100] {
+		addons = append(addons, filepath.Dir(manifest))
+	}
+	cpuTime := func(lastWords, program string, args ...string) func() time.Duration {
+		return func() time.Duration {
+			command := p.Command(program, append(args, addons...)...)
+			// Both end with the status 1 if they find something.
+			if output, err := command.CombinedOutput(); !strings.Contains(string(output), lastWords) {
+				b.Fatalf("%s: %v\n%.1000s", program, err, output)
+			}
+			return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+		}
+	}
+	odl := []string{"check", "--version", odoo.Series, "--addons-path", odoo.Addons, "--addons-path", p.Path("custom")}
+	times := medians(3,
+		cpuTime("in 100 addons", p.Binary, "--no-daemon", "check"),
+		cpuTime("violation(s)", bed.OdooLinter(b), odl...),
+		cpuTime("violation(s)", bed.OdooLinter(b), slices.Concat(odl, []string{"--ignore", "PO"})...))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(times[0]), "check-cpu-ms")
+	b.ReportMetric(milliseconds(times[1]), "odl-cpu-ms")
+	b.ReportMetric(float64(times[1])/float64(times[0]), "x-faster")
+	b.ReportMetric(float64(times[2])/float64(times[0]), "x-faster-without-po")
 }
 
 // BenchmarkDiagnostics sets the time from a keystroke to its diagnostic, in sale's largest files, beside a full index build.

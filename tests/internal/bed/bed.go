@@ -182,6 +182,12 @@ func Oduit(t testing.TB) string {
 	return OduitPart.require(t, "bin", "oduit")
 }
 
+// OdooLinter is the path of odl, the command of odoo-linter.
+func OdooLinter(t testing.TB) string {
+	t.Helper()
+	return LintersPart.require(t, "bin", "odl")
+}
+
 // Node is the path of Node.js. Scripts under tests/ can import the TypeScript MCP SDK.
 func Node(t testing.TB) string {
 	t.Helper()
