@@ -33,13 +33,27 @@ func (r *reader) view(id string, record *xml.Node) {
 	if view.Model == "" {
 		return
 	}
+	validation := combined.ValidationOf(view, r.Series())
+	// Odoo validates no template, and leaves an inactive extension out of the view that it validates.
+	isPassedOver := combined.Arch != nil && combined.Arch.Tag == "t" || view.Inactive && !view.Primary
 	for _, landed := range combined.AttributesOf(view) {
-		attr := landed.Attr
+		attr, first := landed.Attr, len(r.References)
 		// An <attribute> with add or remove has no text of its own.
 		isWritten := attr.Origin == nil || attr.Span.Start < attr.Span.End
 		if isWritten && (attr.Value != "" || r.cursor >= 0) {
 			r.attribute(landed.Element, attr, Owner{view.Model, landed.FieldPath})
 		}
+		namesField := attr.Name == "name" && landed.Element.Tag == "field"
+		if isPassedOver || !namesField && !validation.Covers(attr.Span.Start) {
+			r.postpone(first)
+		}
+	}
+}
+
+// postpone says of the references from an index on that Odoo does not look them up when it installs the addon.
+func (r *reader) postpone(first int) {
+	for i := first; i < len(r.References); i++ {
+		r.References[i].OnUse = true
 	}
 }
 

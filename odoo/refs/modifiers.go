@@ -16,9 +16,15 @@ var (
 	// namesAField are the attributes of an arch whose value, if it is a name at all, is a field of the view's model.
 	namesAField = strings.Fields(`date date_start date_stop date_delay default_group_by for filename color all_day
 		field sum_field create_name_field progress dependency_field dependency_inverted_field parent_field child_field`)
+	// neededByClient holds, for such attributes, the tags on which the web client fails if they name no field.
+	neededByClient = map[string][]string{
+		"date": {"filter"}, "field": {"progressbar"}, "sum_field": {"progressbar"},
+		"default_group_by": {"kanban", "list"}, "default_order": {"kanban", "list", "tree"},
+	}
 	// clientVariables are what the web client gives to an expression besides the fields.
 	clientVariables = strings.Fields(`true false self context uid id today now time datetime relativedelta current_date
-		current_time allowed_company_ids current_company_id companies active_id active_ids active_model`)
+		current_time allowed_company_ids current_company_id companies active_id active_ids active_model
+		context_today abs len bool float str unicode set`)
 	// inKanban finds a field in the JavaScript of a card's template.
 	inKanban = lazyregexp.Compile(`\brecord\.(\w+)\.(?:raw_)?value\b`)
 )
@@ -47,16 +53,20 @@ func (r *reader) attribute(node *xml.Node, attr xml.Attr, owner Owner) {
 	case name == "name" && node.Get("type") == "object" && node.Get("special") == "":
 		ref.Kind, ref.Optional = Method, node.Tag != "button"
 		r.add(ref, attr.Span)
+	case node.Tag == "calendar" && slices.Contains(views.CalendarFields, name):
+		r.note(ref, r.verbatim(attr.Span).before("."))
 	case slices.Contains(namesAField, name):
-		ref.Guess = true
-		r.note(ref, r.verbatim(attr.Span).before(":"))
+		ref.Guess, ref.OnUse = !slices.Contains(neededByClient[name], node.Tag), true
+		for field := range r.verbatim(attr.Span).split(",") {
+			r.note(ref, field.before(":"))
+		}
 	case name == "default_order":
-		ref.Guess = true
+		ref.Guess, ref.OnUse = !slices.Contains(neededByClient[name], node.Tag), true
 		r.noteOrder(ref, records, r.verbatim(attr.Span))
 	case name == "domain":
-		evaluate(true, purpose{aDomain, subject, Reference{Use: Domain}})
+		r.domainInView(attr, subject, records, parent)
 	case name == "filter_domain":
-		evaluate(true, purpose{aDomain, records, Reference{Use: Domain, Optional: true}})
+		evaluate(true, purpose{aDomain, records, Reference{Use: Domain, OnUse: true}})
 	case name == "attrs":
 		r.attrs(attr, records, parent)
 	case name == "context" && node.Tag == "filter":
@@ -85,6 +95,29 @@ func (r *reader) inView(code phrase, variable Reference, records, parent value) 
 		}
 		return value{}
 	}}
+}
+
+// domainInView reads the attribute domain. Odoo's validator looks at only some of its conditions.
+func (r *reader) domainInView(attr xml.Attr, subject, records, parent value) {
+	r.parsed[attr.Span] = true
+	code, first := r.attributeText(attr.Span), len(r.References)
+	w := r.walkerOf(r.inView(code, Reference{Kind: Field, Use: Condition, Guess: true}, records, parent))
+	domain, faults := python.ParseExpression(w.src)
+	w.expr(domain)
+	w.read(domain, purpose{aDomain, subject, Reference{Use: Domain}})
+	w.finish()
+	if len(faults) > 0 {
+		r.leaveOver(code, w.place)
+	}
+	validated := map[int32]bool{}
+	for _, path := range views.ReadDomain(domain, r.Series()).Paths {
+		for _, step := range views.Steps(path) {
+			validated[code.locate(step.Span).Start] = true
+		}
+	}
+	for i := first; i < len(r.References); i++ {
+		r.References[i].OnUse = !validated[r.References[i].Span.Start]
+	}
 }
 
 // attrs reads the domains in {"invisible": […]}, in which "parent." leads to the record around an embedded view.

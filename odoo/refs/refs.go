@@ -107,6 +107,8 @@ type Reference struct {
 	Guarded bool
 	// Optional is set where Odoo puts up with a name that does not exist.
 	Optional bool
+	// OnUse is set where Odoo installs the addon without looking the name up, and fails when it is first used.
+	OnUse bool
 	// Super is set for a member of super().
 	Super bool
 

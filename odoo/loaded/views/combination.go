@@ -141,24 +141,11 @@ type Landed struct {
 // AttributesOf lists the attributes of the arch that one view has written, in the order of the view's file.
 // They are those of its own elements and those that it has set on others, less what a later view has replaced.
 func (c *Combination) AttributesOf(view *View) (landed []Landed) {
-	if c.Arch == nil {
-		return nil
-	}
-	collect := func(node *xml.Node) {
+	for node := range c.among(key{by: byOrigin, origin: &view.Origin}) {
 		for _, attr := range node.Attrs {
 			if cmp.Or(attr.Origin, node.Origin) == &view.Origin {
 				landed = append(landed, Landed{node, attr, FieldPath(node)})
 			}
-		}
-	}
-	if carriers, indexed := c.lookUp(key{by: byOrigin, origin: &view.Origin}); indexed {
-		for node := range carriers {
-			collect(node)
-		}
-	} else {
-		for node := range c.Arch.All() {
-			c.walkBudget--
-			collect(node)
 		}
 	}
 	// Several share a span if $0 has copied an element, or if they are not written in the file.

@@ -12,6 +12,7 @@ type family struct {
 	members map[*View]*member // shared with the catalog, so it also has other families' members
 	byOrder []*member         // in the order of their creation
 	loading *loading
+	alone   *Combination // of a family that has only its root
 }
 
 // member is a view's place in its family.
@@ -23,6 +24,8 @@ type member struct {
 	rank     int  // in a walk of the family that takes parents first, and children by priority
 	level    int  // the number of primary views in its lineage, below the root
 	dormant  bool // it or one of its parents is inactive
+	// primaries are the primary views that inherit from this primary view, or from one of its extensions.
+	primaries []*View
 }
 
 // Root is the view that a lineage starts from. It is nil if a parent is missing, or the parents form a circle.
@@ -56,20 +59,24 @@ func (c *Catalog) memberOf(view *View) *member {
 
 func (c *Catalog) addFamily(root *View) {
 	f := &family{root: root, members: c.members}
-	var visit func(m *member)
-	visit = func(m *member) {
+	var visit func(m, base *member)
+	visit = func(m, base *member) {
+		if base == nil || m.Primary {
+			base = m
+		}
 		m.rank = len(f.byOrder)
 		c.members[m.View], f.byOrder = m, append(f.byOrder, m)
 		for _, view := range c.childrenOf(m.View) {
 			child := &member{View: view, family: f, parent: m, level: m.level, dormant: m.dormant || view.Inactive}
 			if view.Primary {
 				child.level++
+				base.primaries = append(base.primaries, view)
 			}
 			m.children = append(m.children, child)
-			visit(child)
+			visit(child, base)
 		}
 	}
-	visit(&member{View: root, family: f, dormant: root.Inactive})
+	visit(&member{View: root, family: f, dormant: root.Inactive}, nil)
 	slices.SortFunc(f.byOrder, func(a, b *member) int { return a.Order - b.Order })
 	c.families = append(c.families, f)
 }

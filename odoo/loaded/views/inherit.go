@@ -68,6 +68,10 @@ func (c *Combination) fill(marker, spec *xml.Node) {
 	for _, child := range spec.Children {
 		if child.Get("position") == "move" {
 			flush()
+			if len(child.Children) > 0 {
+				c.fail(child, "an element that is moved must be written without content")
+				continue
+			}
 			moved := c.locate(child)
 			if moved == nil {
 				continue
@@ -137,7 +141,14 @@ func (c *Combination) setAttributes(spec, node *xml.Node) {
 		if !change.Is("attribute") {
 			continue
 		}
-		attr := xml.Attr{Name: change.Get("name"), Value: change.Text, Span: change.TextSpan, Origin: change.Origin}
+		name := change.Attr("name")
+		if name == nil || name.Value == "" {
+			c.fail(change, "an <attribute> must have a name")
+			continue
+		}
+		attr := xml.Attr{
+			Name: name.Value, Value: change.Text, NameSpan: name.Span, Span: change.TextSpan, Origin: change.Origin,
+		}
 		c.Targets[change], c.Changes = node, append(c.Changes, change)
 		if change.Get("add") != "" || change.Get("remove") != "" {
 			if change.Text != "" {

@@ -31,7 +31,10 @@ func (c *Catalog) At(view *View, moment Moment) *Combination {
 	}
 	f := tip.family
 	if len(f.byOrder) == 1 {
-		return c.Combine(view, moment.Has) // there is nothing to keep for a next view
+		if f.alone == nil {
+			f.alone = c.Combine(view, moment.Has)
+		}
+		return f.alone
 	}
 	if f.loading == nil {
 		f.loading = &loading{family: f, states: make([]state, len(f.byOrder))}

@@ -14,6 +14,10 @@ import (
 
 // locate returns the element that a spec means. If there is none, it notes a fault and returns nil.
 func (c *Combination) locate(spec *xml.Node) *xml.Node {
+	if spec.Is("xpath") && spec.Get("expr") == "" {
+		c.fail(spec, "an <xpath> must have the attribute expr")
+		return nil
+	}
 	node, err := c.find(spec)
 	switch {
 	case err != nil:

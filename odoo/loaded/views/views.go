@@ -126,6 +126,9 @@ func Embeds(tag string) bool {
 	return slices.Contains([]string{"form", "list", "tree", "kanban", "graph", "calendar"}, tag)
 }
 
+// CalendarFields are the attributes of a calendar that Odoo takes for fields of the view.
+var CalendarFields = []string{"date_start", "date_stop", "date_delay", "color", "all_day"}
+
 // FieldPath lists the fields whose embedded views hold an element, from the outside in.
 func FieldPath(node *xml.Node) (path []string) {
 	for ; node.Parent != nil; node = node.Parent {

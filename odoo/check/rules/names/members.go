@@ -45,7 +45,7 @@ func checkMember(p *check.Pass, ref *refs.Reference) {
 	}
 	model := verdict.Model
 	report := p.Report(ref.Span, "%s has no %s %s", model.Name, nounOf(ref), ref.Name).
-		WarningIf(verdict.Tolerated).Remedy("Define it, or correct the name.")
+		WarningIf(verdict.Tolerated).OnUseIf(ref.OnUse).Remedy("Define it, or correct the name.")
 	switch successor := renamed[ref.Name]; {
 	case model.Field(successor) != nil:
 		report.Remedy("In this series it is `" + successor + "`.")

@@ -56,7 +56,7 @@ func checkDependency(p *check.Pass, ref *refs.Reference) {
 	} else if verdict.Model != nil {
 		thing = "the " + nounOf(ref) + " " + ref.Name + " of " + verdict.Model.Name
 	}
-	reportDependency(p, ref.Span, thing, verdict.Tolerated, verdict.Providers...)
+	reportDependency(p, ref.Span, thing, verdict.Tolerated, verdict.Providers...).OnUseIf(ref.OnUse)
 }
 
 func checkImportedDependency(p *check.Pass, statement *ast.ImportFrom) {
@@ -78,22 +78,22 @@ func checkAmendedField(p *check.Pass, field *check.Field) {
 	}
 }
 
-func reportDependency(p *check.Pass, at text.Span, thing string, tolerated bool, providers ...string) {
+func reportDependency(p *check.Pass, at text.Span, thing string, tolerated bool, providers ...string) *check.Report {
 	if i := slices.IndexFunc(providers, func(name string) bool { return facts.LoadedFirst(p)[name] }); i >= 0 {
 		report := p.Report(at, "%s is defined in %s, which is there only by auto_install", thing, providers[i])
 		offerDependency(p, report.WarningIf(true), providers[i], true)
-		return
+		return report
 	}
 	provider := providers[0]
 	report := p.Report(at, "%s is defined in %s, which %s does not depend on", thing, provider, p.Addon.Name).
 		WarningIf(tolerated)
 	if facts.DependsOnUs(p, provider) {
-		report.Remedy(fmt.Sprintf("%s depends on %s, so move this into %[1]s.", provider, p.Addon.Name))
-		return
+		return report.Remedy(fmt.Sprintf("%s depends on %s, so move this into %[1]s.", provider, p.Addon.Name))
 	}
 	hasRival := slices.ContainsFunc(providers, func(other string) bool { return !p.Closure(other)[provider] })
 	// An author may want neither code that is seldom run nor demo data to bring another addon into production.
 	offerDependency(p, report, provider, !hasRival && !tolerated && !p.File.Demo)
+	return report
 }
 
 func offerDependency(p *check.Pass, report *check.Report, addon string, safe bool) {

@@ -42,6 +42,6 @@ func checkButton(p *check.Pass, ref *refs.Reference) {
 	}
 	if model := ref.Owner.In(p.Schema()); model != nil && facts.Has(model, ref) {
 		p.Report(ref.Span, "a button cannot call the private method %s", ref.Name).WarningIf(ref.Optional).
-			Remedy("Call a method whose name does not start with an underscore.")
+			OnUseIf(ref.OnUse).Remedy("Call a method whose name does not start with an underscore.")
 	}
 }
