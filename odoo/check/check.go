@@ -21,6 +21,8 @@ type Project struct {
 	// PythonMinor is the 11 of the Python 3.11 that runs Odoo, and OldestPythonMinor that of the oldest one that
 	// Odoo's source allows. Each is 0 if it is not known.
 	PythonMinor, OldestPythonMinor int
+	// Python is the path of the interpreter that runs Odoo. It is empty if PythonMinor is not known.
+	Python string
 	// CoreRoots are the folders of the addons that come with Odoo.
 	CoreRoots []string
 	// HintAt words what may be meant by the name of an addon that is not there.

@@ -98,10 +98,3 @@ func (a *Addon) pythonFiles() []string {
 	slices.Sort(files)
 	return files
 }
-
-// MayExport is false only if the addon's __init__.py surely does not bind a name.
-func (a *Addon) MayExport(name string) bool {
-	top := a.module("")
-	return len(top.stars) > 0 || len(top.Problems) > 0 || top.bindings[name] != nil ||
-		slices.ContainsFunc(top.Functions, func(f python.Function) bool { return f.Name == name })
-}

@@ -33,7 +33,7 @@ var (
 	// Earlier, it left the field empty.
 	FormsComputeWithoutDependencies = Since(19)
 	// WarningException holds where odoo.exceptions has Warning.
-	WarningException = Until(18)
+	WarningException = Until(16)
 	// TranslationsInColumns holds where a translated field is a jsonb column. Earlier, its translations were
 	// rows of ir.translation.
 	TranslationsInColumns = Since(16)

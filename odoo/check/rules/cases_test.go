@@ -32,6 +32,7 @@ var update = flag.Bool("update", false, "write what the rules give into the case
 //   - a comment that says what it shows, and may have a line such as "series: 17";
 //   - the files of one or more addons. An addon without a manifest gets one that lists its XML and CSV files, and one
 //     without an __init__.py gets one that imports the Python files beside it. «EF BB BF» stands for those bytes;
+//   - under venv/, if it needs one, the files of a Python 3.11;
 //   - under want/, what -update has written: the problems of all rules, the files that the safe fixes change, and
 //     those that differ again with the unsafe ones.
 type ruleCase struct {
@@ -95,6 +96,9 @@ func withDefaults(files []txtar.File) []txtar.File {
 	data, imports, has := map[string][]byte{}, map[string][]byte{}, map[string]bool{}
 	for _, file := range files {
 		addon, relative, _ := strings.Cut(file.Name, "/")
+		if addon == venvFolder {
+			continue
+		}
 		addons, has[strings.ToLower(file.Name)] = append(addons, addon), true
 		if module, isPython := strings.CutSuffix(relative, ".py"); !isPython {
 			data[addon] = fmt.Appendf(data[addon], "        %q,\n", relative)
@@ -229,6 +233,9 @@ func (c *ruleCase) eachRuleAndFileAlone(t *testing.T, core string) {
 		same(rule.Code, alone, func(problem check.Problem) bool { return problem.Code == rule.Code })
 	}
 	for _, file := range c.files {
+		if strings.HasPrefix(file.Name, venvFolder+"/") {
+			continue
+		}
 		path := filepath.Join(s.root, file.Name)
 		alone := check.New(project, project.AddonOf(path), rules.All()).File(path)
 		same(file.Name, alone, func(problem check.Problem) bool { return problem.Path == path })

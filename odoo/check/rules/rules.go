@@ -4,12 +4,14 @@ package rules
 
 import (
 	"oduit-ls/odoo/check"
+	_ "oduit-ls/odoo/check/rules/code"
 	_ "oduit-ls/odoo/check/rules/data"
 	_ "oduit-ls/odoo/check/rules/files"
 	_ "oduit-ls/odoo/check/rules/manifest"
 	_ "oduit-ls/odoo/check/rules/model"
 	_ "oduit-ls/odoo/check/rules/names"
 	_ "oduit-ls/odoo/check/rules/port"
+	_ "oduit-ls/odoo/check/rules/route"
 	_ "oduit-ls/odoo/check/rules/view"
 )
 

@@ -75,8 +75,14 @@ func (s *site) project() check.Project {
 	if s.series != 0 {
 		project.Release = fmt.Sprintf("%d.0", s.series)
 	}
+	// A case that has a folder venv is checked with the Python in it.
+	if _, err := os.Stat(filepath.Join(s.root, venvFolder)); err == nil {
+		project.Python, project.PythonMinor = filepath.Join(s.root, venvFolder, "bin", "python"), 11
+	}
 	return project
 }
+
+const venvFolder = "venv"
 
 // outcome is what some rules make of a site.
 type outcome struct {

@@ -61,3 +61,7 @@ func (r *Regexp) ReplaceAllFunc(b []byte, with func([]byte) []byte) []byte {
 func (r *Regexp) ReplaceAllStringFunc(s string, with func(string) string) string {
 	return r.compiled().ReplaceAllStringFunc(s, with)
 }
+
+func (r *Regexp) FindIndex(b []byte) []int {
+	return r.compiled().FindIndex(b)
+}

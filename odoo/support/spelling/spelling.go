@@ -82,3 +82,9 @@ func editDistance(a, b string) int {
 	}
 	return previous[len(b)]
 }
+
+// IsOneSlipFrom reports whether one letter that is added, dropped, changed or swapped makes one name of the other.
+func IsOneSlipFrom(name, other string) bool {
+	longer := len(name) - len(other)
+	return -1 <= longer && longer <= 1 && len(name) <= maxSuggestedLength && editDistance(name, other) == 1
+}

@@ -9,8 +9,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "syntax",
 	Severity: check.Error,
 	Summary:  "Odoo cannot read a file, a statement, an expression or a row.",
-	Explanation: "In Python: a syntax error anywhere in the file, an import of a module of the addon's that does not " +
-		"exist, or `api` or `fields` used without its import. In XML: a file that is not well-formed, or an " +
+	Explanation: "In Python: a syntax error anywhere in the file, or an import of a module of the addon's that " +
+		"does not exist. In XML: a file that is not well-formed, or an " +
 		"`eval`, a domain, a context or a condition that is no Python expression. In CSV: anything above " +
 		"the header, a separator other than the comma, a column without a name, blanks around a name, or a " +
 		"row that lacks cells. In all three: an encoding that Odoo does not read, or a character that is " +
@@ -45,7 +45,6 @@ class Book(models.Model):
 	},
 	Fix:         check.SafeAndUnsafeFix,
 	File:        checkFile,
-	Python:      []check.NodeHook{check.On(checkDecorators), check.On(checkFieldsImported)},
 	Record:      checkEvals,
 	ViewElement: checkViewExpressions,
 	Row:         checkRow,

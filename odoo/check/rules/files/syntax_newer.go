@@ -9,6 +9,7 @@ import (
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/syntax/python/names"
 	"oduit-ls/odoo/text"
 )
 
@@ -94,9 +95,13 @@ func checkBareExceptions(p *check.Pass, use ast.FormUse) {
 		return
 	}
 	// A name that the module binds may well be an exception, such as the timeout of socket.
-	isSure := !isValid && !isBound(p.File.Python(), name, nil)
+	table := tableOf(p)
+	isSure := !isValid && table.Module.Bindings(name) == nil && len(table.Stars) == 0
 	report.Fix(edit.Fix{Title: "Write as " + name, Safe: isSure, Edits: []edit.Edit{fix.Replace(comma, " as ")}})
 }
+
+// tableOf is for a migration script too, which facts.PythonFile is not.
+var tableOf = check.PerFile(func(p *check.Pass) *names.Table { return names.Resolve(p.File.Python()) })
 
 // python2Target gives the lower-case name in `except A, name:`, and the comma with its blanks. Else the name is empty.
 func python2Target(p *check.Pass, exceptions *ast.Tuple) (name string, comma text.Span) {

@@ -1,16 +1,12 @@
 package files
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/damage"
 	"oduit-ls/odoo/check/fix"
-	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -85,56 +81,4 @@ func mendCharacters(p *check.Pass, at text.Span) edit.Fix {
 	}
 	mended := fix.Replace(text.Span{Start: at.Start, End: end}, plain)
 	return edit.Fix{Title: "Replace the invisible characters", Safe: true, Edits: []edit.Edit{mended}}
-}
-
-func checkDecorators(p *check.Pass, function *ast.FunctionDef) {
-	for _, decorator := range function.Decorators {
-		checkImportOf(p, facts.MemberOf("api", decorator))
-	}
-}
-
-func checkFieldsImported(p *check.Pass, assignment *ast.Assign) {
-	member := facts.MemberOf("fields", assignment.Value)
-	if member != nil && member.Attr.Name != "" && member.Attr.Name[0] < 'a' {
-		checkImportOf(p, member)
-	}
-}
-
-// checkImportOf reports the first use of one of Odoo's modules that the file never binds.
-func checkImportOf(p *check.Pass, member *ast.Attribute) {
-	if member == nil {
-		return
-	}
-	module := member.Value.(*ast.Name)
-	if !p.First(module.ID) || isBound(p.File.Python(), module.ID, p.Ancestors()) {
-		return
-	}
-	statement := "from odoo import " + module.ID
-	p.Report(module.Span, "%s is not imported", module.ID).Remedy("Add `"+statement+"`.").
-		SafeFix("Add "+statement, fix.ImportFrom(p.File.Source(), p.File.Python(), "odoo", module.ID)...)
-}
-
-// isBound reports whether anything may bind a name, outside the functions other than those around its use.
-func isBound(tree *ast.Module, name string, around []ast.Node) (bound bool) {
-	isTarget := func(target ast.Expr) bool {
-		variable, isName := target.(*ast.Name)
-		return isName && variable.ID == name
-	}
-	ast.Walk(tree, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FunctionDef:
-			return !bound && slices.Contains(around, ast.Node(node))
-		case *ast.Alias:
-			first, _, _ := strings.Cut(cmp.Or(node.AsName.Name, node.Name.Name), ".")
-			bound = bound || first == name || first == "*"
-		case *ast.Assign:
-			bound = bound || slices.ContainsFunc(node.Targets, isTarget)
-		case *ast.Arg:
-			bound = bound || node.Name.Name == name
-		case *ast.BadStmt:
-			bound = true // it may be the import
-		}
-		return !bound
-	})
-	return bound
 }

@@ -16,8 +16,9 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "A dependency does not exist, or cannot be installed.",
 	Explanation: "Each addon in `depends`, and all that those depend on, must be in the addons path and installable. " +
-		"Each addon in a list under `auto_install` must also be in `depends`. Without Odoo's own source in " +
-		"the project, missing addons are not reported.\n\n" +
+		"Each addon in a list under `auto_install` must also be in `depends`, and none under `excludes` " +
+		"may be among the dependencies. Without Odoo's own source in the project, missing addons are not " +
+		"reported. A known addon of Odoo Enterprise is not taken for a misspelling.\n\n" +
 		"Python joins two strings that have no comma between them. Adding it is safe if each names an addon.",
 	Example: check.Example{
 		File: "__manifest__.py",
@@ -43,6 +44,12 @@ func checkDependencies(p *check.Pass) {
 	if p.Snapshot.Addon("base") != nil {
 		for _, entry := range m.Depends {
 			checkDependency(p, entry)
+		}
+	}
+	for _, excluded := range m.Excludes {
+		if p.Has(excluded.Text) {
+			p.ReportLine(excluded.Line, "the addon excludes %s, and cannot be installed without it", excluded.Text).
+				Remedy(correctIt)
 		}
 	}
 	depends := m.Requires(p.Addon.Name)
@@ -84,6 +91,11 @@ var obstacleOf = check.PerKey(func(p *check.Pass, name string) string {
 })
 
 func reportUnknown(p *check.Pass, entry manifest.Entry) {
+	if facts.IsEnterprise(p, entry.Text) {
+		p.ReportLine(entry.Line, "%s is an addon of Odoo Enterprise, which is not in the project", entry.Text).
+			Remedy(facts.EnterpriseRemedy)
+		return
+	}
 	near := spelling.Closest(entry.Text, p.AddonNames())
 	message := fmt.Sprintf("no addon is named %q", entry.Text)
 	// The project may know better than the spelling, as of an addon that is there and not selected.

@@ -1,13 +1,21 @@
 package manifest
 
-import "oduit-ls/odoo/check"
+import (
+	"slices"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/loaded/pymodules"
+	"oduit-ls/odoo/support/spelling"
+)
 
 var _ = check.Register(&check.Rule{
 	Code:     "manifest-hook",
 	Severity: check.Error,
 	Summary:  "A hook is named that the addon's `__init__.py` does not have.",
 	Explanation: "Odoo looks for `pre_init_hook`, `post_init_hook`, `uninstall_hook` and `post_load` among the names " +
-		"of the addon's own `__init__.py`. A function in another file must be imported there.",
+		"of the addon's own `__init__.py`. A function in another file must be imported there. A module " +
+		"of that name is no hook.",
 	Example: check.Example{
 		File: "__init__.py",
 		Bad: `# The manifest has "post_init_hook": "fill_shelves".
@@ -20,14 +28,33 @@ def fill_shelves(env):
     pass
 `,
 	},
+	Fix:      check.UnsafeFix,
 	Manifest: checkHooks,
 })
 
 func checkHooks(p *check.Pass) {
 	m := p.Addon.Manifest()
-	for _, key := range []string{"pre_init_hook", "post_init_hook", "uninstall_hook", "post_load"} {
-		if hook := m.Value.Get(key).AsString(); hook != "" && !p.Addon.MayExport(hook) {
-			p.ReportLine(m.Line(key), "__init__.py neither defines nor imports %s", hook).Remedy(correctIt)
+	for _, hook := range facts.Hooks(p) {
+		var report *check.Report
+		switch isModule := hook.Value.Module != nil; {
+		case hook.Presence != pymodules.Absent && !isModule, facts.MisspeltInits(p)["."] != "":
+			continue
+		case isModule:
+			report = p.ReportLine(m.Line(hook.Key), "%s is a module, and a hook must be a function", hook.Name).
+				Remedy("Import the function itself in __init__.py, and name it here.")
+		default:
+			report = p.ReportLine(m.Line(hook.Key), "__init__.py neither defines nor imports %s", hook.Name)
+			names := pymodules.Value{Module: facts.AddonPackage(p)}.Members()
+			near := slices.DeleteFunc(spelling.Closest(hook.Name, names), isNoFunction(p))
+			suggest(p, report, m.Value.Get(hook.Key).Span, near)
 		}
+		report.OnUseIf(hook.Key == "uninstall_hook")
+	}
+}
+
+func isNoFunction(p *check.Pass) func(name string) bool {
+	return func(name string) bool {
+		value, _ := pymodules.Value{Module: facts.AddonPackage(p)}.Member(name)
+		return value.Function() == nil
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/text"
 )
@@ -15,9 +16,12 @@ var _ = check.Register(&check.Rule{
 	Code:     "manifest-key",
 	Severity: check.Error,
 	Summary:  "A key of the manifest is missing, misspelt, or has a value that stops the install.",
-	Explanation: "A licence that Odoo does not know and `\"installable\": False` are errors. A missing `name` or " +
-		"`license` is a warning, and so is a near miss of a key such as `depends`, which Odoo passes over " +
-		"without a word.",
+	Explanation: "A licence that Odoo does not know and `\"installable\": False` are errors. A missing `name` " +
+		"or, from Odoo 15, `license` is a warning, and so is a near miss of a key such as `depends`, which Odoo " +
+		"passes over without a word.\n\n" +
+		"A value of the wrong type is an error where Odoo stumbles over it, as in `category`, `sequence`, " +
+		"`auto_install` or a hook. `\"False\"` in quotes, a key that is given twice, a key that the series no " +
+		"longer reads and a country's code that is not two letters are warnings.",
 	Example: check.Example{
 		File: "__manifest__.py",
 		Bad: `{
@@ -40,7 +44,7 @@ var _ = check.Register(&check.Rule{
 // keysThatMatter are those whose misspelling Odoo passes over to one's cost.
 var keysThatMatter = []string{
 	"depends", "data", "demo", "assets", "installable", "auto_install", "external_dependencies", "license",
-	"post_init_hook", "pre_init_hook", "uninstall_hook",
+	"post_init_hook", "pre_init_hook", "uninstall_hook", "post_load",
 }
 
 var licences = []string{
@@ -52,11 +56,12 @@ var licences = []string{
 const defaultLicence = "LGPL-3"
 
 func checkKeys(p *check.Pass) {
+	checkValues(p)
 	m := p.Addon.Manifest()
 	if m.Line("name") == 0 {
 		p.ReportLine(1, "name is not set").WarningIf(true).Remedy(correctIt)
 	}
-	if m.Line("license") == 0 {
+	if m.Line("license") == 0 && p.On(series.LicenceIsExpected) {
 		report := p.ReportLine(1, "license is not set").WarningIf(true).Remedy(correctIt)
 		if !slices.ContainsFunc(m.Keys(), func(key string) bool { return keyMeantBy(m, key) == "license" }) {
 			report.UnsafeFix("Set the licence "+defaultLicence, facts.Manifest(p).AddKey("license", defaultLicence)...)

@@ -20,7 +20,7 @@ var _ = check.Register(&check.Rule{
 	Explanation: "In views: `attrs` and `states` from Odoo 17; `<tree>` and the view type `tree` from 18, and " +
 		"`<list>` before; `kanban-box`, and `expand` and `string` on the groups of a search view, from 19. " +
 		"In data files: `<act_window>` and `<report>` from 17. In Python: `@api.multi` and `@api.one`; from " +
-		"19, `odoo.exceptions.Warning`, and `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
+		"17, `odoo.exceptions.Warning`; from 19, `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
 		"The type `tree` is an error in a view's `type`, in an action's `view_mode` and `view_ids`, and in the " +
 		"`mode` of a field that Odoo then seeks such a view for. It is a warning in another `mode`, in " +
 		"`binding_view_types`, and in the `view_mode` and `views` of an action in Python. So is `tree_view_ref` " +

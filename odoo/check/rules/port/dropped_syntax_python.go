@@ -34,7 +34,8 @@ func checkOldDecorators(p *check.Pass, function *ast.FunctionDef) {
 }
 
 func checkWarningImport(p *check.Pass, statement *ast.ImportFrom) {
-	if statement.Module.Name != "odoo.exceptions" || p.On(series.WarningException) || !facts.RunsOnImport(p) {
+	if statement.Module.Name != "odoo.exceptions" || p.On(series.WarningException) || statement.Level > 0 ||
+		!facts.RunsOnImport(p) {
 		return
 	}
 	for i, alias := range statement.Names {

@@ -67,7 +67,7 @@ var ImportOf = check.PerKey(func(p *check.Pass, file string) edit.Fix {
 		}
 		switch _, err := p.Text(init.Path); {
 		case errors.Is(err, fs.ErrNotExist):
-			if hasMisspeltInit(p)[path.Dir(module)] {
+			if MisspeltInits(p)[path.Dir(module)] != "" {
 				return edit.Fix{}
 			}
 			created := edit.Edit{Path: init.Path, Create: true, NewText: "from . import " + name + "\n"}
@@ -130,19 +130,3 @@ func noteImports(tree *ast.Module, modules map[string]bool) {
 		return true
 	})
 }
-
-// IsMisspeltInit reports whether a file would be its folder's __init__.py, but for the case of its letters.
-func IsMisspeltInit(p *check.Pass, relative string) bool {
-	return strings.EqualFold(path.Base(relative), "__init__.py") && hasMisspeltInit(p)[path.Dir(relative)]
-}
-
-var hasMisspeltInit = check.PerAddon(func(p *check.Pass) map[string]bool {
-	folders := map[string]bool{}
-	for _, relative := range p.Files() {
-		if folder := path.Dir(relative); strings.EqualFold(path.Base(relative), "__init__.py") {
-			_, hasRightOne := slices.BinarySearch(p.Files(), path.Join(folder, "__init__.py"))
-			folders[folder] = !hasRightOne
-		}
-	}
-	return folders
-})

@@ -1,0 +1,83 @@
+package code
+
+import (
+	"slices"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/loaded/pymodules"
+	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/syntax/python/names"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "unknown-attribute",
+	Severity: check.Error,
+	Summary:  "A module or a class lacks the name after the dot.",
+	Explanation: "This finds `models.model`, `api.depend`, `logging.getLoger` and `fields.Date.todya`, and what your " +
+		"series has dropped. Modules are read as for `unknown-import`. A name that the file asks for with " +
+		"`hasattr` is not judged. The members of records have rules of their own, and a near miss of a " +
+		"type of field is for `invalid-field`.\n\n" + whenItFails,
+	Example: check.Example{
+		File: "models/extension.py",
+		Bad: `from odoo import fields, models
+
+
+class Book(models.Model):
+    _inherit = "library.book"
+
+    due = fields.Date(default=fields.Date.todya)
+`,
+		Good: `from odoo import fields, models
+
+
+class Book(models.Model):
+    _inherit = "library.book"
+
+    due = fields.Date(default=fields.Date.today)
+`,
+	},
+	Fix:  check.UnsafeFix,
+	File: forPython(checkAttributes),
+})
+
+func checkAttributes(p *check.Pass, file *pymodules.File) {
+	for i := range file.Names.Uses {
+		use := &file.Names.Uses[i]
+		if _, isPath := use.Path.(*ast.Attribute); !isPath {
+			continue
+		}
+		_, gap := file.Evaluate(use.Path)
+		if gap == nil || !isJudged(p, use, names.AttributeError) {
+			continue
+		}
+		attribute := gap.Attribute.Attr
+		if file.Names.Asked[attribute.Name] || isForAnotherRule(use, gap) ||
+			isGivenLater(p, gap.Owner, attribute.Name) || isPatchedAsWritten(p, gap.Attribute) {
+			continue
+		}
+		report := grade(p, p.Report(attribute.Span, "%s has no %s", nameOf(gap.Owner), attribute.Name), &use.Place)
+		if owner := nameOf(gap.Owner); owner == "datetime" && isOfTheClassDatetime(attribute.Name) {
+			report.Remedy("This is the module. For the class, write `from datetime import datetime`.")
+		} else {
+			adviseOnAbsent(p, report, gap.Owner, attribute.Name, attribute.Span)
+		}
+	}
+}
+
+func isForAnotherRule(use *names.Use, gap *pymodules.Gap) bool {
+	name := gap.Attribute.Attr.Name
+	if _, inClass := use.Scope.Node.(*ast.ClassDef); inClass && use.Name.ID == "fields" && use.Call != nil {
+		return use.Path == ast.Expr(gap.Attribute) && facts.FieldTypeMeantBy(name) != ""
+	}
+	return use.Name.ID == "api" && isDroppedSyntax(gap.Owner, name)
+}
+
+func isOfTheClassDatetime(name string) bool {
+	return slices.Contains([]string{"now", "today", "utcnow", "strptime", "strftime", "combine", "fromtimestamp"}, name)
+}
+
+// isPatchedAsWritten is for an owner that the file has imported under another name.
+func isPatchedAsWritten(p *check.Pass, attribute *ast.Attribute) bool {
+	return facts.IsPatched(p, ast.LastName(attribute.Value)+"."+attribute.Attr.Name)
+}

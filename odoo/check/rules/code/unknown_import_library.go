@@ -1,0 +1,105 @@
+package code
+
+import (
+	"slices"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/pymodules"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/support/spelling"
+	"oduit-ls/odoo/syntax/python/ast"
+)
+
+// verdict is what there is to say of a module without a dot that was not found. Its message is empty for nothing.
+type verdict struct {
+	message, remedy string
+	isGuess         bool
+	meant           string // what a fix writes in the place of the name
+	isSafe          bool
+}
+
+var topNames = check.PerAddon(func(p *check.Pass) []string { return facts.Modules(p).TopNames() })
+
+func libraryVerdict(p *check.Pass, broken brokenImport) verdict {
+	name, isKnown := broken.name.Name, facts.Modules(p).Interpreter != nil
+	absent := "no module is named " + name
+	switch {
+	case name == "openerp" && p.On(series.OpenERPAlias):
+		return verdict{}
+	case name == "openerp":
+		return verdict{message: absent, remedy: "Write odoo.", meant: "odoo", isSafe: true}
+	case broken.from != nil && spelling.IsOneSlipFrom(name, "odoo") && (isKnown || takesOnlyUsualNames(broken.from)):
+		return verdict{message: absent, remedy: "Did you mean `odoo`?", meant: "odoo"}
+	case mayBeDeclared(p, name):
+		return verdict{}
+	case hasSibling(p, name):
+		found := verdict{message: absent + " outside this addon", isGuess: !isKnown}
+		found.remedy = "Import the addon's own with a dot, as in `from . import " + name + "`."
+		if broken.from != nil {
+			found.meant = "." + name
+		}
+		return found
+	}
+	const shortestWithASlip = 4
+	for _, known := range topNames(p) {
+		if max(len(name), len(known)) >= shortestWithASlip && spelling.IsOneSlipFrom(name, known) {
+			return verdict{message: absent, remedy: "Did you mean `" + known + "`?", meant: known, isGuess: !isKnown}
+		}
+	}
+	if !isKnown || declaresLibraries(p) || !broken.place.OnImport() {
+		return verdict{}
+	}
+	return verdict{
+		message: "the project's Python has no module " + name, isGuess: true,
+		remedy: "Install its library, and list that under external_dependencies in the manifest.",
+	}
+}
+
+func takesOnlyUsualNames(statement *ast.ImportFrom) bool {
+	return !slices.ContainsFunc(statement.Names, func(alias *ast.Alias) bool {
+		return usualImports[alias.Name.Name] == ""
+	})
+}
+
+// mayBeDeclared reports whether a manifest of the addon or of a dependency lists a library by the module's own name.
+func mayBeDeclared(p *check.Pass, module string) bool {
+	return slices.ContainsFunc(facts.Members(p), func(addon *index.Addon) bool {
+		for _, library := range addon.Manifest().Libraries {
+			if pymodules.DistributionOf(library.Text) == pymodules.DistributionKey(module) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// declaresLibraries reports whether any library is listed. Its modules may be called anything.
+func declaresLibraries(p *check.Pass) bool {
+	return !p.Whole() || slices.ContainsFunc(facts.Members(p), func(addon *index.Addon) bool {
+		return len(addon.Manifest().Libraries) > 0 && (addon == p.Addon || !slices.Contains(p.Project.CoreRoots, addon.Root))
+	})
+}
+
+// hasSibling reports whether another file or folder beside the pass's file has the name.
+func hasSibling(p *check.Pass, name string) bool {
+	file := facts.PythonFile(p)
+	sibling, presence := facts.Modules(p).Import(file.Absolute(&ast.ImportFrom{Level: 1, Module: ast.Ident{Name: name}}))
+	return presence == pymodules.Present && sibling != file.Module && sibling.Path != ""
+}
+
+func reportLibrary(p *check.Pass, broken brokenImport) {
+	found := libraryVerdict(p, broken)
+	report := grade(p, p.Report(broken.name.Span, "%s", found.message), broken.place)
+	report.WarningIf(found.isGuess).Remedy(found.remedy)
+	if found.meant != "" {
+		// A plain import binds the name itself, which its uses would then lack.
+		report.Fix(edit.Fix{
+			Title: "Write " + found.meant, Safe: found.isSafe && broken.from != nil,
+			Edits: []edit.Edit{fix.Replace(broken.name.Span, found.meant)},
+		})
+	}
+}

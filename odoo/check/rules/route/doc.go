@@ -1,0 +1,2 @@
+// Package route holds the rules about controllers and their routes.
+package route
