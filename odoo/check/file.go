@@ -123,6 +123,9 @@ func (f *File) Saved() (text.Saved, error) { return f.checker.project.ReadSaved(
 // References lists the names in the file.
 func (f *File) References() []refs.Reference { return f.resolve().References }
 
+// Searches lists the domains that a Python file gives to the ORM.
+func (f *File) Searches() []refs.Search { return f.resolve().Searches }
+
 func (f *File) resolve() *refs.File {
 	if f.resolved == nil {
 		f.resolved = new(refs.In(f.checker.Scope, f.Path))

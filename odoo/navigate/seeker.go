@@ -97,7 +97,7 @@ func (s *seeker) leadsToNoRecords(owner refs.Owner) bool {
 			return false
 		}
 		field := model.Field(step)
-		if field.Kind() != "" && field.Kind() != "reference" && !field.Relational() {
+		if field.LeadsToNoRecords() {
 			return true
 		}
 		model = s.Schema().Model(field.Comodel())

@@ -80,21 +80,23 @@ func (w *walker) namedArguments(e *ast.Call) {
 	}
 	groups, isText := w.text(e.Argument("groups", -1))
 	if isText {
-		w.noteCodeIDs(groups, aGroup, false)
+		w.noteCodeIDs(groups, Reference{Owner: aGroup})
 	}
 	if ids, isText := w.text(e.Argument("", 0)); isText && slices.Contains(takeXMLID, callee) {
-		var expected Owner
+		sought := Reference{Optional: len(e.Args)+len(e.Keywords) > 1}
 		if strings.Contains(callee, "group") {
-			expected = aGroup
+			sought.Owner = aGroup
+		} else if callee != "_xmlid_to_res_id" {
+			sought.Notation = AsLookup
 		}
-		w.noteCodeIDs(ids, expected, len(e.Args)+len(e.Keywords) > 1)
+		w.noteCodeIDs(ids, sought)
 	}
 }
 
 // noteCodeIDs notes XML ids in code. Only the ref() of data files completes an id that lacks its addon.
-func (w *walker) noteCodeIDs(ids phrase, expected Owner, mayLack bool) {
+func (w *walker) noteCodeIDs(ids phrase, sought Reference) {
 	ref := w.reference(XMLID, w.place.Use)
-	ref.Owner, ref.Optional = expected, ref.Optional || mayLack
+	ref.Owner, ref.Notation, ref.Optional = sought.Owner, sought.Notation, ref.Optional || sought.Optional
 	ref.Guess = w.place.Use != Data && ids.text != "" && !strings.Contains(ids.text, ".")
 	w.noteIDs(ref, ids)
 }
@@ -120,6 +122,7 @@ func (w *walker) functionCall(name string, e *ast.Call) value {
 		own, _ := w.frame.lookup(superVariable)
 		return own
 	case "Form":
+		w.questions.forms = true
 		return first.records()
 	case "list", "tuple", "set", "frozenset", "reversed", "iter":
 		if len(values) == 0 {
@@ -215,6 +218,7 @@ func (w *walker) methodCall(callee *ast.Attribute, holder value, e *ast.Call) va
 		w.read(e.Argument("expected_values", 1), purpose{someValues, firstOf(values).records(), w.guess(Field)})
 		return value{}
 	case name == "Form":
+		w.questions.forms = true
 		return firstOf(values).records()
 	}
 	return w.collectionCall(callee, holder, e, firstOf(values))
@@ -239,18 +243,24 @@ func (w *walker) collectionCall(callee *ast.Attribute, holder value, e *ast.Call
 	case "get", "pop", "setdefault":
 		if key := e.Argument("", 0); key != nil {
 			w.noteKey(holder, key, nil)
+			if _, isText := ast.StringValue(key); isText {
+				w.accountFor(callee.Value)
+			}
 		}
 		if holder.contents != nil && len(e.Args) < 2 {
 			return join(holder.contents.entry, value{open: holder.open})
 		}
 	case "append", "add", "insert":
-		w.extend(holder, e.Argument("", len(e.Args)-1))
+		w.addItem(holder, e.Argument("", len(e.Args)-1))
+		w.accountFor(callee.Value)
 		w.mayHold(callee.Value, holder, join(first, value{open: len(e.Args) > 1}))
 	case "extend":
 		w.extend(holder, e.Argument("", 0))
+		w.accountFor(callee.Value)
 		w.mayHold(callee.Value, holder, first.item())
 	case "update":
 		w.extend(holder, e)
+		w.accountFor(callee.Value)
 		w.mayHold(callee.Value, holder, unknown)
 	case "copy":
 		return holder

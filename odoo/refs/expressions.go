@@ -30,7 +30,11 @@ func (w *walker) expr(expression ast.Expr) value {
 		return w.boolean(e)
 	case *ast.IfExp:
 		w.expr(e.Test)
-		return join(w.expr(e.Body), w.expr(e.OrElse))
+		before := w.place.Guarded
+		w.place.Guarded = before || asksWhatItIs(e.Test)
+		result := join(w.expr(e.Body), w.expr(e.OrElse))
+		w.place.Guarded = before
+		return result
 	case *ast.Compare:
 		w.comparison(e)
 		return value{}
@@ -126,7 +130,10 @@ func combine(left value, operator string, right value) value {
 }
 
 func (w *walker) boolean(e *ast.BoolOp) (result value) {
-	for _, operand := range e.Values {
+	before := w.place.Guarded
+	defer func() { w.place.Guarded = before }()
+	for i, operand := range e.Values {
+		w.place.Guarded = w.place.Guarded || i > 0 && asksWhatItIs(e.Values[i-1])
 		// Before "and", a value is only asked whether it is empty.
 		if next := w.expr(operand); e.Op == "and" {
 			result = next
@@ -152,6 +159,7 @@ func (w *walker) comparison(e *ast.Compare) {
 				w.noteMember(w.guess(Field), holder, name)
 			}
 			w.noteKey(holder, left, nil)
+			w.accountFor(right)
 		}
 		left = right
 	}
@@ -224,10 +232,13 @@ func (w *walker) sequence(items []ast.Expr) value {
 }
 
 func (w *walker) dict(e *ast.Dict) value {
+	var model string
 	for i, key := range e.Keys {
-		w.expr(key)
-		w.expr(e.Values[i])
+		name, entry := w.expr(key), w.expr(e.Values[i])
+		if name.text == "res_model" && !entry.open && key != nil {
+			model = entry.text
+		}
 	}
-	w.action(e)
+	w.action(e, model)
 	return value{}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
@@ -102,10 +103,6 @@ func (r *reader) readLeftovers() {
 	}
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
 // occurrences finds a name as a whole word, or as the end of a key such as default_name.
 func (l leftover) occurrences(name string) (words []phrase) {
 	for from := 0; ; {
@@ -114,8 +111,8 @@ func (l leftover) occurrences(name string) (words []phrase) {
 			return words
 		}
 		start, end := from+at, from+at+len(name)
-		starts := start == 0 || !isWordByte(l.text[start-1]) || strings.HasSuffix(l.text[:start], "default_")
-		if starts && (end == len(l.text) || !isWordByte(l.text[end])) {
+		starts := start == 0 || !python.IsNameByte(l.text[start-1]) || strings.HasSuffix(l.text[:start], "default_")
+		if starts && (end == len(l.text) || !python.IsNameByte(l.text[end])) {
 			words = append(words, l.slice(start, end))
 		}
 		from = end
@@ -143,8 +140,8 @@ func (l leftover) isProse(word phrase) bool {
 	before, after := l.text[:start], l.text[start+len(word.text):]
 	isBlank := func(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
 	last := len(before) - 1
-	wordBefore := last > 0 && isBlank(before[last]) && (isWordByte(before[last-1]) || isBlank(before[last-1]))
-	wordAfter := len(after) > 1 && isBlank(after[0]) && isWordByte(after[1])
+	wordBefore := last > 0 && isBlank(before[last]) && (python.IsNameByte(before[last-1]) || isBlank(before[last-1]))
+	wordAfter := len(after) > 1 && isBlank(after[0]) && python.IsNameByte(after[1])
 	touchesCode := strings.HasSuffix(before, ".") || strings.HasPrefix(after, "=")
 	return (wordBefore || wordAfter) && !touchesCode && !direction.MatchString(after)
 }

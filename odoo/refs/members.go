@@ -33,6 +33,9 @@ func (w *walker) attribute(e *ast.Attribute, holder value, kind Kind) value {
 		return value{}
 	}
 	ref := w.guess(kind)
+	if ref.Notation = AsAttribute; w.target == e {
+		ref.Notation = AsTarget
+	}
 	if call, ok := e.Value.(*ast.Call); ok {
 		ref.Super = ast.LastName(call.Func) == "super"
 	} else if _, direct := e.Value.(*ast.Name); direct && kind == Method && w.isSandboxed {
@@ -67,12 +70,13 @@ func (w *walker) valueOfField(owner Owner, name string) value {
 		return value{text: model.Name}
 	}
 	switch field := model.Field(name); {
-	case field == nil || field.Kind() == "" || field.Kind() == "reference":
+	case field == nil:
 		return unknown
-	case field.Relational():
+	case field.LeadsToNoRecords():
+		return scalar
+	default:
 		return recordsOf(field.Comodel())
 	}
-	return scalar
 }
 
 // follow is the value at the end of a dotted path of fields.
@@ -116,6 +120,7 @@ func (w *walker) subscript(e *ast.Subscript, holder value) value {
 		return w.member(holder, name.text)
 	case isText:
 		w.noteKey(holder, e.Slice, nil)
+		w.accountFor(e.Value)
 	case isPosition && holder.isRecords():
 		return holder.records()
 	case isPosition && holder.contents == nil:
@@ -158,6 +163,7 @@ func (w *walker) store(target *ast.Subscript, source ast.Expr, assigned value) {
 	if _, isText := w.text(target.Slice); isText && len(holder.owners) == 0 {
 		w.expr(target.Slice)
 		w.noteKey(holder, target.Slice, source)
+		w.accountFor(target.Value)
 	} else {
 		w.subscript(target, holder)
 	}

@@ -87,6 +87,7 @@ func (w *walker) ormCall(name string, records value, e *ast.Call) value {
 	if !records.isRecords() {
 		return unknown
 	}
+	w.search = search{certain: true, inMemory: name == "filtered_domain"}
 	for _, parameter := range ormParameters[name] {
 		meant := w.purpose(parameter.shape, records)
 		meant.ref.Guess = parameter.lenient
@@ -95,6 +96,7 @@ func (w *walker) ormCall(name string, records value, e *ast.Call) value {
 			w.read(e.Argument(keyword, -1), meant)
 		}
 	}
+	w.search = search{}
 	switch name {
 	case "with_context":
 		// The context may be meant for any model that the call leads to.
@@ -166,18 +168,18 @@ func (w *walker) groups(e *ast.Call, records value) value {
 }
 
 // action reads the domain and the context of an action that is written as a dict.
-func (w *walker) action(e *ast.Dict) {
-	var model string
-	for i, key := range e.Keys {
-		if name, _ := ast.StringValue(key); name == "res_model" {
-			model, _ = ast.StringValue(e.Values[i])
-		}
+func (w *walker) action(e *ast.Dict, model string) {
+	if model == "" || model == someText {
+		return
 	}
-	for i := 0; model != "" && i < len(e.Keys); i++ {
-		if name, _ := ast.StringValue(e.Keys[i]); name == "domain" {
-			w.read(e.Values[i], purpose{aDomain, recordsOf(model), w.guess(Field)})
-		} else if name == "context" {
-			w.read(e.Values[i], w.purpose(aContext, recordsOf(model)))
-		}
+	kind, _ := ast.StringValue(e.Get("type"))
+	opensWindow := kind == "ir.actions.act_window" && w.isFile
+	if name, isText := w.text(e.Get("res_model")); isText && opensWindow {
+		w.note(w.reference(Model, w.place.Use), name)
 	}
+	searched := w.purpose(aDomain, recordsOf(model))
+	searched.ref.Guess, w.search = !opensWindow, search{certain: opensWindow}
+	w.read(e.Get("domain"), searched)
+	w.search = search{}
+	w.read(e.Get("context"), w.purpose(aContext, recordsOf(model)))
 }

@@ -1,6 +1,8 @@
 package refs
 
 import (
+	"bytes"
+
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python"
@@ -20,6 +22,12 @@ type walker struct {
 	free func(name phrase) value
 	// isSandboxed is set for the code of a record, which can give its records no methods of its own.
 	isSandboxed bool
+	// isFile is set for a Python file, as opposed to a snippet.
+	isFile bool
+	// target is the attribute that the statement at hand assigns to.
+	target ast.Expr
+	// search says how the domain that is being read is used.
+	search search
 
 	classes map[int32]*index.Class // the file's model classes, by the start of their name
 	// instances holds what the setUp methods of a class give to self, by the name of the class.
@@ -34,6 +42,7 @@ func (r *reader) newWalker(code phrase, src []byte, place Reference) *walker {
 func (r *reader) python() {
 	r.Python, r.SyntaxErrors = python.Parse(r.Source)
 	w := r.newWalker(phrase{text: string(r.Source)}, r.Source, Reference{Use: Python})
+	w.isFile = true
 	if r.addon != nil {
 		w.classes = map[int32]*index.Class{}
 		for _, class := range r.Code(r.addon).Classes {
@@ -62,12 +71,7 @@ type snippet struct {
 func (r *reader) walkerOf(s snippet) *walker {
 	// A digit and blanks of the same width keep the spans as they are.
 	src := idNumber.ReplaceAllFunc([]byte(s.code.text), func(written []byte) []byte {
-		number := make([]byte, len(written))
-		for i := range number {
-			number[i] = ' '
-		}
-		number[0] = '0'
-		return number
+		return append([]byte("0"), bytes.Repeat([]byte(" "), len(written)-1)...)
 	})
 	w := r.newWalker(s.code, src, s.place)
 	w.frame.outer, w.free = s.variables, s.free
@@ -129,7 +133,7 @@ func (w *walker) text(e ast.Expr) (phrase, bool) {
 // reference starts one at the place that the walk has reached.
 func (w *walker) reference(kind Kind, use Use) Reference {
 	ref := w.place
-	ref.Kind, ref.Use = kind, use
+	ref.Kind, ref.Use, ref.InBody = kind, use, w.frame.kind != classFrame
 	return ref
 }
 

@@ -29,8 +29,7 @@ type reader struct {
 	leftovers  []leftover
 	// parsed holds the spans of the XML values that were read as code.
 	parsed map[text.Span]bool
-	// reports holds the model of each report of the addon, by its template.
-	reports map[string]value
+	rendering
 }
 
 // In reads a whole file.

@@ -5,22 +5,18 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/syntax/qweb"
 	"oduit-ls/odoo/syntax/xml"
 )
 
-var (
-	domainFields = []string{"domain", "domain_force", "filter_domain", "filter_pre_domain"}
-	// inlineFields are those of a mail or SMS template that may hold {{ … }}.
-	inlineFields = strings.Fields(`subject email_from email_to email_cc partner_to reply_to lang scheduled_date
-		report_name body body_html`)
-)
+var domainFields = []string{"domain", "domain_force", "filter_domain", "filter_pre_domain"}
 
 // record reads the fields of a record that hold code: the domains and contexts of actions and rules, the code of
 // server actions and crons, and the placeholders of mail templates.
 func (r *reader) record(record *xml.Node, model string) {
-	isTemplate := model == "mail.template" || model == "sms.template"
-	if !isTemplate && !strings.HasPrefix(model, "ir.") && model != "base.automation" {
+	if model == "mail.template" || model == "sms.template" {
+		r.mailTemplate(record, r.subjectOf(record, model))
+		return
+	} else if !strings.HasPrefix(model, "ir.") && model != "base.automation" {
 		return
 	}
 	subject := r.subjectOf(record, model)
@@ -32,16 +28,8 @@ func (r *reader) record(record *xml.Node, model string) {
 		name := field.Get("name")
 		code := snippet{place: Reference{Use: Python}, variables: variables}
 		switch {
-		case isTemplate && field.Get("type") == "html", name == "arch" && textOfField(record, "model") == "":
+		case name == "arch" && textOfField(record, "model") == "":
 			r.template(field, variables)
-		case isTemplate && slices.Contains(inlineFields, name):
-			code.place.Use = Template
-			written := r.elementText(field)
-			for _, expression := range qweb.Inline(written.text) {
-				code.code = written.at(expression)
-				r.evaluate(code)
-			}
-		case isTemplate:
 		case slices.Contains(domainFields, name):
 			code.place = Reference{Use: Domain, Optional: true}
 			r.fieldExpression(field, code, purpose{aDomain, subject, code.place})

@@ -92,6 +92,18 @@ const (
 
 func (c Certainty) String() string { return [...]string{"certain", "possible", "unknown"}[c] }
 
+// Notation is the way in which code writes a name.
+type Notation uint8
+
+// The notations.
+const (
+	AsText      Notation = iota // any other, such as a step of a path in a string
+	AsAttribute                 // records.name, read or called
+	AsTarget                    // records.name = …
+	AsKey                       // a key of the values for create, write or their like
+	AsLookup                    // an XML id that is given to a call that fails without its record, such as env.ref
+)
+
 // Reference is one name in a file.
 type Reference struct {
 	Kind  Kind
@@ -111,6 +123,9 @@ type Reference struct {
 	OnUse bool
 	// Super is set for a member of super().
 	Super bool
+	// InBody is set in a function, a lambda or a snippet of code, which runs only when something calls it.
+	InBody   bool
+	Notation Notation
 
 	Class  *index.Class // that it is in
 	Member string       // the field or method of that class
@@ -120,6 +135,21 @@ type Reference struct {
 // MustExist reports whether it is a fault if there is no such thing.
 func (r Reference) MustExist() bool { return r.Certainty == Certain && !r.Guess && r.Name != "" }
 
+// IsAttribute reports whether it is written after a dot. It is then a Guess, since recordsets have other attributes than
+// fields and methods.
+func (r Reference) IsAttribute() bool { return r.Notation == AsAttribute || r.Notation == AsTarget }
+
+// Search is an expression that Python code gives to the ORM as a domain, or as a part of one.
+type Search struct {
+	Domain ast.Expr
+	// Owner is empty unless the model is certain.
+	Owner Owner
+	// Partial is set if the expression is not all of the domain.
+	Partial bool
+	// InMemory is set if no query is made of it.
+	InMemory bool
+}
+
 // File is what a file names.
 type File struct {
 	Source []byte
@@ -128,6 +158,8 @@ type File struct {
 	// Python is the tree of a Python file other than a manifest, and SyntaxErrors are those of its parser.
 	Python       *ast.Module
 	SyntaxErrors []python.Error
+	// Searches are the domains in a Python file.
+	Searches []Search
 	// Faulty are the file's views whose combination has a fault when Odoo loads them.
 	Faulty []*views.View
 }

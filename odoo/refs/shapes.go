@@ -133,7 +133,9 @@ func (r *reader) noteOrder(ref Reference, records value, order phrase) {
 func (w *walker) entry(key phrase, entry ast.Expr, meant purpose) {
 	switch meant.shape {
 	case someValues:
-		w.noteMember(meant.ref, meant.records, key)
+		ref := meant.ref
+		ref.Notation = AsKey
+		w.noteMember(ref, meant.records, key)
 		w.read(entry, meant.as(commands, meant.records.then(key.text)))
 	case aContext:
 		w.contextEntry(key, entry, meant)
@@ -143,7 +145,7 @@ func (w *walker) entry(key phrase, entry ast.Expr, meant purpose) {
 // command reads the values in (0, 0, {…}), (1, id, {…}), Command.create({…}) and Command.update(id, {…}).
 // It reports whether the expression is a command.
 func (w *walker) command(e ast.Expr, meant purpose) bool {
-	meant.shape, meant.ref.Guess = someValues, true
+	meant.shape, meant.ref.Guess = someValues, meant.ref.Guess || !w.isFile
 	if call, ok := e.(*ast.Call); ok {
 		callee, dotted := call.Func.(*ast.Attribute)
 		if dotted && ast.LastName(callee.Value) == "Command" && len(call.Args) > 0 {
@@ -184,10 +186,35 @@ func (w *walker) contextEntry(key phrase, entry ast.Expr, meant purpose) {
 	}
 }
 
+// search is what is known of the use of a domain. The zero value is for one that is not listed among the Searches.
+type search struct{ certain, partial, inMemory bool }
+
+// termsOf holds what is added up in an expression, or else that expression.
+func termsOf(e ast.Expr) map[ast.Expr]bool {
+	terms := map[ast.Expr]bool{}
+	for sum, isSum := e.(*ast.BinOp); isSum && sum.Op == "+"; sum, isSum = e.(*ast.BinOp) {
+		terms[sum.Right], e = true, sum.Left
+	}
+	terms[e] = true
+	return terms
+}
+
 func (w *walker) domain(e ast.Expr, meant purpose) {
+	use := w.search
+	var terms map[ast.Expr]bool
+	if use.certain && w.isFile {
+		found := Search{Domain: e, Partial: use.partial, InMemory: use.inMemory}
+		if meant.records.isCertain() && !meant.ref.Guarded {
+			found.Owner = meant.records.owners[0]
+		}
+		w.Searches, terms = append(w.Searches, found), termsOf(e)
+	}
 	for leaf := range domain.Read(e).Leaves() {
+		w.search = search{}
 		if leaf.Kind == domain.Computed {
+			w.search = search{terms[leaf.Expr], use.partial || leaf.Expr != e, use.inMemory}
 			w.useLiterals(leaf.Expr, meant)
+			w.search = search{}
 			continue
 		}
 		path, isText := w.text(leaf.Field)
@@ -203,6 +230,7 @@ func (w *walker) domain(e ast.Expr, meant purpose) {
 			w.read(leaf.Value, meant.as(aDomain, end))
 		}
 	}
+	w.search = use
 }
 
 // texts lists a string, or the strings of a list.

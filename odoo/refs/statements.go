@@ -44,8 +44,7 @@ func (w *walker) statement(statement ast.Stmt) (leaves bool) {
 	case *ast.ClassDef:
 		w.class(s)
 	case *ast.If:
-		w.expr(s.Test)
-		return w.frame.merge(w.branch(s.Body), w.branch(s.OrElse))
+		return w.choice(s)
 	case *ast.For:
 		item := w.expr(s.Iter).item()
 		w.loop(func() { w.assign(s.Target, item) }, s.Body, s.OrElse)
@@ -72,6 +71,19 @@ func (w *walker) statement(statement ast.Stmt) (leaves bool) {
 	return false
 }
 
+// choice walks an if. One that asks what a value is guards its branches, and what follows if one of them leaves.
+func (w *walker) choice(s *ast.If) (leaves bool) {
+	w.expr(s.Test)
+	w.accountFor(s.Test)
+	before := w.place.Guarded
+	w.place.Guarded = before || asksWhatItIs(s.Test)
+	body, orElse := w.branch(s.Body), w.branch(s.OrElse)
+	if !body.leaves && !orElse.leaves || w.place.Member == "" && w.frame.outer == nil {
+		w.place.Guarded = before
+	}
+	return w.frame.merge(body, orElse)
+}
+
 func (w *walker) assignment(targets []ast.Expr, source ast.Expr) {
 	assigned := w.keepLiteral(source, w.expr(source))
 	for _, target := range targets {
@@ -96,6 +108,7 @@ func (w *walker) assign(target ast.Expr, assigned value) {
 	} else if name := w.variableName(target); name != "" {
 		w.frame.bind(name, assigned)
 	} else {
+		w.target = target
 		w.expr(target)
 	}
 }
@@ -122,6 +135,7 @@ func (w *walker) augment(s *ast.AugAssign) {
 	before := w.expr(s.Target)
 	after := combine(before, s.Op, w.expr(s.Value))
 	w.extend(before, s.Value)
+	w.accountFor(s.Target)
 	if name := w.variableName(s.Target); name != "" {
 		w.frame.bind(name, after)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/qweb"
 	"oduit-ls/odoo/syntax/xml"
@@ -50,8 +49,8 @@ var renderingVariables = variablesOf(assignments{
 	"website": recordsOf("website").doubted(), "company": recordsOf("res.company").doubted(),
 })
 
-// template reads the expressions of QWeb under an element.
-func (r *reader) template(holder *xml.Node, given *frame) {
+// template reads the expressions of QWeb under an element, and returns its variables.
+func (r *reader) template(holder *xml.Node, given *frame) *frame {
 	variables := newFrame(functionFrame, renderingVariables)
 	if given != nil {
 		variables.outer = &frame{variables: given.variables, outer: renderingVariables}
@@ -59,11 +58,21 @@ func (r *reader) template(holder *xml.Node, given *frame) {
 	for _, node := range holder.Children {
 		r.directives(node, variables)
 	}
+	return variables
+}
+
+// asksForModel reports whether an element is shown only for records of some model, or with some field.
+func asksForModel(node *xml.Node) bool {
+	test := node.Get("t-if") + node.Get("t-elif")
+	return strings.Contains(test, "._name") || strings.Contains(test, "._fields") || strings.Contains(test, "hasattr")
 }
 
 // directives follows the variables as QWeb does: t-set holds for all that follows, also past the end of its element.
 func (r *reader) directives(node *xml.Node, variables *frame) {
 	results := map[string]value{}
+	guarded := r.inModelsBranch
+	defer func() { r.inModelsBranch = guarded }()
+	r.inModelsBranch = guarded || asksForModel(node)
 	read := func(attr xml.Attr) {
 		if !strings.HasPrefix(attr.Name, "t-") {
 			return
@@ -71,9 +80,8 @@ func (r *reader) directives(node *xml.Node, variables *frame) {
 		written := r.attributeText(attr.Span)
 		for _, expression := range qweb.Expressions(attr.Name, written.text) {
 			r.parsed[attr.Span] = true
-			results[attr.Name] = r.evaluate(snippet{
-				code: written.at(expression), place: Reference{Use: Template, Optional: true}, variables: variables,
-			})
+			place := Reference{Use: Template, Optional: true, Guarded: r.inModelsBranch}
+			results[attr.Name] = r.evaluate(snippet{code: written.at(expression), place: place, variables: variables})
 		}
 	}
 	content := func() (leaves bool) {
@@ -87,6 +95,8 @@ func (r *reader) directives(node *xml.Node, variables *frame) {
 		}
 		if name := node.Get("t-set"); name != "" {
 			variables.bind(name, results["t-value"])
+		} else if node.Get("t-call") != "" && r.onCall != nil {
+			r.onCall(node, variables)
 		}
 		return false
 	}
@@ -113,49 +123,4 @@ func (r *reader) directives(node *xml.Node, variables *frame) {
 	default:
 		content()
 	}
-}
-
-// reportVariables gives docs to the template of one of the addon's reports.
-func (r *reader) reportVariables(template *xml.Node) *frame {
-	id := cmp.Or(template.Get("id"), template.Get("t-name"))
-	// Most templates are no reports, and need not wait for the files of those to be read.
-	if r.addon == nil || !strings.Contains(r.verbatim(template.Span).text, "docs") {
-		return nil
-	} else if r.reports == nil {
-		r.reports = r.readReports()
-	}
-	if docs, isReport := r.reports[index.Qualify(r.addon.Name, id)]; isReport {
-		return variablesOf(assignments{"docs": docs, "user": recordsOf("res.users")})
-	}
-	return nil
-}
-
-func (r *reader) readReports() map[string]value {
-	reports := map[string]value{}
-	for _, element := range r.reportElements() {
-		template := cmp.Or(element.Get("name"), textOfField(element, "report_name"))
-		docs := recordsOf(textOfField(element, "model"))
-		if element.Tag == "report" {
-			docs = recordsOf(element.Get("model"))
-		}
-		// A model named after the report works out the variables itself.
-		if r.Schema().Model("report."+template) != nil {
-			docs = docs.doubted()
-		}
-		reports[template] = join(reports[template], docs)
-	}
-	return reports
-}
-
-func (r *reader) reportElements() (elements []*xml.Node) {
-	for _, file := range r.addon.Data().Files {
-		for i := range file.Records {
-			if file.Records[i].Model != "ir.actions.report" {
-				continue
-			} else if element := r.Element(index.Record{Record: &file.Records[i], Path: file.Path}); element != nil {
-				elements = append(elements, element)
-			}
-		}
-	}
-	return elements
 }

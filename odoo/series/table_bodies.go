@@ -7,3 +7,31 @@ var (
 	// Earlier, Odoo logged such a field, and left its condition out.
 	DomainObjects = Since(19)
 )
+
+// Methods and actions.
+var (
+	// ModelCreateTakesList holds where @api.model gives create a list of dicts. Earlier, it gave one dict at a time.
+	ModelCreateTakesList = Since(19)
+	// SingleCreateIsLogged holds where Odoo logs a create that takes one dict at a time.
+	SingleCreateIsLogged = Range{First: 16, Last: 18}
+	// ClientRefusesViewTypes holds where the web client fails on an action with a view type that it does not know.
+	// Earlier, it left that view out.
+	ClientRefusesViewTypes = Since(18)
+	// ViewTypeKey holds where Odoo takes the key view_type out of an action. Later, it logs the key as unknown.
+	ViewTypeKey = Until(17)
+)
+
+// Templates.
+var (
+	// JinjaMailTemplates holds where mail templates are Jinja, with ${…}. Later, they are QWeb and {{ … }}.
+	JinjaMailTemplates = Until(14)
+	// EmptyQWebExpressions holds where an empty expression or format of QWeb is false. Earlier, it did not compile.
+	EmptyQWebExpressions = Since(15)
+	// QWebOut holds where t-out replaces t-raw, which Odoo logs, and t-options replaces t-call-options, which fails.
+	QWebOut = Since(15)
+	// StrictQWeb holds where QWeb refuses a directive without the one that it belongs to, and a variable with an odd
+	// name, and logs a directive that it does not know.
+	StrictQWeb = Since(16)
+	// QWebCallParameters holds where t-call must be on a <t>, whose other attributes are its parameters.
+	QWebCallParameters = Since(19)
+)

@@ -68,7 +68,7 @@ func TestSelection(t *testing.T) {
 	for _, rule := range selection.Of(rules.All()) {
 		codes = append(codes, rule.Code)
 	}
-	if got := strings.Join(codes, " "); got != "broken-inverse broken-related syntax" ||
+	if got := strings.Join(codes, " "); got != "broken-inverse broken-override broken-related syntax" ||
 		selection.Validate(rules.All()) != nil {
 		t.Errorf("got %s", got)
 	}

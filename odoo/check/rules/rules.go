@@ -8,10 +8,12 @@ import (
 	_ "oduit-ls/odoo/check/rules/data"
 	_ "oduit-ls/odoo/check/rules/files"
 	_ "oduit-ls/odoo/check/rules/manifest"
+	_ "oduit-ls/odoo/check/rules/method"
 	_ "oduit-ls/odoo/check/rules/model"
 	_ "oduit-ls/odoo/check/rules/names"
 	_ "oduit-ls/odoo/check/rules/port"
 	_ "oduit-ls/odoo/check/rules/route"
+	_ "oduit-ls/odoo/check/rules/template"
 	_ "oduit-ls/odoo/check/rules/view"
 )
 

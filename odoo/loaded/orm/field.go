@@ -128,6 +128,11 @@ func (f *Field) Relational() bool {
 	return strings.Contains(f.Kind(), "2") && f.Kind() != "many2one_reference"
 }
 
+// LeadsToNoRecords reports whether the field's value surely is no recordset. That of a reference is one, of any model.
+func (f *Field) LeadsToNoRecords() bool {
+	return f.Kind() != "" && f.Kind() != "reference" && !f.Relational()
+}
+
 // Comodel is empty if the field has none, or that is not known.
 func (f *Field) Comodel() string {
 	switch {

@@ -69,6 +69,16 @@ func (m *Model) Chain(name string) (chain []Method) {
 	return chain
 }
 
+// Binders lists the classes that have a method or an assignment of a name.
+func (m *Model) Binders(name string) (parts []*Part) {
+	for _, part := range m.partsWith(name) {
+		if own := part.members(); own.methods[name] != nil || own.assignments[name] != nil {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
 // MethodNames is sorted.
 func (m *Model) MethodNames() (names []string) {
 	for _, part := range m.Parts {

@@ -133,7 +133,7 @@ func readEscape(src []byte, i int, style ast.Style) (meaning []byte, end int, co
 // skipCharacterName passes \N{NAME}, or only the backslash if that is not what is at i.
 func skipCharacterName(src []byte, i int) (end int, complete bool) {
 	first := i + len(`\N{`)
-	for end = first; end < len(src) && (isNameByte(src[end]) || src[end] == ' ' || src[end] == '-'); {
+	for end = first; end < len(src) && (IsNameByte(src[end]) || src[end] == ' ' || src[end] == '-'); {
 		end++
 	}
 	if byteAt(src, first-1) != '{' || end == first || byteAt(src, end) != '}' {

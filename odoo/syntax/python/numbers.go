@@ -8,7 +8,7 @@ import (
 // skipNumber returns the offset after the number at i. A malformed number reaches over the letters that follow it.
 func skipNumber(src []byte, i int) (end int, wellFormed bool) {
 	end = skipSoundNumber(src, i)
-	if end == len(src) || !isNameByte(src[end]) {
+	if end == len(src) || !IsNameByte(src[end]) {
 		return end, true
 	}
 	// Python still accepts "1if a else b".

@@ -76,6 +76,21 @@ type Function struct {
 	Lines      Lines     // from the def keyword to the last statement
 	Span       text.Span // the same, in bytes
 	Decorators []Value
+	// Header is the text between the name and the colon, which starts with the parameters.
+	Header string
+}
+
+// Parameters parses the Header. It is false if that cannot be read, as for a function that no def has made.
+func (f *Function) Parameters() (parameters []*ast.Arg, ok bool) {
+	module, faults := Parse([]byte("def f" + f.Header + ": pass"))
+	if len(faults) > 0 || len(module.Body) != 1 {
+		return nil, false
+	}
+	definition, isFunction := module.Body[0].(*ast.FunctionDef)
+	if !isFunction {
+		return nil, false
+	}
+	return definition.Args, true
 }
 
 // Body parses the function alone, in the text of its file. Its spans count from the start of the function.

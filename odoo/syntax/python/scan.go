@@ -153,6 +153,9 @@ func (s *scanner) neverRuns(l line, word string) bool {
 	return slices.Contains(neverTrue, string(condition))
 }
 
+// onlySelf is the header of most methods, which thus share one string.
+const onlySelf = "(self)"
+
 func (s *scanner) function(l line, class *Class, decorators []Value) {
 	function := Function{Decorators: decorators}
 	sound := s.parse(l, l.start, l.colon, func(p *valueParser) {
@@ -160,7 +163,10 @@ func (s *scanner) function(l line, class *Class, decorators []Value) {
 		p.expect("def")
 		function.NameSpan = span(p.token.start, p.token.end)
 		if function.Name = p.name(); p.at("(") || p.at("[") {
-			p.token = token{endToken, l.colon, l.colon} // the signature is OdooLS's business
+			if function.Header = onlySelf; string(s.src[p.token.start:l.colon]) != onlySelf {
+				function.Header = string(s.src[p.token.start:l.colon])
+			}
+			p.token = token{endToken, l.colon, l.colon} // the parameters are parsed when they are asked for
 		} else {
 			p.unexpected()
 		}

@@ -7,7 +7,7 @@ import (
 // prefixAt returns the letters before the quote at i, if they are a string's prefix.
 func prefixAt(src []byte, quote int) []byte {
 	start := quote
-	for start > 0 && quote-start < 3 && isNameByte(src[start-1]) {
+	for start > 0 && quote-start < 3 && IsNameByte(src[start-1]) {
 		start--
 	}
 	if !isPrefix(src[start:quote]) {
@@ -32,7 +32,7 @@ func quoteWidth(src []byte, i int) int {
 // skipString returns the offset after the string whose first quote is at i.
 func skipString(src []byte, i, depth int) (end int, closed bool) {
 	quote, width := src[i], quoteWidth(src, i)
-	formatted := i > 0 && isNameByte(src[i-1]) && isFormatted(prefixAt(src, i))
+	formatted := i > 0 && IsNameByte(src[i-1]) && isFormatted(prefixAt(src, i))
 	for i += width; i < len(src); i++ {
 		switch c := src[i]; {
 		case c == quote && (width == 1 || quoteWidth(src, i) == 3):

@@ -23,14 +23,15 @@ type token struct {
 	start, end int
 }
 
-func isNameByte(c byte) bool {
+// IsNameByte reports whether a byte can be a part of a name.
+func IsNameByte(c byte) bool {
 	return c == '_' || c|32 >= 'a' && c|32 <= 'z' || isDigit(c) || c >= 0x80
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func skipName(src []byte, i int) int {
-	for i < len(src) && isNameByte(src[i]) {
+	for i < len(src) && IsNameByte(src[i]) {
 		i++
 	}
 	return i

@@ -12,11 +12,16 @@ import (
 var (
 	expressionDirectives = []string{
 		"t-if", "t-elif", "t-foreach", "t-value", "t-esc", "t-raw", "t-out", "t-field", "t-att", "t-options",
-		"t-call-options", "t-field-options", "t-lang", "t-cache", "t-key", "t-log",
+		"t-call-options", "t-field-options", "t-lang", "t-cache", "t-key", "t-log", "t-args",
 	}
 	expressionPrefixes = []string{"t-att-", "t-options-", "t-nocache-"}
 	formatDirectives   = []string{"t-valuef", "t-valuef.translate", "t-call", "t-rawf", "t-escf"}
 )
+
+// IsFormat reports whether the value of an attribute is a text with placeholders.
+func IsFormat(attribute string) bool {
+	return strings.HasPrefix(attribute, "t-attf-") || slices.Contains(formatDirectives, attribute)
+}
 
 // Expressions lists the spans of the expressions in the value of an attribute. Most attributes have none.
 func Expressions(attribute, value string) []text.Span {
@@ -24,18 +29,29 @@ func Expressions(attribute, value string) []text.Span {
 	switch {
 	case !startsIt("t-"):
 		return nil
-	case startsIt("t-attf-") || slices.Contains(formatDirectives, attribute):
-		return placeholders(value, "#{")
+	case IsFormat(attribute):
+		return placeholders(value, Braces, Hash)
 	case slices.Contains(expressionDirectives, attribute) || slices.ContainsFunc(expressionPrefixes, startsIt):
 		return []text.Span{{End: int32(len(value))}}
 	}
 	return nil
 }
 
+// InlineFields are those of a mail or SMS template that may hold placeholders.
+var InlineFields = strings.Fields(`subject email_from email_to email_cc partner_to reply_to lang scheduled_date
+	report_name body body_html`)
+
+// The openers of a placeholder.
+const (
+	Braces = "{{"
+	Hash   = "#{"
+	Dollar = "${"
+)
+
 // Inline lists the spans of the expressions in a text such as the subject of a mail template. They stand in
 // {{ … }}, where "|||" starts a default text, or in Odoo 14's ${ … }.
-func Inline(template string) []text.Span {
-	spans := placeholders(template, "${")
+func Inline(template, opener string) []text.Span {
+	spans := placeholders(template, opener)
 	for i, span := range spans {
 		if length := strings.Index(template[span.Start:span.End], "|||"); length >= 0 {
 			spans[i].End = span.Start + int32(length)
@@ -44,10 +60,13 @@ func Inline(template string) []text.Span {
 	return spans
 }
 
-// placeholders finds {{ … }}, and the form with one brace that starts with shortOpener. As in Odoo, a placeholder
-// ends at the first closer. One that is never closed is plain text.
-func placeholders(template, shortOpener string) (spans []text.Span) {
-	closers := map[string]string{"{{": "}}", shortOpener: "}"}
+// placeholders finds those with some openers. As in Odoo, a placeholder ends at the first closer. One that is never
+// closed is plain text.
+func placeholders(template string, openers ...string) (spans []text.Span) {
+	closers := map[string]string{}
+	for _, opener := range openers {
+		closers[opener] = strings.Repeat("}", strings.Count(opener, "{"))
+	}
 	for at := 0; at+2 <= len(template); at++ {
 		opener := template[at : at+2]
 		if opener[1] != '{' || closers[opener] == "" {

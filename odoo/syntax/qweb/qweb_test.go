@@ -35,7 +35,7 @@ func TestExpressions(t *testing.T) {
 
 func TestInline(t *testing.T) {
 	const subject = "Order {{ object.name ||| none }} of ${object.date} #{plain}"
-	if got, want := texts(subject, Inline(subject)), []string{" object.name ", "object.date"}; !slices.Equal(got, want) {
+	if got, want := texts(subject, append(Inline(subject, Braces), Inline(subject, Dollar)...)), []string{" object.name ", "object.date"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -43,7 +43,7 @@ func TestInline(t *testing.T) {
 func FuzzPlaceholders(f *testing.F) {
 	f.Add("a {{ b ||| c }} #{d} ${e} {{{ }}} #{")
 	f.Fuzz(func(t *testing.T, src string) {
-		for _, spans := range [][]text.Span{Inline(src), Expressions("t-attf-a", src)} {
+		for _, spans := range [][]text.Span{Inline(src, Braces), Expressions("t-attf-a", src)} {
 			var end int32
 			for _, span := range spans {
 				if span.Start < end || span.End < span.Start || int(span.End) >= len(src) {

@@ -9,6 +9,7 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/xml"
+	"oduit-ls/odoo/text"
 )
 
 func nounOf(ref *refs.Reference) string {
@@ -33,6 +34,15 @@ var renamed = map[string]string{
 	"tax_id": "tax_ids",
 }
 
+// successors are the methods that have taken the place of those that later series have dropped.
+var successors = map[string]string{
+	"name_get": "_compute_display_name", "flush": "flush_model", "invalidate_cache": "invalidate_model",
+	"refresh": "invalidate_model", "recompute": "flush_model", "fields_view_get": "get_view",
+	"_fields_view_get": "_get_view", "_name_search": "_search_display_name", "get_xml_id": "get_external_id",
+	"message_post_with_view": "message_post_with_source", "message_post_with_template": "message_post_with_source",
+	"_where_calc": "_search", "generate_email": "_generate_template",
+}
+
 // checkMember reports a field or a method that no addon has.
 func checkMember(p *check.Pass, ref *refs.Reference) {
 	verdict := facts.Judge(p, ref)
@@ -44,9 +54,20 @@ func checkMember(p *check.Pass, ref *refs.Reference) {
 		return
 	}
 	model := verdict.Model
-	report := p.Report(ref.Span, "%s has no %s %s", model.Name, nounOf(ref), ref.Name).
-		WarningIf(verdict.Tolerated).OnUseIf(ref.OnUse).Remedy("Define it, or correct the name.")
+	subject := model.Name
+	if ref.Super {
+		subject = "super() of " + subject
+	}
+	report := verdict.Grade(p, ref, p.Report(ref.Span, "%s has no %s %s", subject, nounOf(ref), ref.Name)).
+		Remedy("Define it, or correct the name.")
 	switch successor := renamed[ref.Name]; {
+	case ref.Kind == refs.Method && model.Chain(successors[ref.Name]) != nil:
+		report.Remedy("This series has `" + successors[ref.Name] + "` in its place.")
+	case ref.Name == "user_has_groups":
+		report.Remedy("Use `self.env.user.has_groups`.")
+	case ref.Super && ref.Name == ref.Member:
+		report.Remedy("This overrides nothing, so Odoo does not call it. Find the method that has taken its place.").
+			Nearest(ref.Name, text.Span{}, model.MethodNames)
 	case model.Field(successor) != nil:
 		report.Remedy("In this series it is `" + successor + "`.")
 		// A privilege is a record of another model than a category, so the value must change too.

@@ -11,8 +11,11 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "A method is named that its model does not have.",
 	Explanation: "No addon of the project gives the model a method of this name. For a button or a `<function>`, " +
-		"that stops the install. In the code of a server action or a scheduled action it is a warning, " +
-		"since it fails only when that runs.",
+		"that stops the install. In a method, a template or the code of an action it fails when that line " +
+		"runs. The methods of every model are read from the project's Odoo, so `name_get` and `flush` are " +
+		"reported in the series that dropped them.\n\n" +
+		"A method that calls its own name on `super()`, where no other class has it, is a warning: it overrides " +
+		"nothing, so Odoo never calls it.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>

@@ -11,8 +11,8 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "A model is named that no addon of the project declares.",
 	Explanation: "In `_inherit`, a relational field, a record, a view or the name of a CSV file, that stops the " +
-		"install. In the body of a method it is a warning, and it is not reported where the code asks first " +
-		"whether the model is there.\n\n" +
+		"install. In a method or a template it fails when that line runs, and it is not reported where the code " +
+		"asks first whether the model is there.\n\n" +
 		"If the model is in a file that is never imported, the fix imports that file. That is unsafe if " +
 		"an import of it has been commented out, if it overrides a method, or if it has a syntax error or an " +
 		"unknown parent. For any other model, the fix guesses the nearest name.",
@@ -47,7 +47,7 @@ func checkModel(p *check.Pass, ref *refs.Reference) {
 	if verdict.Fault != facts.Unknown {
 		return
 	}
-	report := p.Report(ref.Span, "there is no model %s", ref.Name).WarningIf(verdict.Tolerated)
+	report := verdict.Grade(p, ref, p.Report(ref.Span, "there is no model %s", ref.Name))
 	if file := facts.UnimportedModels(p)[ref.Name]; file != "" {
 		offerImport(p, report, file)
 		return

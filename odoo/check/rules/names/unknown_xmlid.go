@@ -18,8 +18,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "unknown-xmlid",
 	Severity: check.Error,
 	Summary:  "An XML id is named that no addon of the project declares.",
-	Explanation: "In a record, a menu or a cell of CSV, that stops the install. It is a warning where the id is " +
-		"looked up only when it is used: in Python, in `groups` of a view, and in `t-call`. Ids that the " +
+	Explanation: "In a record, a menu or a cell of CSV, that stops the install. In `env.ref`, `t-call` and a " +
+		"report's name it fails at the first use. It is a warning in `groups` of a view and in `has_group`. Ids that the " +
 		"addon's code or SQL may make are not reported.\n\n" +
 		"If the record is in a file that the manifest does not list, the fix lists that file. That is unsafe " +
 		"if the manifest mentions the file elsewhere, as in a comment; if the file declares one of the addon's " +
@@ -48,7 +48,7 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 	if verdict.Fault != facts.Unknown {
 		return
 	}
-	report := p.Report(ref.Span, "there is no XML id %s", ref.Name).WarningIf(verdict.Tolerated)
+	report := verdict.Grade(p, ref, p.Report(ref.Span, "there is no XML id %s", ref.Name))
 	if report.Hidden() {
 		return
 	}

@@ -166,9 +166,31 @@ func checkTreeInDict(p *check.Pass, dict *ast.Dict) {
 	})
 	for i, key := range dict.Keys {
 		name, _ := facts.StringOf(key)
-		checkActionValue(p, name, dict.Values[i], isAction)
+		if kind, _ := facts.StringOf(valueOf(dict, "type")); kind == "ir.actions.act_window" && opensWith(dict, name) {
+			checkOpenedTypes(p, name, dict.Values[i])
+		} else {
+			checkActionValue(p, name, dict.Values[i], isAction)
+		}
 		if name == treeViewRef && valueOf(dict, listViewRef) == nil {
 			checkContextKey(p, key)
+		}
+	}
+}
+
+// opensWith reports whether the web client takes the types of an action's views from a key.
+func opensWith(action *ast.Dict, key string) bool {
+	return key == "views" || key == "view_mode" && valueOf(action, "views") == nil
+}
+
+// checkOpenedTypes is for the types of the views that an action opens. The web client refuses one that it does not know.
+func checkOpenedTypes(p *check.Pass, key string, value ast.Expr) {
+	types := stringsOf(value)
+	if key == "views" {
+		types = typesOfViews(value)
+	}
+	for _, modes := range types {
+		if report := checkModes(p, python.Content(p.File.Source(), modes), unmoved); report != nil {
+			report.OnUse()
 		}
 	}
 }

@@ -21,6 +21,16 @@ func Items(e Expr) ([]Expr, bool) {
 	return nil, false
 }
 
+// Get returns the value of a key that is written as a plain string, or nil. As in Python, the last one wins.
+func (d *Dict) Get(key string) Expr {
+	for i := len(d.Keys) - 1; i >= 0; i-- {
+		if written, isString := StringValue(d.Keys[i]); isString && written == key {
+			return d.Values[i]
+		}
+	}
+	return nil
+}
+
 // LastName is "c" for both c and a.b.c, and empty for an expression that ends in no name.
 func LastName(e Expr) string {
 	switch e := e.(type) {

@@ -6,6 +6,8 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/support/spelling"
+	"oduit-ls/odoo/syntax/python/ast"
 )
 
 // ChoiceVerdict is what there is to say of one value for a selection.
@@ -24,6 +26,19 @@ func (v ChoiceVerdict) Remedy() string {
 		return "Use one of the field's values, or add this one with selection_add."
 	}
 	return "Its values are `" + strings.Join(v.Known, "`, `") + "`."
+}
+
+// IsLeftover is for an unknown value in a list that a selection is compared with. It does no harm if the list also has
+// a known value, unless it looks like a slip for one that the list lacks.
+func (v ChoiceVerdict) IsLeftover(value string, list []ast.Expr) bool {
+	unlisted := slices.Clone(v.Known)
+	for _, item := range list {
+		listed, _ := ast.StringValue(item)
+		unlisted = slices.DeleteFunc(unlisted, func(known string) bool { return known == listed })
+	}
+	isExtended := func(known string) bool { return strings.HasPrefix(value, known) && len(value)-len(known) <= 3 }
+	isSlip := len(spelling.Closest(value, unlisted)) > 0 || slices.ContainsFunc(unlisted, isExtended)
+	return len(unlisted) < len(v.Known) && !isSlip
 }
 
 // JudgeChoice says whether a selection has a value. It has no fault unless all the field's values are written out.

@@ -138,7 +138,8 @@ func (j *domainJudge) choices(c condition, field *orm.Field) {
 	for _, item := range itemsOrSelf(c.operand) {
 		// Odoo's loader and code both fill in a text that has a "%".
 		if value, _ := ast.StringValue(item); value != "" && !strings.Contains(value, "%") {
-			if choice := JudgeChoice(j.Pass, field, value); choice.Fault == Unknown {
+			choice := JudgeChoice(j.Pass, field, value)
+			if choice.Fault == Unknown && !choice.IsLeftover(value, itemsOrSelf(c.operand)) {
 				fault := j.note(UnknownChoice, Silent, item, "%s of %s never has the value %q",
 					field.Name, field.Model.Name, value)
 				fault.Remedy, fault.known = choice.Remedy(), choice.Known

@@ -24,7 +24,7 @@ func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
 		return Verdict{}
 	}
 	isKeyOfValues := ref.Kind == refs.Field && (ref.Use == refs.Data || ref.Use == refs.Python)
-	if isKeyOfValues && consumedKeys(p, owner)[ref.Name] {
+	if isKeyOfValues && (consumedKeys(p, owner)[ref.Name] || ref.Notation == refs.AsKey && sievesKeys(p, owner)) {
 		return Verdict{}
 	}
 	verdict := Verdict{Fault: Unknown, Model: owner, Tolerated: isTolerated(p, owner, ref)}
@@ -32,6 +32,12 @@ func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
 		return Verdict{}
 	}
 	if verdict.Providers = providersOf(p, owner.Name, ref); len(verdict.Providers) == 0 {
+		verdict.Fails = isEvaluated(ref)
+		isOwnModel := ref.Class != nil && ref.Class.Model == owner.Name
+		heirHasIt := func(heir *orm.Model) bool { return Has(heir, ref) }
+		if verdict.Fails && isOwnModel && slices.ContainsFunc(HeirsOf(p, owner.Name), heirHasIt) {
+			return Verdict{}
+		}
 		return verdict
 	}
 	if verdict.Tolerated && DependsOnUs(p, verdict.Providers[0]) {
@@ -64,7 +70,7 @@ func IsObscure(p *check.Pass, model *orm.Model) bool { return mayBeThere(p, memb
 
 func isTolerated(p *check.Pass, owner *orm.Model, ref *refs.Reference) bool {
 	switch {
-	case ref.Optional || ref.Use == refs.Python || ref.Use == refs.Trigger:
+	case ref.Optional || ref.Use == refs.Python || ref.Use == refs.Template || ref.Use == refs.Trigger:
 		return true
 	case ref.Use == refs.Depends:
 		return !isResolvedAtInstall(p, ref)

@@ -1,6 +1,9 @@
 package facts
 
 import (
+	"slices"
+	"strings"
+
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -41,12 +44,46 @@ var consumedKeys = check.PerKey(func(p *check.Pass, model *orm.Model) map[string
 	return keys
 })
 
-// notePops notes the strings that a function pops from anything, and the methods that it calls on self.
+// sievesKeys reports whether an override of create or write may keep only those of its values that are fields. It then
+// looks at _fields, and builds its values anew.
+var sievesKeys = check.PerKey(func(p *check.Pass, model *orm.Model) bool {
+	return slices.ContainsFunc(slices.Concat(model.Chain("create"), model.Chain("write")), func(method orm.Method) bool {
+		if method.Addon == "" || definitionOf(p, method) == nil {
+			return false
+		}
+		function := definitionOf(p, method)
+		readsFields, rebuilds := false, false
+		ast.Walk(function, func(node ast.Node) bool {
+			switch n := node.(type) {
+			case *ast.Attribute:
+				readsFields = readsFields || n.Attr.Name == "_fields"
+			case *ast.Assign:
+				built, isComprehension := n.Value.(*ast.Comprehension)
+				isValues := len(function.Args) > 1 && ast.LastName(n.Targets[0]) == function.Args[1].Name.Name
+				rebuilds = rebuilds || isComprehension && (isValues || built.Kind == ast.DictComp && isEntry(n.Targets[0]))
+			}
+			return true
+		})
+		return readsFields && rebuilds
+	})
+})
+
+func isEntry(target ast.Expr) bool {
+	_, isSubscript := target.(*ast.Subscript)
+	return isSubscript || strings.HasPrefix(ast.LastName(target), "val")
+}
+
+// notePops notes the strings that a function pops or deletes from anything, and the methods that it calls on self.
 func notePops(function *ast.FunctionDef, keys, called map[string]bool) {
 	if function == nil {
 		return
 	}
 	ast.Walk(function, func(node ast.Node) bool {
+		if deletion, isDeletion := node.(*ast.Delete); isDeletion {
+			for _, key := range ast.Strings(deletion) {
+				keys[key] = true
+			}
+		}
 		call, isCall := node.(*ast.Call)
 		if !isCall {
 			return true

@@ -30,6 +30,8 @@ type Verdict struct {
 	Fault Fault
 	// Tolerated is set if Odoo installs the addon all the same.
 	Tolerated bool
+	// Fails is set beside Tolerated if the code or the template that has the name raises an exception when it gets there.
+	Fails bool
 
 	Providers []string          // for NotADependency, in load order
 	Model     *orm.Model        // that lacks a field or a method
@@ -38,9 +40,23 @@ type Verdict struct {
 	Expected  string            // for WrongModel, how the record's model should start
 }
 
+// Grade gives the report of a name the severity that the verdict calls for, and says what it stops.
+func (v Verdict) Grade(p *check.Pass, ref *refs.Reference, report *check.Report) *check.Report {
+	fails := v.Fails && !isInDeadOverride(p, ref)
+	return report.WarningIf(v.Tolerated && !fails).OnUseIf(ref.OnUse || fails && !RunsAtInstall(p, ref.Span))
+}
+
+// isEvaluated reports whether a name is in a function, in the code of a record or in a template, where nothing asks
+// for it first.
+func isEvaluated(ref *refs.Reference) bool {
+	return ref.InBody && !ref.Guarded && (ref.Use == refs.Python && !ref.Optional || ref.Use == refs.Template)
+}
+
 // Judge gives the verdict on a reference of the pass's file.
 var Judge = check.PerVisit(func(p *check.Pass, ref *refs.Reference) Verdict {
 	switch {
+	case ref.IsAttribute() && ref.Certainty == refs.Certain && ref.Name != "" && isEvaluated(ref):
+		return judgeAttribute(p, ref)
 	case !ref.MustExist():
 	case ref.Kind == refs.XMLID:
 		return judgeXMLID(p, ref)
@@ -58,7 +74,7 @@ func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
 	if schema.Model(ref.Name) != nil || len(schema.Unnamed) > 0 || strings.HasPrefix(ref.Name, "x_") {
 		return Verdict{}
 	}
-	inCode := ref.Use == refs.Python || ref.Class == nil && p.File.Role == check.Code
+	inCode := ref.Use == refs.Python || ref.Use == refs.Template || ref.Class == nil && p.File.Role == check.Code
 	if inCode && ref.Guarded {
 		return Verdict{}
 	}
@@ -69,6 +85,7 @@ func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
 	if inCode && verdict.Providers != nil && DependsOnUs(p, verdict.Providers[0]) {
 		return Verdict{}
 	}
+	verdict.Fails = verdict.Fault == Unknown && isEvaluated(ref)
 	return verdict
 }
 

@@ -48,7 +48,8 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 		return judgeOrder(p, ref, records[0])
 	case later && (owner == nil || ref.Guarded) || isMadeElsewhere(p, ref.Name):
 	default:
-		return Verdict{Fault: Unknown, Tolerated: later}
+		fails := ref.Notation == refs.AsLookup && isEvaluated(ref) || ref.Use == refs.Template && !ref.InBody
+		return Verdict{Fault: Unknown, Tolerated: later, Fails: later && fails}
 	}
 	return Verdict{}
 }

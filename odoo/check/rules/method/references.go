@@ -1,0 +1,101 @@
+package method
+
+import (
+	"sort"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
+)
+
+// memberAt finds the field or the method that is written at a span, with its model. It is nil unless that is certain.
+func memberAt(p *check.Pass, at text.Span) (*refs.Reference, *orm.Model) {
+	if !p.Whole() {
+		return nil, nil
+	}
+	all := p.File.References()
+	i := sort.Search(len(all), func(i int) bool { return all[i].Span.Start >= at.Start })
+	for ; i < len(all) && all[i].Span.Start == at.Start; i++ {
+		ref := &all[i]
+		if ref.Span == at && ref.Certainty == refs.Certain && (ref.Kind == refs.Field || ref.Kind == refs.Method) {
+			if model := ref.Owner.In(p.Schema()); model != nil {
+				return ref, model
+			}
+		}
+	}
+	return nil, nil
+}
+
+// contentOf is the span between the quotes of a string that is written in one piece, and otherwise that of the whole.
+func contentOf(e ast.Expr) text.Span {
+	if constant, isConstant := e.(*ast.Constant); isConstant && len(constant.Pieces) == 1 {
+		return constant.Pieces[0]
+	}
+	return e.Where()
+}
+
+// fixable is contentOf for a fix. It is empty unless the string stands in the file as it is.
+func fixable(p *check.Pass, e ast.Expr) text.Span {
+	if value, _ := ast.StringValue(e); p.File.Written(contentOf(e)) == value {
+		return contentOf(e)
+	}
+	return text.Span{}
+}
+
+// failing reports a fault that raises an exception when its code runs.
+func failing(p *check.Pass, at text.Span, format string, args ...any) *check.Report {
+	return p.Report(at, format, args...).OnUseIf(!facts.RunsAtInstall(p, at))
+}
+
+// isCaught is for a Python hook. It reports whether its node is in the body of a try with a handler for anything, or
+// for one of some exceptions.
+func isCaught(p *check.Pass, node ast.Node, exceptions ...string) bool {
+	for _, ancestor := range p.Ancestors() {
+		try, isTry := ancestor.(*ast.Try)
+		if !isTry || len(try.Handlers) == 0 || node.Where().Start > try.Handlers[0].Span.Start {
+			continue
+		}
+		for _, handler := range try.Handlers {
+			if handler.Type == nil || namesAny(handler.Type, append(exceptions, "Exception")...) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// namesAny reports whether one of some variables is named under a node.
+func namesAny(top ast.Node, names ...string) (found bool) {
+	ast.Walk(top, func(node ast.Node) bool {
+		if name, isName := node.(*ast.Name); isName {
+			for _, sought := range names {
+				found = found || name.ID == sought
+			}
+		}
+		return !found
+	})
+	return found
+}
+
+// walkOwn is ast.Walk for the statements of a function, without its inner functions and classes.
+func walkOwn(function *ast.FunctionDef, visit func(ast.Node)) {
+	for _, statement := range function.Body {
+		ast.Walk(statement, func(node ast.Node) bool {
+			switch node.(type) {
+			case *ast.FunctionDef, *ast.ClassDef, *ast.Lambda:
+				return false
+			}
+			visit(node)
+			return true
+		})
+	}
+}
+
+// example wraps a method of the model that the examples are about.
+func example(bad, good string) check.Example {
+	const head = "from odoo import api, fields, models\n\n\nclass Book(models.Model):\n    _inherit = \"library.book\"\n\n"
+	return check.Example{File: "models/extension.py", Bad: head + bad, Good: head + good}
+}

@@ -1,0 +1,118 @@
+package method
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/syntax/python/ast"
+)
+
+var _ = check.Register(&check.Rule{
+	Code:     "wrong-arguments",
+	Severity: check.Error,
+	Summary:  "A method of a model is called with arguments that it does not take.",
+	Explanation: "The parameters are read from the project's source, so `search(domain, count=True)` is reported in " +
+		"the series that dropped `count`. A call is reported only if no definition in any addon of the project " +
+		"takes it. For a call on `super()`, those are the definitions in other classes.\n\n" +
+		"The rule also reports a field that is called as if it were a method, and `env.ref` with an id that lacks " +
+		"its addon.",
+	Example: example(`    def action_renew(self):
+        self._lend(days=14)
+`, `    def action_renew(self):
+        self._lend()
+`),
+	Fix:    check.UnsafeFix,
+	Python: []check.NodeHook{check.On(checkCall), check.On(checkBareID)},
+})
+
+func checkCall(p *check.Pass, call *ast.Call) {
+	callee, isMethod := call.Func.(*ast.Attribute)
+	if !isMethod {
+		return
+	}
+	ref, model := memberAt(p, callee.Attr.Span)
+	if ref == nil || ref.Guarded {
+		return
+	}
+	definitions := reachedBy(ref, model)
+	if field := model.Field(ref.Name); field != nil && len(model.Chain(ref.Name)) == 0 && field.Kind() != "" {
+		if model.Kind != index.Abstract {
+			failing(p, ref.Span, "%s of %s is a field, and cannot be called", ref.Name, model.Name).
+				Remedy("Remove the brackets, or call a method.")
+		}
+		return
+	}
+	if len(definitions) == 0 || mayTake(p, definitions[0], call) || isCaught(p, call, "TypeError") {
+		return
+	}
+	if facts.IsObscure(p, model) || takenElsewhere(p, ref, model, call) {
+		return
+	}
+	taken := signatureOf(p, definitions[0])
+	refusal := taken.refuses(call)
+	if refusal.keyword == nil {
+		failing(p, ref.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).Remedy(definedAs(definitions[0]))
+		return
+	}
+	keyword := refusal.keyword.Arg
+	failing(p, keyword.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).Remedy(definedAs(definitions[0])).
+		Nearest(keyword.Name, keyword.Span, taken.names)
+}
+
+// reachedBy lists the definitions that a call can get to, the likeliest first.
+func reachedBy(ref *refs.Reference, model *orm.Model) []orm.Method {
+	chain := model.Chain(ref.Name)
+	if !ref.Super || ref.Class == nil {
+		return chain
+	}
+	own := slices.IndexFunc(model.Parts, func(part *orm.Part) bool { return part.Class == ref.Class.Class })
+	return slices.DeleteFunc(chain, func(method orm.Method) bool {
+		return slices.Contains(model.Parts[:own+1], method.Part)
+	})
+}
+
+func mayTake(p *check.Pass, method orm.Method, call *ast.Call) bool {
+	taken := signatureOf(p, method)
+	// The decorators of create give its parameter a name of their own.
+	return taken == nil || method.Function.Name == "create" && len(call.Keywords) > 0 || taken.refuses(call).reason == ""
+}
+
+// takenElsewhere reports whether a call suits a definition that may come first in some database, or for some heir.
+func takenElsewhere(p *check.Pass, ref *refs.Reference, model *orm.Model, call *ast.Call) bool {
+	models := []*orm.Model{p.Everyone().Schema().Model(model.Name)}
+	if ref.Class != nil && ref.Class.Model == model.Name {
+		models = append(models, facts.HeirsOf(p, model.Name)...)
+	}
+	return slices.ContainsFunc(models, func(other *orm.Model) bool {
+		return other != nil && slices.ContainsFunc(other.Chain(ref.Name), func(method orm.Method) bool {
+			isCaller := ref.Super && ref.Class != nil && method.Class == ref.Class.Class
+			comesBefore := ref.Super && other.Name == model.Name && method.Addon != "" && facts.DependsOnUs(p, method.Addon)
+			return !isCaller && !comesBefore && mayTake(p, method, call)
+		})
+	})
+}
+
+// checkBareID is for env.ref("name"). Only the ref of data files adds the addon by itself.
+func checkBareID(p *check.Pass, call *ast.Call) {
+	callee, isMethod := call.Func.(*ast.Attribute)
+	if !isMethod || callee.Attr.Name != "ref" || ast.LastName(callee.Value) != "env" {
+		return
+	} else if len(call.Args) != 1 || len(call.Keywords) > 0 {
+		return
+	}
+	id, _ := ast.StringValue(call.Args[0])
+	if id == "" || strings.Contains(id, ".") || isCaught(p, call, "ValueError") {
+		return
+	}
+	report := failing(p, contentOf(call.Args[0]), "env.ref needs an XML id with its addon, and %s has none", id).
+		Remedy("Write the addon and a dot before it.")
+	if full, at := p.Addon.Name+"."+id, fixable(p, call.Args[0]); at.End > 0 && len(p.Records(full, p.Addon)) > 0 {
+		report.UnsafeFix("Write "+full, fix.Replace(at, full))
+	}
+}
