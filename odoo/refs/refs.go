@@ -135,8 +135,8 @@ type Reference struct {
 // MustExist reports whether it is a fault if there is no such thing.
 func (r Reference) MustExist() bool { return r.Certainty == Certain && !r.Guess && r.Name != "" }
 
-// IsAttribute reports whether it is written after a dot. It is then a Guess, since recordsets have other attributes than
-// fields and methods.
+// IsAttribute reports whether it is written after a dot. It is then a Guess, since recordsets have other attributes
+// than fields and methods.
 func (r Reference) IsAttribute() bool { return r.Notation == AsAttribute || r.Notation == AsTarget }
 
 // Search is an expression that Python code gives to the ORM as a domain, or as a part of one.

@@ -17,7 +17,8 @@ var _ = check.Register(&check.Rule{
 	Explanation: "This finds `models.model`, `api.depend`, `logging.getLoger` and `fields.Date.todya`, and what your " +
 		"series has dropped. Modules are read as for `unknown-import`. A name that the file asks for with " +
 		"`hasattr` is not judged. The members of records have rules of their own, and a near miss of a " +
-		"type of field is for `invalid-field`.\n\n" + whenItFails,
+		"type of field is for `invalid-field`. In a model, the attributes of `self.env` are judged too.\n\n" +
+		whenItFails,
 	Example: check.Example{
 		File: "models/extension.py",
 		Bad: `from odoo import fields, models
@@ -37,8 +38,9 @@ class Book(models.Model):
     due = fields.Date(default=fields.Date.today)
 `,
 	},
-	Fix:  check.UnsafeFix,
-	File: forPython(checkAttributes),
+	Fix:    check.UnsafeFix,
+	File:   forPython(checkAttributes),
+	Python: []check.NodeHook{check.On(checkEnvironment)},
 })
 
 func checkAttributes(p *check.Pass, file *pymodules.File) {

@@ -15,8 +15,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "broken-override",
 	Severity: check.Error,
 	Summary:  "A method overrides another in a way that its callers cannot work with.",
-	Explanation: "It is an error if an override of `create`, `copy`, `default_get`, `search`, `read` or another method " +
-		"whose result Odoo needs returns nothing; if its parameters cannot take what the overridden method " +
+	Explanation: "It is an error if an override of `create`, `copy`, `default_get`, `search`, `read` or " +
+		"another method whose result Odoo needs returns nothing; if its parameters cannot take what the overridden method " +
 		"needs, or what the code beside that method passes; if a method lacks `self`; and if `create` takes " +
 		"the list of `@api.model_create_multi` for a dict, or the reverse. From Odoo 19, `@api.model` gives " +
 		"`create` a list too.\n\n" +
@@ -112,7 +112,9 @@ func checkResult(p *check.Pass, o override) {
 	last := o.Body[len(o.Body)-1]
 	if yields || returns && !(isNeeded && runsOn(last)) || superCall == nil && !runsOn(last) {
 		return
-	} else if _, raises := last.(*ast.Raise); raises || !isNeeded && (superCall == nil || !endsWithResult(p, o.hidden)) {
+	}
+	_, raises := last.(*ast.Raise)
+	if raises || !isNeeded && (superCall == nil || !endsWithResult(p, o.hidden)) {
 		return
 	}
 	report := p.Report(o.Name.Span, "this override of %s ends without a result, which its callers need", name).
@@ -148,7 +150,7 @@ func runsOn(last ast.Stmt) bool {
 	return false
 }
 
-// endsWithResult reports whether the first of some definitions to be loaded ends by returning a dict, a list or a variable.
+// endsWithResult reports whether the earliest of some definitions ends by returning a dict, a list or a variable.
 func endsWithResult(p *check.Pass, definitions []orm.Method) bool {
 	first := definitions[len(definitions)-1]
 	body := first.Function.Body(p.Open(first.Path).Source())

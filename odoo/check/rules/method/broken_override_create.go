@@ -16,7 +16,8 @@ func checkCreate(p *check.Pass, o override) {
 		return
 	}
 	has := func(name string) bool {
-		return slices.ContainsFunc(o.Decorators, func(decorator ast.Expr) bool { return ast.LastName(decorator) == name })
+		isIt := func(decorator ast.Expr) bool { return ast.LastName(decorator) == name }
+		return slices.ContainsFunc(o.Decorators, isIt)
 	}
 	values := o.Args[1].Name.Name
 	switch {
@@ -99,7 +100,8 @@ func dictUse(statements []ast.Stmt, variable string) (use ast.Expr) {
 				use = n
 			}
 		case *ast.Compare:
-			if _, isKey := ast.StringValue(n.Left); use == nil && isKey && len(n.Comparators) == 1 && isIt(n.Comparators[0]) {
+			_, isKey := ast.StringValue(n.Left)
+			if use == nil && isKey && len(n.Comparators) == 1 && isIt(n.Comparators[0]) {
 				use = n
 			}
 		}

@@ -15,14 +15,16 @@ import (
 func checkParameters(p *check.Pass, o override) bool {
 	first := o.hidden[len(o.hidden)-1]
 	own, theirs := signatureOf(p, o.own), signatureOf(p, first)
-	if own == nil || theirs == nil || own.covers(theirs) || o.model.Kind == index.Abstract && first.Addon == "" {
+	if own == nil || theirs == nil || own == theirs || own.covers(theirs) {
 		return true
+	} else if o.model.Kind == index.Abstract && first.Addon == "" {
+		return true // it may be a mere holder of methods, on which the ORM calls nothing
 	}
 	// A model may give a method of another model that it copies a new meaning, along with its callers.
 	isOfSameModel := first.Declared == nil || first.Declared.Model == o.model.Name
 	reason := ""
 	if theirs.required() > len(own.positional) && !own.takesMore && !own.takesOther && isOfSameModel {
-		reason = "takes " + positionals(len(own.positional)) + ", and the method that it overrides needs more"
+		reason = "takes fewer arguments than the method that it overrides needs"
 	} else if call := refusedCall(p, o, own, theirs); call != nil {
 		reason = own.refuses(call).reason + " where the method that it overrides is called"
 	}
@@ -41,8 +43,9 @@ func (s *signature) covers(other *signature) bool {
 	if s.required() > other.required() || len(s.positional) < len(other.positional) && !s.takesMore {
 		return false
 	}
-	names := s.names()
-	return s.takesOther || !slices.ContainsFunc(other.names(), func(name string) bool { return !slices.Contains(names, name) })
+	names := s.whole.Keywords()
+	isLacked := func(name string) bool { return !slices.Contains(names, name) }
+	return s.takesOther || !slices.ContainsFunc(other.whole.Keywords(), isLacked)
 }
 
 // refusedCall finds a call on self, in the class that first defines a method, that the override cannot take.
@@ -97,7 +100,8 @@ func isOnSelf(call *ast.Call) bool {
 	if !isMethod {
 		return false
 	} else if inner, isCall := callee.Value.(*ast.Call); isCall {
-		return slices.Contains([]string{"sudo", "with_context", "with_user"}, facts.CalleeName(inner)) && isOnSelf(inner)
+		keepsRecords := slices.Contains([]string{"sudo", "with_context", "with_user"}, facts.CalleeName(inner))
+		return keepsRecords && isOnSelf(inner)
 	}
 	holder, isName := callee.Value.(*ast.Name)
 	return isName && holder.ID == "self"

@@ -76,7 +76,8 @@ func isReturnedAction(p *check.Pass, action *ast.Dict) (isReturned, isFinal bool
 		for _, ancestor := range slices.Backward(ancestors) {
 			if function, isFunction := ancestor.(*ast.FunctionDef); isFunction {
 				name := function.Name.Name
-				isButton := !strings.HasPrefix(name, "_") && len(function.Args) == 1 && function.Args[0].Name.Name == "self"
+				takesOnlySelf := len(function.Args) == 1 && function.Args[0].Name.Name == "self"
+				isButton := takesOnlySelf && !strings.HasPrefix(name, "_")
 				return !strings.Contains(name, "_val"), isButton && !slices.Contains(action.Keys, nil)
 			}
 		}
@@ -88,13 +89,8 @@ func isReturnedAction(p *check.Pass, action *ast.Dict) (isReturned, isFinal bool
 func hasSlipFor(action *ast.Dict, key string) bool {
 	return slices.ContainsFunc(action.Keys, func(written ast.Expr) bool {
 		name, _ := ast.StringValue(written)
-		return isSlipFor(name, key)
+		return spelling.IsOneSlipFrom(name, key)
 	})
-}
-
-// isSlipFor leaves out a name that is only a part of the other.
-func isSlipFor(name, meant string) bool {
-	return len(meant)-len(name) <= 2 && len(spelling.Closest(name, []string{meant})) > 0
 }
 
 func checkType(p *check.Pass, written ast.Expr, kind string) {
@@ -127,9 +123,9 @@ func checkKeys(p *check.Pass, action *ast.Dict, model *orm.Model, isFinal bool) 
 		if !isString || model.Field(name) != nil || isTakenOut || isReadable(p, model.Name, name) {
 			continue
 		}
-		meant := slices.IndexFunc(missing, func(needed string) bool { return isSlipFor(name, needed) })
+		meant := slices.IndexFunc(missing, func(needed string) bool { return spelling.IsOneSlipFrom(name, needed) })
 		known := func() []string {
-			isFar := func(field string) bool { return !isSlipFor(name, field) || action.Get(field) != nil }
+			isFar := func(field string) bool { return !spelling.IsOneSlipFrom(name, field) || action.Get(field) != nil }
 			return slices.DeleteFunc(slices.Collect(maps.Keys(model.Fields())), isFar)
 		}
 		if meant >= 0 {
@@ -178,7 +174,8 @@ func checkViews(p *check.Pass, action *ast.Dict, isFinal bool) {
 	}
 	checkViewTypes(p, action.Get("view_mode"))
 	modes, _ := ast.StringValue(action.Get("view_mode"))
-	if id, isAttribute := action.Get("view_id").(*ast.Attribute); isAttribute && isFinal && strings.Contains(modes, ",") {
+	id, isAttribute := action.Get("view_id").(*ast.Attribute)
+	if isAttribute && isFinal && strings.Contains(modes, ",") {
 		p.Report(id.Span, "an action with a view_id can have only one view mode").OnUse().
 			Remedy(`Write "views": [(view.id, "list"), (False, "form")] in the place of view_id.`)
 	}
@@ -215,7 +212,9 @@ func checkTarget(p *check.Pass, written ast.Expr, model *orm.Model) {
 		return
 	}
 	known, _ := model.Field("target").Keys()
-	known = slices.DeleteFunc(known, func(meant string) bool { return meant != target && !isSlipFor(target, meant) })
+	known = slices.DeleteFunc(known, func(meant string) bool {
+		return meant != target && !spelling.IsOneSlipFrom(target, meant)
+	})
 	if len(known) > 0 && !slices.Contains(known, target) {
 		p.Report(contentOf(written), "there is no target %q", target).WarningIf(true).
 			Nearest(target, fixable(p, written), func() []string { return known })
@@ -238,7 +237,7 @@ func checkDefaults(p *check.Pass, action *ast.Dict) {
 		}
 		var meant []string
 		for known := range model.Fields() {
-			if isSlipFor(field, known) {
+			if spelling.IsOneSlipFrom(field, known) {
 				meant = append(meant, "default_"+known)
 			}
 		}

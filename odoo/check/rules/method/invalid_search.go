@@ -9,8 +9,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "invalid-search",
 	Severity: check.Error,
 	Summary:  "Code searches with a domain that Odoo refuses, or that cannot mean what it says.",
-	Explanation: "This is about the domains that Python gives to `search` and its like, or puts in an action, also by " +
-		"way of a variable.\n\n" +
+	Explanation: "This is about the domains that Python gives to `search` and its like, or puts in an action, " +
+		"also by way of a variable.\n\n" +
 		"Errors are: a condition that has not three items; `&`, `|` or `!` without enough conditions; an operator " +
 		"that the project's Odoo does not have; `child_of` or `any` on a field that leads to no records; a text " +
 		"where a number is needed; before Odoo 19, `in` with a single value; and from 19, a field that is " +
@@ -33,7 +33,9 @@ func checkSearches(p *check.Pass) {
 	for _, search := range p.File.Searches() {
 		use := facts.DomainUse{Model: search.Owner.In(p.Schema()), Partial: search.Partial, InMemory: search.InMemory}
 		for _, fault := range facts.JudgeDomain(p, search.Domain, use) {
-			fault.Report(p, nil).OnUseIf(!facts.RunsAtInstall(p, fault.Span))
+			if fault.Flaw != facts.MissingComma { // invalid-call reports that wherever it is
+				fault.Report(p, nil).OnUseIf(!facts.RunsAtInstall(p, fault.Span))
+			}
 		}
 	}
 }

@@ -96,6 +96,7 @@ func walkOwn(function *ast.FunctionDef, visit func(ast.Node)) {
 
 // example wraps a method of the model that the examples are about.
 func example(bad, good string) check.Example {
-	const head = "from odoo import api, fields, models\n\n\nclass Book(models.Model):\n    _inherit = \"library.book\"\n\n"
+	const head = "from odoo import api, fields, models\n\n\n" +
+		"class Book(models.Model):\n    _inherit = \"library.book\"\n\n"
 	return check.Example{File: "models/extension.py", Bad: head + bad, Good: head + good}
 }

@@ -9,12 +9,16 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/pymodules"
 	"oduit-ls/odoo/syntax/python/ast"
 )
 
-// signature holds the parameters of a method, without self.
+// signature holds the parameters of a method.
 type signature struct {
-	positional, named     []*ast.Arg // a parameter may be in both
+	whole pymodules.Signature
+	// lenient requires nothing. It is for a call that unpacks arguments, which may supply whatever is missing.
+	lenient               pymodules.Signature
+	positional            []*ast.Arg // without self
 	takesMore, takesOther bool       // *args and **kwargs
 }
 
@@ -46,14 +50,15 @@ func newSignature(parameters []*ast.Arg) *signature {
 	if len(parameters) == 0 || parameters[0].Kind > ast.PositionalOnly {
 		return nil
 	}
-	s := &signature{}
+	s := &signature{whole: pymodules.Signature{Parameters: parameters, Bound: true}}
+	s.lenient = pymodules.Signature{Parameters: []*ast.Arg{parameters[0]}, Bound: true}
 	for _, parameter := range parameters[1:] {
 		if parameter.Kind <= ast.PositionalOnly {
 			s.positional = append(s.positional, parameter)
 		}
-		if parameter.Kind == ast.Positional || parameter.Kind == ast.KeywordOnly {
-			s.named = append(s.named, parameter)
-		}
+		optional := *parameter
+		optional.Default = &ast.Constant{Kind: ast.None}
+		s.lenient.Parameters = append(s.lenient.Parameters, &optional)
 		s.takesMore = s.takesMore || parameter.Kind == ast.VarArg
 		s.takesOther = s.takesOther || parameter.Kind == ast.KwArg
 	}
@@ -63,70 +68,46 @@ func newSignature(parameters []*ast.Arg) *signature {
 // mismatch says why a call fails.
 type mismatch struct {
 	reason  string       // follows the name of the method
-	keyword *ast.Keyword // that the method does not take, if that is the reason
+	keyword *ast.Keyword // that is at fault, if any
 }
 
 // refuses gives the zero value if Python may bind the arguments of a call to the parameters.
-func (s *signature) refuses(call *ast.Call) mismatch {
-	given, unpacks := 0, false
+func (s *signature) refuses(call *ast.Call) (found mismatch) {
+	given, unpacks := len(call.Args), false
 	for _, argument := range call.Args {
 		if _, isStarred := argument.(*ast.Starred); isStarred {
+			given, unpacks = given-1, true
+		}
+	}
+	var keywords []string
+	for _, keyword := range call.Keywords {
+		if keyword.Arg.Name == "" {
 			unpacks = true
 		} else {
-			given++
+			keywords = append(keywords, keyword.Arg.Name)
 		}
 	}
-	if given > len(s.positional) && !s.takesMore {
-		return mismatch{reason: fmt.Sprintf("takes %s, and is given %d", positionals(len(s.positional)), given)}
+	taken := s.whole
+	if unpacks {
+		taken = s.lenient
 	}
-	bound := map[*ast.Arg]bool{}
-	for _, parameter := range s.positional[:min(given, len(s.positional))] {
-		bound[parameter] = true
-	}
+	reason, atFault := taken.Refusal(given, keywords)
 	for _, keyword := range call.Keywords {
-		at := slices.IndexFunc(s.named, func(parameter *ast.Arg) bool { return parameter.Name.Name == keyword.Arg.Name })
-		switch {
-		case keyword.Arg.Name == "":
-			unpacks = true
-		case at < 0 && !s.takesOther:
-			return mismatch{"takes no argument " + keyword.Arg.Name, keyword}
-		case at >= 0 && bound[s.named[at]]:
-			return mismatch{reason: "is given its argument " + keyword.Arg.Name + " twice"}
-		case at >= 0:
-			bound[s.named[at]] = true
+		if atFault != "" && keyword.Arg.Name == atFault {
+			found.keyword = keyword
 		}
 	}
-	for _, parameter := range slices.Concat(s.positional, s.named) {
-		if parameter.Default == nil && !bound[parameter] && !unpacks {
-			return mismatch{reason: "is not given its argument " + parameter.Name.Name}
-		}
-	}
-	return mismatch{}
-}
-
-func positionals(count int) string {
-	switch count {
-	case 0:
-		return "no positional argument"
-	case 1:
-		return "one positional argument"
-	}
-	return fmt.Sprintf("%d positional arguments", count)
+	found.reason = reason
+	return found
 }
 
 // required counts the positional parameters that have no default.
 func (s *signature) required() int {
-	if at := slices.IndexFunc(s.positional, func(parameter *ast.Arg) bool { return parameter.Default != nil }); at >= 0 {
+	isOptional := func(parameter *ast.Arg) bool { return parameter.Default != nil }
+	if at := slices.IndexFunc(s.positional, isOptional); at >= 0 {
 		return at
 	}
 	return len(s.positional)
-}
-
-func (s *signature) names() (names []string) {
-	for _, parameter := range s.named {
-		names = append(names, parameter.Name.Name)
-	}
-	return names
 }
 
 // definedAs words a definition for a remedy.
@@ -135,6 +116,7 @@ func definedAs(method orm.Method) string {
 	if method.Addon != "" {
 		owner = method.Addon
 	}
-	header := strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(strings.Join(strings.Fields(method.Header), " "))
+	header := strings.Join(strings.Fields(method.Header), " ")
+	header = strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(header)
 	return fmt.Sprintf("In %s it is `%s%s`.", owner, method.Function.Name, header)
 }

@@ -18,8 +18,8 @@ var _ = check.Register(&check.Rule{
 	Summary:  "Code gives a selection a value that it does not have, or compares it with one.",
 	Explanation: "Odoo refuses such a value in `create`, in `write` and in an assignment. A comparison with it is a " +
 		"warning: it is never true, and nothing says so.\n\n" +
-		"A value that any addon of the project adds is not reported, nor is a selection whose values are computed, nor a value " +
-		"that is merely left over in a list beside right ones.",
+		"A value that any addon of the project adds is not reported, nor is a selection whose values are " +
+		"computed, nor a value that is merely left over in a list beside right ones.",
 	Example: example(`    place = fields.Selection([("shelf", "On the shelf"), ("lent", "Lent")])
 
     def _lend(self):

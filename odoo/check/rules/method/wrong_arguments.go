@@ -61,8 +61,11 @@ func checkCall(p *check.Pass, call *ast.Call) {
 		return
 	}
 	keyword := refusal.keyword.Arg
-	failing(p, keyword.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).Remedy(definedAs(definitions[0])).
-		Nearest(keyword.Name, keyword.Span, taken.names)
+	report := failing(p, keyword.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).
+		Remedy(definedAs(definitions[0]))
+	if !slices.Contains(taken.whole.Keywords(), keyword.Name) {
+		report.Nearest(keyword.Name, keyword.Span, taken.whole.Keywords)
+	}
 }
 
 // reachedBy lists the definitions that a call can get to, the likeliest first.
@@ -80,7 +83,8 @@ func reachedBy(ref *refs.Reference, model *orm.Model) []orm.Method {
 func mayTake(p *check.Pass, method orm.Method, call *ast.Call) bool {
 	taken := signatureOf(p, method)
 	// The decorators of create give its parameter a name of their own.
-	return taken == nil || method.Function.Name == "create" && len(call.Keywords) > 0 || taken.refuses(call).reason == ""
+	isRenamed := method.Function.Name == "create" && len(call.Keywords) > 0
+	return taken == nil || isRenamed || taken.refuses(call).reason == ""
 }
 
 // takenElsewhere reports whether a call suits a definition that may come first in some database, or for some heir.
@@ -92,7 +96,8 @@ func takenElsewhere(p *check.Pass, ref *refs.Reference, model *orm.Model, call *
 	return slices.ContainsFunc(models, func(other *orm.Model) bool {
 		return other != nil && slices.ContainsFunc(other.Chain(ref.Name), func(method orm.Method) bool {
 			isCaller := ref.Super && ref.Class != nil && method.Class == ref.Class.Class
-			comesBefore := ref.Super && other.Name == model.Name && method.Addon != "" && facts.DependsOnUs(p, method.Addon)
+			comesBefore := ref.Super && other.Name == model.Name && method.Addon != "" &&
+				facts.DependsOnUs(p, method.Addon)
 			return !isCaller && !comesBefore && mayTake(p, method, call)
 		})
 	})

@@ -19,8 +19,8 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "An XML id is named that no addon of the project declares.",
 	Explanation: "In a record, a menu or a cell of CSV, that stops the install. In `env.ref`, `t-call` and a " +
-		"report's name it fails at the first use. It is a warning in `groups` of a view and in `has_group`. Ids that the " +
-		"addon's code or SQL may make are not reported.\n\n" +
+		"report's name it fails at the first use. It is a warning in `groups` of a view and in `has_group`. " +
+		"Ids that the addon's code or SQL may make are not reported.\n\n" +
 		"If the record is in a file that the manifest does not list, the fix lists that file. That is unsafe " +
 		"if the manifest mentions the file elsewhere, as in a comment; if the file declares one of the addon's " +
 		"records again; or if it names something that is not there. For the id of a model in a file that is " +

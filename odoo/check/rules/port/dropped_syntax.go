@@ -23,8 +23,8 @@ var _ = check.Register(&check.Rule{
 		"17, `odoo.exceptions.Warning`; from 19, `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
 		"The type `tree` is an error in a view's `type`, in an action's `view_mode` and `view_ids`, and in the " +
 		"`mode` of a field that Odoo then seeks such a view for. It is a warning in another `mode`, in " +
-		"`binding_view_types`, and in Python, unless a whole window action there is sure to fail. So is `tree_view_ref` " +
-		"in a context, which Odoo ignores.\n\n" +
+		"`binding_view_types`, and in Python, unless a whole window action there is sure to fail. So is " +
+		"`tree_view_ref` in a context, which Odoo ignores.\n\n" +
 		"Renames and removals have a safe fix. That of `@api.one` is unsafe, since the method must then " +
 		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
 	Example: check.Example{

@@ -182,7 +182,7 @@ func opensWith(action *ast.Dict, key string) bool {
 	return key == "views" || key == "view_mode" && valueOf(action, "views") == nil
 }
 
-// checkOpenedTypes is for the types of the views that an action opens. The web client refuses one that it does not know.
+// checkOpenedTypes is for the types of the views that an action opens. The web client refuses an unknown one.
 func checkOpenedTypes(p *check.Pass, key string, value ast.Expr) {
 	types := stringsOf(value)
 	if key == "views" {

@@ -28,7 +28,8 @@ func inViews(visit func(*check.Pass, element)) func(*check.Pass, check.ViewEleme
 		} else if !e.InQWeb() || e.IsLocator() || e.Extends() && (e.Tag == "xpath" || e.Parent.Tag == "data") {
 			return
 		}
-		isInserted := e.Extends() && (e.Parent.Tag == "xpath" || e.Parent.Attr("position") != nil || e.Parent.Parent == e.Arch)
+		inLocator := e.Parent.Tag == "xpath" || e.Parent.Attr("position") != nil || e.Parent.Parent == e.Arch
+		isInserted := e.Extends() && inLocator
 		if e.Tag == "attribute" || slices.ContainsFunc(e.Attrs, isQWebAttribute) {
 			visit(p, element{Node: e.Node, opensInsert: isInserted && e.Parent.Children[0] == e.Node})
 		}

@@ -22,11 +22,12 @@ var _ = check.Register(&check.Rule{
 		"loads it, if its model has a record.\n\n" +
 		"Errors are: `t-foreach` without `t-as`; `t-else` or `t-elif` that does not directly follow a `t-if`; " +
 		"`t-field` without a dot, or on a `<t>` or a part of a table or a list; and `t-call` of an id without " +
-		"its addon. From Odoo 16 they are also `t-as`, `t-value`, `t-lang` or `t-options` without the directive " +
-		"that they belong to, and a variable whose name is none; and from 19, `t-call` on another tag than " +
+		"its addon. From Odoo 16 they are also `t-as` or `t-lang` without the directive " +
+		"that it belongs to, and a variable whose name is none; and from 19, `t-call` on another tag than " +
 		"`<t>`.\n\n" +
 		"Warnings are: a directive that neither the project's Odoo nor an addon knows, since Odoo ignores it; " +
-		"`t-raw` from 15, which Odoo logs; and a widget that there is no converter for.",
+		"`t-raw` from 15, and a stray `t-value` or `t-options` from 16, which Odoo logs; and " +
+		"a widget that there is no converter for.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -68,7 +69,7 @@ func checkDirectives(p *check.Pass, e element) {
 	}
 }
 
-// checkKnown reports whether all directives of an element are known.
+// checkKnown reports whether none of the directives of an element is a misspelling of another.
 func checkKnown(p *check.Pass, e element) bool {
 	known := true
 	for _, attr := range e.Attrs {
@@ -87,11 +88,13 @@ func checkKnown(p *check.Pass, e element) bool {
 		if fails {
 			near = slices.DeleteFunc(near, func(meant string) bool { return !isNeeded(meant) })
 		}
-		report := e.refuse(p, attr.NameSpan, "QWeb has no directive %s", attr.Name).WarningIf(!fails).Remedy("Remove it.")
+		report := e.refuse(p, attr.NameSpan, "QWeb has no directive %s", attr.Name).
+			WarningIf(!fails).Remedy("Remove it.")
 		if len(near) > 0 && !e.has(near[0]) {
-			report.Remedy(spelling.DidYouMean(near[:1])).UnsafeFix("Write "+near[0], fix.Replace(attr.NameSpan, near[0]))
+			report.Remedy(spelling.DidYouMean(near[:1])).
+				UnsafeFix("Write "+near[0], fix.Replace(attr.NameSpan, near[0]))
 		}
-		known = known && !fails
+		known = known && len(near) == 0
 	}
 	return known
 }
@@ -103,8 +106,13 @@ func isNeededBy(p *check.Pass, e element, directive string) bool {
 		return next != nil && hasAny(next, "t-else", "t-elif") && !e.has("t-if", "t-elif")
 	}
 	return slices.ContainsFunc(e.Attrs, func(attr xml.Attr) bool {
-		return slices.Contains(lackedBy(p, e, attr.Name), directive)
+		return !isOnlyLogged(attr.Name) && slices.Contains(lackedBy(p, e, attr.Name), directive)
 	})
+}
+
+// isOnlyLogged is for the directives that QWeb leaves unused if they stand alone, and does not refuse.
+func isOnlyLogged(directive string) bool {
+	return strings.HasPrefix(directive, "t-value") || strings.HasPrefix(directive, "t-options")
 }
 
 // consumers are the directives that take options. The editor's snippets become calls.
@@ -134,10 +142,11 @@ func lackedBy(p *check.Pass, e element, directive string) (needed []string) {
 func checkCompanions(p *check.Pass, e element) {
 	for _, attr := range e.Attrs {
 		if needed := lackedBy(p, e, attr.Name); len(needed) == 1 {
-			e.refuse(p, attr.NameSpan, "%s needs %s on the same element", attr.Name, needed[0]).Remedy("Add it.")
+			e.refuse(p, attr.NameSpan, "%s needs %s on the same element", attr.Name, needed[0]).
+				WarningIf(isOnlyLogged(attr.Name)).Remedy("Add it.")
 		} else if needed != nil {
 			e.refuse(p, attr.NameSpan, "%s needs t-field, t-out or t-call on the same element", attr.Name).
-				Remedy("Move it to the element that shows the value.")
+				WarningIf(true).Remedy("Move it to the element that shows the value.")
 			return
 		}
 	}
@@ -170,7 +179,8 @@ func checkBranch(p *check.Pass, e element) {
 	}
 	before := sibling(p, e.Node, -1)
 	isMisspeltTest := func(attr xml.Attr) bool {
-		return isQWebAttribute(attr) && !isDirective(p, attr.Name) && spelling.Closest(attr.Name, []string{"t-if", "t-elif"}) != nil
+		return isQWebAttribute(attr) && !isDirective(p, attr.Name) &&
+			spelling.Closest(attr.Name, []string{"t-if", "t-elif"}) != nil
 	}
 	switch {
 	case before != nil && (before.Attr("position") != nil || slices.ContainsFunc(before.Attrs, isMisspeltTest)):
@@ -198,7 +208,8 @@ func checkVariables(p *check.Pass, e element) {
 		case !isSet && attr.Name != "t-as":
 		case isSet && attr.Value == "0":
 			if e.has("t-value", "t-valuef") && p.On(series.QWebOut) {
-				e.refuse(p, attr.Span, "the variable 0 cannot be given a value").Remedy("Write it as the element's content.")
+				e.refuse(p, attr.Span, "the variable 0 cannot be given a value").
+					Remedy("Write it as the element's content.")
 			}
 		case !p.On(series.StrictQWeb) || isSet && strings.HasPrefix(attr.Value, "{"):
 		case !variableName.MatchString(attr.Value):

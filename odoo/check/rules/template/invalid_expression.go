@@ -116,7 +116,7 @@ func checkClosed(p *check.Pass, attr xml.Attr, expressions []text.Span) {
 }
 
 var (
-	// keywordAsName matches the keywords that QWeb takes for variables, since it rewrites names before Python sees them.
+	// keywordAsName matches the keywords that QWeb takes for variables, since it rewrites all names first.
 	keywordAsName = lazyregexp.Compile(`\b(?:assert|async|await|break|class|continue|def|del|except|finally|from|` +
 		`global|import|nonlocal|pass|raise|return|try|while|with|yield)\b`)
 	// filledByLoader matches what Odoo replaces when it loads the file.
@@ -131,8 +131,8 @@ func faultIn(expression string) string {
 	tree, faults := python.ParseExpression([]byte("(" + expression + ")"))
 	if len(faults) > 0 {
 		src := []byte("(" + strings.ReplaceAll(expression, "%%", "%") + ")")
-		src = filledByLoader.ReplaceAllFunc(src, func([]byte) []byte { return []byte("0") })
-		tree, faults = python.ParseExpression(keywordAsName.ReplaceAllFunc(src, func([]byte) []byte { return []byte("x") }))
+		src = filledByLoader.ReplaceAll(src, []byte("0"))
+		tree, faults = python.ParseExpression(keywordAsName.ReplaceAll(src, []byte("x")))
 	}
 	if len(faults) > 0 {
 		return faults[0].Message

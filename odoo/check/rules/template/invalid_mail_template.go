@@ -67,8 +67,10 @@ func checkMailTemplate(p *check.Pass, record *check.Record) {
 
 func checkSubjectModel(p *check.Pass, record *check.Record) {
 	templates, subject := p.Schema().Model(record.Model), p.Schema().Model(facts.SubjectOf(p, record.Element))
-	if templates != nil && subject != nil && subject.Kind == index.Abstract && templates.Chain("_check_abstract_models") != nil {
-		p.Report(record.Field("model_id").Attr("ref").Span, "a mail template cannot be for the abstract model %s", subject.Name).
+	isAbstract := subject != nil && subject.Kind == index.Abstract
+	if isAbstract && templates != nil && templates.Chain("_check_abstract_models") != nil {
+		at := record.Field("model_id").Attr("ref").Span
+		p.Report(at, "a mail template cannot be for the abstract model %s", subject.Name).
 			Remedy("Name a model that has records.")
 	}
 }

@@ -25,7 +25,8 @@ type variableUse struct {
 
 // variablesIn lists those that an expression in a text reads, and does not bind itself.
 func variablesIn(content *text.Embedded, expression text.Span) (uses []variableUse) {
-	tree, faults := python.ParseExpression(slices.Concat([]byte("("), content.Text[expression.Start:expression.End], []byte(")")))
+	written := string(content.Text[expression.Start:expression.End])
+	tree, faults := python.ParseExpression([]byte("(" + written + ")"))
 	if len(faults) > 0 {
 		return nil
 	}

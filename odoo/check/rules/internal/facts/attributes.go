@@ -9,8 +9,8 @@ import (
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
-	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
 )
 
@@ -33,7 +33,8 @@ func judgeAttribute(p *check.Pass, ref *refs.Reference) Verdict {
 		return judgeOutsider(p, ref, owner, whole)
 	}
 	heirHasIt := func(heir *orm.Model) bool { return hasAttribute(heir, ref) }
-	if isOwnModel && slices.ContainsFunc(HeirsOf(p, owner.Name), heirHasIt) || isSetOnClass(p, member{owner, ref.Name}) {
+	if isOwnModel && slices.ContainsFunc(HeirsOf(p, owner.Name), heirHasIt) ||
+		isSetOnClass(p, member{owner, ref.Name}) {
 		return Verdict{}
 	}
 	verdict.Fails = !isForgiven(p, ref)
@@ -111,7 +112,8 @@ var HeirsOf = check.PerKey(func(p *check.Pass, name string) (heirs []*orm.Model)
 	seen := map[string]bool{name: true}
 	for pending := []string{name}; len(pending) > 0; pending = pending[1:] {
 		for _, class := range schema.Users(pending[0]) {
-			if heir := schema.Model(class.Model); heir != nil && !seen[heir.Name] && slices.Contains(class.Inherit, pending[0]) {
+			heir := schema.Model(class.Model)
+			if heir != nil && !seen[heir.Name] && slices.Contains(class.Inherit, pending[0]) {
 				seen[heir.Name] = true
 				heirs, pending = append(heirs, heir), append(pending, heir.Name)
 			}

@@ -42,6 +42,7 @@ type DomainFlaw uint8
 // The sorts.
 const (
 	BadShape      DomainFlaw = iota + 1 // it is not a list of conditions of three items and of "&", "|" and "!"
+	MissingComma                        // one condition is called with the next
 	BadArity                            // "&", "|" or "!" lacks an operand
 	BadOperator                         // the series has no such operator
 	BadOperands                         // the operator does not suit the field or the value
@@ -234,7 +235,7 @@ func (j *domainJudge) item(item ast.Expr, use DomainUse) bool {
 		j.note(BadShape, Refused, e, "a condition stands in round or square brackets").Remedy = shapeOfDomains
 	case *ast.Call:
 		if _, callsCondition := e.Func.(*ast.Tuple); callsCondition {
-			j.note(BadShape, Refused, e, "a comma is missing between two conditions").Remedy = "Add the comma."
+			j.note(MissingComma, Refused, e, "a comma is missing between two conditions").Remedy = "Add the comma."
 			return false
 		}
 		j.call(e, use)

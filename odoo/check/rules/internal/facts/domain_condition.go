@@ -108,8 +108,8 @@ func (j *domainJudge) searchedField(c condition, use DomainUse) (field *orm.Fiel
 	model := use.Model
 	for step := range strings.SplitSeq(c.path, ".") {
 		if field != nil && slices.Contains(kindsWithoutParts, field.Kind()) && !use.InClient {
-			j.note(BadPath, Refused, c.pathNode, "%s is of type %s, so nothing can follow it", field.Name, field.Kind()).
-				Remedy = "End the path there."
+			j.note(BadPath, Refused, c.pathNode, "%s is of type %s, so nothing can follow it",
+				field.Name, field.Kind()).Remedy = "End the path there."
 		}
 		if model == nil || model.Field(step) == nil {
 			return nil
@@ -120,7 +120,8 @@ func (j *domainJudge) searchedField(c condition, use DomainUse) (field *orm.Fiel
 				effect, outcome = Refused, ""
 			}
 			j.note(Unsearchable, effect, c.pathNode, "%s of %s is not stored, and cannot be searched%s",
-				step, model.Name, outcome).Remedy = "Give the field store=True or a search method, or use another field."
+				step, model.Name, outcome).
+				Remedy = "Give the field store=True or a search method, or use another field."
 			return nil
 		}
 		model = j.Schema().Model(field.Comodel())
@@ -187,7 +188,9 @@ func (j *domainJudge) listOrSingle(c condition, field *orm.Field) bool {
 	case counterpart == "" || takesList && !isSingle || !takesList && !isList:
 		return true
 	case !takesList:
-	case constant.Kind == ast.True || constant.Kind == ast.False:
+	case slices.Contains([]string{"", "0", "''"}, spellingOf(constant)):
+		return true // Odoo takes any empty value for an empty list
+	case constant.Kind == ast.True:
 		given = "a boolean"
 	case strings.HasSuffix(field.Kind(), "2many") || field.Relational() && constant.Kind == ast.String:
 		return true

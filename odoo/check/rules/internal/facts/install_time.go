@@ -57,7 +57,7 @@ func methodRunsAtInstall(p *check.Pass, class *ast.ClassDef, method *ast.Functio
 		return false
 	}
 	switch {
-	case name == "init" || name == "_auto_init" || name == "_register_hook" || calledByData(p)[[2]string{model.Name, name}]:
+	case name == "init", name == "_auto_init", name == "_register_hook", calledByData(p)[[2]string{model.Name, name}]:
 		return surelyReaches(method.Body, at, "")
 	case name == "create" && len(method.Args) > 1:
 		return modelsWithRecords(p, p.Addon)[model.Name] && surelyReaches(method.Body, at, method.Args[1].Name.Name)
@@ -163,7 +163,7 @@ var modelsWithRecords = check.PerKey(func(_ *check.Pass, addon *index.Addon) map
 	for _, file := range addon.Data().Files {
 		for i := 0; i < len(file.Records) && !file.Demo; i++ {
 			record := &file.Records[i]
-			isOwn := addon.Name == "base" || !strings.Contains(record.ID, ".") || strings.HasPrefix(record.ID, addon.Name+".")
+			isOwn := !strings.Contains(record.ID, ".") || strings.HasPrefix(record.ID, addon.Name+".")
 			models[record.Model] = models[record.Model] || isOwn
 		}
 	}

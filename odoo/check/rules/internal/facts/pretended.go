@@ -2,7 +2,6 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/loaded/orm"
@@ -47,7 +46,8 @@ var consumedKeys = check.PerKey(func(p *check.Pass, model *orm.Model) map[string
 // sievesKeys reports whether an override of create or write may keep only those of its values that are fields. It then
 // looks at _fields, and builds its values anew.
 var sievesKeys = check.PerKey(func(p *check.Pass, model *orm.Model) bool {
-	return slices.ContainsFunc(slices.Concat(model.Chain("create"), model.Chain("write")), func(method orm.Method) bool {
+	overrides := slices.Concat(model.Chain("create"), model.Chain("write"))
+	return slices.ContainsFunc(overrides, func(method orm.Method) bool {
 		if method.Addon == "" || definitionOf(p, method) == nil {
 			return false
 		}
@@ -58,20 +58,15 @@ var sievesKeys = check.PerKey(func(p *check.Pass, model *orm.Model) bool {
 			case *ast.Attribute:
 				readsFields = readsFields || n.Attr.Name == "_fields"
 			case *ast.Assign:
-				built, isComprehension := n.Value.(*ast.Comprehension)
+				_, isComprehension := n.Value.(*ast.Comprehension)
 				isValues := len(function.Args) > 1 && ast.LastName(n.Targets[0]) == function.Args[1].Name.Name
-				rebuilds = rebuilds || isComprehension && (isValues || built.Kind == ast.DictComp && isEntry(n.Targets[0]))
+				rebuilds = rebuilds || isComprehension && isValues
 			}
 			return true
 		})
 		return readsFields && rebuilds
 	})
 })
-
-func isEntry(target ast.Expr) bool {
-	_, isSubscript := target.(*ast.Subscript)
-	return isSubscript || strings.HasPrefix(ast.LastName(target), "val")
-}
 
 // notePops notes the strings that a function pops or deletes from anything, and the methods that it calls on self.
 func notePops(function *ast.FunctionDef, keys, called map[string]bool) {

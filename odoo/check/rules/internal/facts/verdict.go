@@ -30,7 +30,7 @@ type Verdict struct {
 	Fault Fault
 	// Tolerated is set if Odoo installs the addon all the same.
 	Tolerated bool
-	// Fails is set beside Tolerated if the code or the template that has the name raises an exception when it gets there.
+	// Fails is set beside Tolerated if the code or the template raises an exception when it gets to the name.
 	Fails bool
 
 	Providers []string          // for NotADependency, in load order
