@@ -103,7 +103,7 @@ func trimmed(t testing.TB, full OdooTree, name string, addonsToKeep func() []str
 			addon, inAddons := strings.CutPrefix(filepath.ToSlash(relative), "addons/")
 			addon, _, _ = strings.Cut(addon, "/")
 			name := filepath.Base(relative)
-			return name == "__pycache__" || name == "i18n" || inAddons && !slices.Contains(kept, addon)
+			return name == "__pycache__" || name == "i18n" || inAddons && addon != "__init__.py" && !slices.Contains(kept, addon)
 		}))
 		must(t, copyTree(full.Bin, treeAt(folder).Bin, nil))
 		must(t, os.Mkdir(filepath.Join(folder, "addons"), 0o755))

@@ -83,8 +83,12 @@ func newTrial(t *testing.T, full bed.OdooTree) *trial {
 	})
 	project := drive.New(t, "").Quick().WithOdoo(bare)
 	project.Binary = cmp.Or(*otherProgram, project.Binary)
-	project.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = %q\n",
-		full.Python, "custom,"+strings.Join(roots, ",")))
+	project.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = 'custom,all'\n", full.Python))
+	for name, folder := range shelfOf(roots...) {
+		if name != "base" {
+			project.Link("all/"+name, folder)
+		}
+	}
 	drive.Must(t, os.Mkdir(project.Path("custom"), 0o755))
 	return &trial{
 		Project: project, community: community,
