@@ -55,6 +55,27 @@ func (f *folder) misspeltDeclaration(about subject, group []int) (cause Finding,
 	}}, true
 }
 
+// followersOf lists the problems that a misspelt declaration causes: the uses of the right name, also in the addons
+// that depend on its own, and that a model of the wrong name has no access line.
+func (f *folder) followersOf(declaration Finding, right check.Name) (followers []int) {
+	for i, finding := range f.findings {
+		isUse := plain(finding.Lacks) == right && f.Closure(finding.Addon.Name)[declaration.Addon.Name]
+		lacksAccess := right.Kind == refs.Model && finding.Code == "no-access" && finding.Path == declaration.Path &&
+			f.classAt(declaration) == f.classAt(finding)
+		if !f.isEcho(i) && (isUse || lacksAccess) {
+			followers = append(followers, i)
+		}
+	}
+	return followers
+}
+
+// classAt gives the place, among the classes of its addon, of the one that a finding is in.
+func (f *folder) classAt(finding Finding) int {
+	return slices.IndexFunc(f.Code(finding.Addon).Classes, func(class *index.Class) bool {
+		return class.Path == finding.Path && class.Lines.First <= finding.Line && finding.Line <= class.Lines.Last
+	})
+}
+
 // declaredBy lists the names of the same kind as a lacking one that an addon declares.
 func (f *folder) declaredBy(addon *index.Addon, lacking check.Name) map[string]scope.Place {
 	declared := map[string]scope.Place{}

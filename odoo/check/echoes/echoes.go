@@ -47,6 +47,11 @@ type subject struct {
 	fix   string
 }
 
+func (f *folder) isEcho(finding int) bool {
+	_, hasCause := f.causes[finding]
+	return hasCause
+}
+
 func (f *folder) foldRepeats() {
 	var subjects []subject
 	groups := map[subject][]int{}
@@ -55,16 +60,20 @@ func (f *folder) foldRepeats() {
 		if len(finding.Fixes) > 0 && finding.Fixes[0].Edits[0].Path != finding.Path {
 			about = subject{addon: finding.Addon, fix: fmt.Sprint(finding.Fixes[0].Edits)}
 		}
-		if _, isEcho := f.causes[i]; !isEcho && about != (subject{addon: finding.Addon}) {
+		if !f.isEcho(i) && about != (subject{addon: finding.Addon}) {
 			if groups[about] = append(groups[about], i); len(groups[about]) == mostRepeats+1 {
 				subjects = append(subjects, about)
 			}
 		}
 	}
 	for _, about := range subjects {
-		group := groups[about]
+		group := slices.DeleteFunc(groups[about], f.isEcho)
+		if len(group) == 0 {
+			continue
+		}
 		cause := group[max(0, slices.IndexFunc(group, func(i int) bool { return f.findings[i].Severity == check.Error }))]
 		if declaration, found := f.misspeltDeclaration(about, group); found {
+			group = f.followersOf(declaration, about.name)
 			cause, f.findings = len(f.findings), append(f.findings, declaration)
 		} else if about.fix == "" {
 			f.findings[cause].Fixes = f.fixesForAll(cause, group)

@@ -1,6 +1,7 @@
 package echoes
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/support/paths"
+	"oduit-ls/odoo/text"
 )
 
 // plain gives one name for a model and for its XML id: that of the model, with underscores for its dots.
@@ -54,7 +56,7 @@ func (f *folder) blameFiles() {
 		return
 	}
 	for i, finding := range f.findings {
-		if finding.Lacks.Text == "" {
+		if finding.Lacks.Text == "" || finding.Hides != check.HidesNothing {
 			continue
 		}
 		word, inPython := wordFor(finding.Lacks)
@@ -101,17 +103,21 @@ func (f *folder) blameLoaders(suspects []suspect) {
 	for _, cause := range f.causes {
 		needed[cause] = true
 	}
+	loaders := map[*index.Addon][]int{}
+	for i, finding := range f.findings {
+		isOfManifest := finding.Path == finding.Addon.ManifestPath && finding.Hides != check.HidesNothing
+		if !f.isEcho(i) && (isOfManifest || finding.Hides == check.BrokenPackage || f.isFailingImportOfPackage(finding)) {
+			loaders[finding.Addon] = append(loaders[finding.Addon], i)
+		}
+	}
 	for _, unloaded := range suspects {
 		file := f.findings[unloaded.at]
 		if file.Hides != check.UnloadedFile {
 			continue
 		}
-		for i, loader := range f.findings {
-			if loader.Addon != file.Addon || i == unloaded.at {
-				continue
-			}
-			isInit := loader.Hides == check.BrokenPackage || loader.Hides == check.AbsentCode ||
-				loader.Hides == check.DamagedFile && filepath.Base(loader.Path) == "__init__.py"
+		for _, i := range loaders[file.Addon] {
+			loader := f.findings[i]
+			isInit := loader.Path != file.Addon.ManifestPath || loader.Hides == check.BrokenPackage
 			isList := loader.Hides == check.AbsentData && needed[unloaded.at] ||
 				loader.Hides == check.DamagedFile && loader.Path == file.Addon.ManifestPath
 			if unloaded.inPython && isInit && paths.Within(filepath.Dir(loader.Path), file.Path) ||
@@ -121,6 +127,15 @@ func (f *folder) blameLoaders(suspects []suspect) {
 			}
 		}
 	}
+}
+
+// isFailingImportOfPackage is for an error in an __init__.py that may have been meant to import a file.
+func (f *folder) isFailingImportOfPackage(finding Finding) bool {
+	if filepath.Base(finding.Path) != "__init__.py" || finding.Severity != check.Error {
+		return false
+	}
+	src, _ := f.Text(finding.Path)
+	return finding.Hides != check.HidesNothing || bytes.Contains(text.NewMapper(src).LineText(finding.Line), []byte("import"))
 }
 
 func (f *folder) declaredIn(addon *index.Addon, path string) map[string]bool {

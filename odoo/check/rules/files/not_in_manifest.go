@@ -40,5 +40,5 @@ func checkListed(p *check.Pass) {
 	}
 	listing := facts.ListingOf(p, p.File.Relative)
 	p.ReportLine(stray.Records[0].Line, "the manifest does not list this file, so Odoo ignores its records").
-		Remedy("List it under data or demo.").UnsafeFix(listing.Title, listing.Edits...)
+		Remedy("List it under data or demo.").Hides(check.UnloadedFile).UnsafeFix(listing.Title, listing.Edits...)
 }

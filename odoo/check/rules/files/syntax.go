@@ -60,12 +60,12 @@ func checkFile(p *check.Pass) {
 	}
 }
 
-func reportFault(p *check.Pass, fault damage.Fault) {
+func reportFault(p *check.Pass, fault damage.Fault) *check.Report {
 	var report *check.Report
 	if fault.Line > 0 {
 		report = p.ReportLine(fault.Line, "%s", fault.Message)
 	} else {
 		report = p.Report(fault.Span, "%s", fault.Message)
 	}
-	report.Remedy(fault.Remedy).WarningIf(fault.Ours).Fix(fault.Fix)
+	return report.Remedy(fault.Remedy).WarningIf(fault.Ours).Hides(check.DamagedFile).Fix(fault.Fix)
 }

@@ -33,12 +33,14 @@ func checkCode(p *check.Pass) {
 		mended := mendCharacters(p, fault.Span)
 		// After one error, another at the very start of a line is mostly about indentation that the first has upset.
 		if i == 0 || len(mended.Edits) > 0 || !fix.StartsLine(file.Source, fault.Span.Start) {
-			p.Report(fault.Span, "%s", fault.Message).Remedy(fault.Remedy).Fix(mended)
+			p.Report(fault.Span, "%s", fault.Message).Remedy(fault.Remedy).Hides(check.DamagedFile).Fix(mended)
 		}
 	}
 	// The index meets some of the same errors, in other words. It alone knows which modules there are.
 	for _, fault := range damage.Indexed(file) {
-		if len(faults) == 0 || soundImportLines(p)[fault.Line] {
+		if soundImportLines(p)[fault.Line] {
+			reportFault(p, fault).Hides(check.AbsentCode)
+		} else if len(faults) == 0 {
 			reportFault(p, fault)
 		}
 	}

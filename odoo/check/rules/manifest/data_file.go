@@ -64,7 +64,7 @@ func checkEntries(p *check.Pass, key string, entries []manifest.Entry) {
 		switch {
 		case reportMissingComma(p, entry):
 		case !p.Exists(p.Addon.Path(entry.Text)):
-			report := p.ReportLine(entry.Line, "the data file %s does not exist", entry.Text)
+			report := p.ReportLine(entry.Line, "the data file %s does not exist", entry.Text).Hides(check.AbsentData)
 			suggest(p, report, entry.Span, spelling.Closest(entry.Text, loadableFiles(p)))
 		case !isLoadable(entry.Text):
 			p.ReportLine(entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text).

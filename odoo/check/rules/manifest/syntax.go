@@ -51,7 +51,8 @@ func checkSyntax(p *check.Pass) {
 		return
 	}
 	for i, problem := range p.Addon.Manifest().Problems {
-		report := p.ReportLine(problem.Line, "%s", problem.Message).Remedy(cmp.Or(problem.Remedy, correctIt))
+		report := p.ReportLine(problem.Line, "%s", problem.Message).Remedy(cmp.Or(problem.Remedy, correctIt)).
+			Hides(check.DamagedFile)
 		if i == 0 {
 			report.SafeFix("Spell the constants as Python does", respellConstants(p.File.Python())...)
 		}
