@@ -98,7 +98,11 @@ func (w *walker) noteCodeIDs(ids phrase, sought Reference) {
 	ref := w.reference(XMLID, w.place.Use)
 	ref.Owner, ref.Notation, ref.Optional = sought.Owner, sought.Notation, ref.Optional || sought.Optional
 	ref.Guess = w.place.Use != Data && ids.text != "" && !strings.Contains(ids.text, ".")
-	w.noteIDs(ref, ids)
+	if w.place.Use == Data {
+		w.noteExact(ref, ids)
+	} else {
+		w.noteIDs(ref, ids)
+	}
 }
 
 // functionCall knows the built-in functions that hand on recordsets.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/syntax/csv"
 	"oduit-ls/odoo/text"
 )
@@ -51,10 +52,30 @@ func (r *reader) cell(written phrase, column, model string) {
 	case column == "id":
 		r.note(Reference{Kind: XMLID, Use: Declaration, Optional: true}, written)
 	case holdsIDs:
-		r.noteIDs(Reference{Use: CSV, Owner: Owner{model, strings.Split(path, "/")}}, written)
+		r.linkingCell(written, Owner{model, strings.Split(path, "/")})
 	case ref.Kind != 0:
 		r.note(ref, written)
 	case strings.HasPrefix(written.text, "[") || strings.HasPrefix(written.text, "{"):
 		r.leaveOver(written, Reference{Use: CSV}) // It may be a domain or a context.
+	}
+}
+
+// linkingCell reads the XML ids in a cell for a relation. Only an x2many takes several, with commas between.
+func (r *reader) linkingCell(written phrase, comodel Owner) {
+	ref := Reference{Kind: XMLID, Use: CSV, Owner: comodel}
+	var field *orm.Field
+	if holder := r.Schema().Follow(comodel.Model, comodel.Via[:len(comodel.Via)-1]...); holder != nil {
+		field = holder.Field(comodel.Via[len(comodel.Via)-1])
+	}
+	switch {
+	case datafile.NamesNoRecord(written.text) || field != nil && field.Kind() != "" && !field.Relational():
+	case field == nil || field.Kind() == "one2many":
+		r.noteIDs(ref, written)
+	case field.Kind() == "many2one":
+		r.noteExact(ref, written)
+	default:
+		for id := range written.split(",") {
+			r.noteExact(ref, id)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/xml"
 )
 
@@ -47,8 +48,7 @@ func (r *reader) container(parent *xml.Node) {
 
 // instruction reads an element that the loader acts on, in a record of a model.
 func (r *reader) instruction(node *xml.Node, model string, optional bool) {
-	isNotForced := slices.Contains([]string{"0", "false", "off"}, strings.ToLower(node.Get("forcecreate")))
-	optional = optional || node.Tag == "delete" || isNotForced
+	optional = optional || node.Tag == "delete" || isUnforced(node) && series.UnforcedRecordsMayLackRefs.In(r.Series())
 	for _, attr := range node.Attrs {
 		r.loaderAttribute(node, attr, model, optional)
 	}
@@ -75,6 +75,35 @@ func (r *reader) instruction(node *xml.Node, model string, optional bool) {
 	}
 }
 
+func isUnforced(node *xml.Node) bool {
+	return slices.Contains([]string{"0", "false", "off"}, strings.ToLower(node.Get("forcecreate")))
+}
+
+// noteExact is note for a name that the loader looks up just as it is written, with any blanks and signs in it.
+func (r *reader) noteExact(ref Reference, name phrase) {
+	if isPlainName(name.text) || r.cursor >= 0 || r.filter != "" || ref.Guess {
+		r.note(ref, name)
+		return
+	}
+	ref.Name, ref.Span = name.text, name.span()
+	if ref.Kind == XMLID && r.addon != nil {
+		ref.Name = index.Qualify(r.addon.Name, ref.Name)
+	}
+	if !r.rehearsing && (ref.Kind != Field && ref.Kind != Method || ref.Owner.Model != "") {
+		r.References = append(r.References, ref)
+	}
+}
+
+// loaderGroups reads the attribute groups. In all but a template, "-" before a group takes that away.
+func (r *reader) loaderGroups(node *xml.Node, attr xml.Attr) {
+	for group := range r.attributeText(attr.Span).split(",") {
+		if node.Tag != "template" {
+			group, _ = group.after("-")
+		}
+		r.noteExact(Reference{Kind: XMLID, Use: Data, Owner: aGroup}, group)
+	}
+}
+
 func (r *reader) loaderAttribute(node *xml.Node, attr xml.Attr, model string, optional bool) {
 	switch kind := loaderAttributes[node.Tag][attr.Name]; {
 	case kind != 0:
@@ -82,20 +111,21 @@ func (r *reader) loaderAttribute(node *xml.Node, attr xml.Attr, model string, op
 		if attr.Name == "ref" {
 			expected = Owner{model, []string{node.Get("name")}}
 		}
-		r.add(Reference{Kind: kind, Use: Data, Owner: expected, Optional: optional && kind == XMLID}, attr.Span)
+		ref := Reference{Kind: kind, Use: Data, Owner: expected, Optional: optional && kind == XMLID}
+		r.noteExact(ref, r.attributeText(attr.Span))
 	case attr.Name == "id" && datafile.Declares(node.Tag):
 		mayUpdate := node.Attr("forcecreate") != nil || node.Tag == "menuitem"
 		r.add(Reference{Kind: XMLID, Use: Declaration, Optional: mayUpdate}, attr.Span)
 	case attr.Name == "groups":
-		r.noteIDs(Reference{Use: Data, Owner: aGroup}, r.verbatim(attr.Span))
+		r.loaderGroups(node, attr)
 	case attr.Name == "eval" || attr.Name == "search" || attr.Name == "context":
 		r.loaderCode(node, attr, model)
 	case attr.Name == "name" && node.Tag == "function":
-		r.add(Reference{Kind: Method, Use: Data, Owner: Owner{Model: node.Get("model")}}, attr.Span)
+		r.noteExact(Reference{Kind: Method, Use: Data, Owner: Owner{Model: node.Get("model")}}, r.verbatim(attr.Span))
 	case attr.Name == "name" && node.Tag == "report":
 		r.add(Reference{Kind: XMLID, Use: Data, Guess: true}, attr.Span)
 	case attr.Name == "name" && node.Tag == "field":
-		r.note(Reference{Kind: Field, Use: Data, Owner: Owner{Model: model}}, r.verbatim(attr.Span).before("@"))
+		r.noteExact(Reference{Kind: Field, Use: Data, Owner: Owner{Model: model}}, r.verbatim(attr.Span).before("@"))
 		r.namedInText(node, model)
 	}
 }
@@ -105,27 +135,36 @@ func (r *reader) loaderCode(node *xml.Node, attr xml.Attr, model string) {
 	if r.parsed[attr.Span] {
 		return
 	}
-	lenient := Reference{Kind: Field, Use: Data, Guess: true}
+	field := Reference{Kind: Field, Use: Data, Optional: node.Tag == "delete"}
 	comodel := recordsOf(model).then(node.Get("name"))
 	var purposes []purpose
 	switch {
 	case attr.Name == "search" && node.Attr("model") != nil:
-		purposes = []purpose{{aDomain, recordsOf(node.Get("model")), lenient}}
+		purposes = []purpose{{aDomain, recordsOf(node.Get("model")), field}}
 	case attr.Name == "search":
-		purposes = []purpose{{aDomain, comodel, lenient}}
+		purposes = []purpose{{aDomain, comodel, field}}
 	case attr.Name == "eval" && node.Tag == "field":
-		purposes = []purpose{{commands, comodel, lenient}}
+		purposes = []purpose{{commands, comodel, field}}
 	case attr.Name == "eval":
 		call := node
 		if node.Tag == "value" {
 			call = node.Parent
 		}
 		if method := call.Get("name"); call.Tag == "function" && (method == "write" || method == "create") {
-			purposes = []purpose{{someValues, recordsOf(call.Get("model")), lenient}}
+			purposes = []purpose{{someValues, recordsOf(call.Get("model")), field}}
 		}
 	}
 	r.parsed[attr.Span] = true
+	first := len(r.References)
 	r.evaluate(r.inLoader(attr, node.Tag == "delete"), purposes...)
+	// Without a dict or a model in which to look something up, each record in an eval is one for the field.
+	if node.Tag == "field" && attr.Name == "eval" && node.Attr("model") == nil && !strings.Contains(attr.Value, "{") {
+		for i := first; i < len(r.References); i++ {
+			if r.References[i].Kind == XMLID {
+				r.References[i].Owner = Owner{model, []string{node.Get("name")}}
+			}
+		}
+	}
 }
 
 // inLoader is an attribute as the loader evaluates it. Its variables, such as ref and time, are no recordsets.
@@ -160,7 +199,11 @@ func (r *reader) namedInText(field *xml.Node, model string) {
 			ref = Reference{Kind: XMLID, Use: Template}
 		}
 	}
-	r.add(ref, field.TextSpan)
+	if model == "ir.actions.act_window" && name == "res_model" && !strings.Contains(r.verbatim(field.Span).text, "<!--") {
+		r.noteExact(ref, r.elementText(field))
+	} else {
+		r.add(ref, field.TextSpan)
+	}
 }
 
 // fieldOf returns nil if a record does not give that field.

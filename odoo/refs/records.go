@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/syntax/xml"
 )
 
@@ -14,12 +14,12 @@ var domainFields = []string{"domain", "domain_force", "filter_domain", "filter_p
 // server actions and crons, and the placeholders of mail templates.
 func (r *reader) record(record *xml.Node, model string) {
 	if model == "mail.template" || model == "sms.template" {
-		r.mailTemplate(record, r.subjectOf(record, model))
+		r.mailTemplate(record, r.subjectOf(record))
 		return
 	} else if !strings.HasPrefix(model, "ir.") && model != "base.automation" {
 		return
 	}
-	subject := r.subjectOf(record, model)
+	subject := r.subjectOf(record)
 	variables := variablesOf(assignments{
 		"env": {form: environment}, "user": recordsOf("res.users"),
 		"model": subject, "record": subject, "records": subject, "object": subject,
@@ -31,7 +31,8 @@ func (r *reader) record(record *xml.Node, model string) {
 		case name == "arch" && textOfField(record, "model") == "":
 			r.template(field, variables)
 		case slices.Contains(domainFields, name):
-			code.place = Reference{Use: Domain, Optional: true}
+			isValidated := model == "ir.rule" && fieldOf(record, "active") == nil && ValidatesRules(r.Schema())
+			code.place = Reference{Use: Domain, Optional: !isValidated}
 			r.fieldExpression(field, code, purpose{aDomain, subject, code.place})
 		case name == "context":
 			code.place = Reference{Use: Context}
@@ -57,17 +58,16 @@ func (r *reader) fieldExpression(field *xml.Node, code snippet, purposes ...purp
 	r.evaluate(code, purposes...)
 }
 
+// ValidatesRules reports whether Odoo searches with the domain of a record rule when it stores the rule.
+func ValidatesRules(schema *orm.Schema) bool {
+	rule := schema.Model("ir.rule")
+	return rule != nil && rule.Chain("_check_domain") != nil
+}
+
 // subjectOf is the records that an action, a rule or a template is about.
-func (r *reader) subjectOf(record *xml.Node, model string) value {
-	if name := textOfField(record, "res_model"); name != "" {
-		return recordsOf(name)
-	} else if model == "ir.actions.report" {
-		return recordsOf(textOfField(record, "model"))
-	} else if model == "ir.filters" {
-		return recordsOf(textOfField(record, "model_id"))
+func (r *reader) subjectOf(record *xml.Node) value {
+	if r.addon == nil {
+		return recordsOf(textOfField(record, "res_model"))
 	}
-	if field := fieldOf(record, "model_id"); field != nil && r.addon != nil {
-		return recordsOf(r.ModelOfID(index.Qualify(r.addon.Name, field.Get("ref"))))
-	}
-	return unknown
+	return recordsOf(r.SubjectOf(r.addon.Name, record))
 }

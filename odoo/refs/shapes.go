@@ -145,7 +145,7 @@ func (w *walker) entry(key phrase, entry ast.Expr, meant purpose) {
 // command reads the values in (0, 0, {…}), (1, id, {…}), Command.create({…}) and Command.update(id, {…}).
 // It reports whether the expression is a command.
 func (w *walker) command(e ast.Expr, meant purpose) bool {
-	meant.shape, meant.ref.Guess = someValues, meant.ref.Guess || !w.isFile
+	meant.shape, meant.ref.Guess = someValues, meant.ref.Guess || !w.isFile && meant.ref.Use != Data
 	if call, ok := e.(*ast.Call); ok {
 		callee, dotted := call.Func.(*ast.Attribute)
 		if dotted && ast.LastName(callee.Value) == "Command" && len(call.Args) > 0 {

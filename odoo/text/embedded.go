@@ -52,3 +52,13 @@ func (e *Embedded) Source(inner Span) Span {
 	}
 	return Span{start, final.source.End}
 }
+
+// Slice is a part of the text, which still knows where it was written.
+func (e *Embedded) Slice(start, end int) Embedded {
+	end = max(start, end)
+	part := Embedded{Text: e.Text[start:end]}
+	for _, p := range e.pieces {
+		part.pieces = append(part.pieces, piece{Span{p.inner.Start - int32(start), p.inner.End - int32(start)}, p.source})
+	}
+	return part
+}

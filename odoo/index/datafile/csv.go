@@ -89,3 +89,8 @@ func ModelOfCSV(filename string) string {
 	model, _, _ := strings.Cut(strings.TrimSuffix(base, filepath.Ext(base)), "-")
 	return model
 }
+
+// NamesNoRecord reports whether a cell under a column such as group_id:id is a word that Odoo takes for none.
+func NamesNoRecord(cell string) bool {
+	return cell == "0" || strings.EqualFold(cell, "false") || strings.EqualFold(cell, "no")
+}

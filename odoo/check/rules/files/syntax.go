@@ -45,7 +45,6 @@ class Book(models.Model):
 	},
 	Fix:         check.SafeAndUnsafeFix,
 	File:        checkFile,
-	Record:      checkEvals,
 	ViewElement: checkViewExpressions,
 	Row:         checkRow,
 })
@@ -58,6 +57,7 @@ func checkFile(p *check.Pass) {
 	for _, fault := range p.File.Damage() {
 		reportFault(p, fault)
 	}
+	checkEvals(p)
 }
 
 func reportFault(p *check.Pass, fault damage.Fault) *check.Report {

@@ -6,20 +6,26 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
-	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/xml"
 )
 
-func checkEvals(p *check.Pass, record *check.Record) {
-	if record.Kind != datafile.KindRecord {
-		return
-	}
-	for _, field := range record.Element.Children {
-		if eval := field.Attr("eval"); eval != nil {
-			checkExpression(p, eval, eval.Value)
+// checkEvals looks at the attributes that Odoo's loader runs.
+func checkEvals(p *check.Pass) {
+	for _, node := range facts.Instructions(p, p.File) {
+		for i := range node.Attrs {
+			attr := &node.Attrs[i]
+			if !facts.IsEvaluated(attr) || attr.Value == "True" || attr.Value == "False" ||
+				facts.IsActionShortcut(node) && !p.On(series.ActionShortcuts) {
+				continue
+			}
+			if code := facts.SnippetIn(p, p.File, attr); len(code.Errors) > 0 {
+				reportExpression(p, attr, string(code.Text), code.Errors[0])
+			}
 		}
 	}
 }
@@ -52,11 +58,12 @@ func checkExpression(p *check.Pass, attr *xml.Attr, expression string) {
 	if strings.TrimSpace(expression) == "" {
 		return
 	}
-	_, faults := python.ParseExpression([]byte(expression))
-	if len(faults) == 0 {
-		return
+	if _, faults := python.ParseExpression([]byte(expression)); len(faults) > 0 {
+		reportExpression(p, attr, expression, faults[0])
 	}
-	fault := faults[0]
+}
+
+func reportExpression(p *check.Pass, attr *xml.Attr, expression string, fault python.Error) {
 	report := p.Report(attr.Span, "%s is not valid Python: %s", attr.Name, fault.Message).
 		Remedy("Correct the expression.")
 	if expression[fault.Span.Start:fault.Span.End] == "=" {

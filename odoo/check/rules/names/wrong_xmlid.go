@@ -14,7 +14,9 @@ var _ = check.Register(&check.Rule{
 	Summary:  "An XML id names a record of another model than is needed there.",
 	Explanation: "The `action` of a menu must be an action, its `parent` a menu, an `inherit_id` a view, and each of " +
 		"`groups` a group. Odoo takes the record's number without asking for its model, so it fails or " +
-		"links another record.",
+		"links another record. Which of the two happens depends on the numbers in the database, so only a menu's " +
+		"action, an `inherit_id` and a cell of CSV are said to stop the install.\n\n" +
+		"For any other relation of a record in XML it is a warning.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -32,6 +34,7 @@ var _ = check.Register(&check.Rule{
 func checkModelOfRecord(p *check.Pass, ref *refs.Reference) {
 	if verdict := facts.Judge(p, ref); verdict.Fault == facts.WrongModel {
 		p.Report(ref.Span, "%s is a record of %s", ref.Name, verdict.Record.Model).WarningIf(verdict.Tolerated).
+			OnUseIf(ref.Use != refs.CSV && (verdict.Expected == "res.groups" || verdict.Expected == "ir.ui.menu")).
 			Remedy("Name a record of " + strings.TrimSuffix(verdict.Expected, ".") + ".")
 	}
 }

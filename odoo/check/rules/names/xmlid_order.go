@@ -50,7 +50,11 @@ func checkLoadOrder(p *check.Pass, ref *refs.Reference) {
 		return
 	}
 	record := verdict.Record
-	if record.File == p.File.Order {
+	if record.File == p.File.Order && record.Span.Touches(int(ref.Span.Start)) {
+		p.Report(ref.Span, "%s is used in the record that makes it", ref.Name).
+			Remedy("Name another record, or set this value in a second record with the same id.")
+		return
+	} else if record.File == p.File.Order {
 		p.Report(ref.Span, "%s is used before it is declared, on line %d", ref.Name, record.Line).
 			Remedy("Move that record above this one.").Fix(moveOfRecord(p, record))
 		return

@@ -133,7 +133,8 @@ func (j *domainJudge) searchedField(c condition, use DomainUse) (field *orm.Fiel
 var kindsWithoutParts = []string{"char", "text", "html", "selection", "boolean", "integer", "float", "monetary"}
 
 func (j *domainJudge) choices(c condition, field *orm.Field) {
-	if field.Kind() != "selection" || !Lacks(field, "search") || !slices.Contains(equalities, c.operator) {
+	// The column of an SQL view holds whatever its query gives.
+	if field.Kind() != "selection" || field.Model.Table() == "" || !Lacks(field, "search") || !slices.Contains(equalities, c.operator) {
 		return
 	}
 	for _, item := range itemsOrSelf(c.operand) {

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // madeByOdoo matches the ids that Odoo makes up by rules that the index does not follow.
-var madeByOdoo = lazyregexp.Compile(`^base\.module_|^__|^\w+\.(selection__|constraint_|model_inherit__|\d+_)`)
+var madeByOdoo = lazyregexp.Compile(`^__|^\w+\.(selection__|constraint_|model_inherit__|\d+_)`)
 
 // IsLookedUpLater reports whether an XML id in a data file is looked up only when it is used, which is after every
 // file has loaded.
@@ -23,6 +24,9 @@ func IsLookedUpLater(ref *refs.Reference) bool {
 
 func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	owner := p.Owner(ref.Name)
+	if ref.Optional && ref.Use == refs.Declaration && p.File.Extension == ".xml" {
+		return judgePrefix(p, owner)
+	}
 	if ref.Optional || ref.Use == refs.Declaration && owner == p.Addon || madeByOdoo.MatchString(ref.Name) {
 		return Verdict{}
 	}
@@ -31,13 +35,17 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	if ref.Use == refs.Declaration {
 		records = p.Records(ref.Name, nil)
 	}
-	if len(records) > 0 && records[0].Model != "" {
-		expected := expectedBy(p, ref)
-		if !strings.HasPrefix(strings.TrimPrefix(records[0].Model, "theme."), expected) {
-			return Verdict{Fault: WrongModel, Tolerated: later, Record: records[0], Expected: expected}
+	implied := IsImplied(p, ref.Name)
+	if len(records) > 0 || implied {
+		first := impliedRecord(ref.Name)
+		if len(records) > 0 {
+			first = records[0]
+		}
+		if expected, isCentral := missedModel(p, ref, first.Model); expected != "" {
+			tolerated := later || !isCentral && ref.Use != refs.CSV
+			return Verdict{Fault: WrongModel, Tolerated: tolerated, Record: first, Expected: expected}
 		}
 	}
-	implied := IsImplied(p, ref.Name)
 	switch {
 	case owner != nil && !p.Has(owner.Name) && (implied || len(records) > 0):
 		if !later || !DependsOnUs(p, owner.Name) && !ref.Guarded {
@@ -46,7 +54,7 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	case implied || len(records) > 0 && later:
 	case len(records) > 0:
 		return judgeOrder(p, ref, records[0])
-	case later && (owner == nil || ref.Guarded) || isMadeElsewhere(p, ref.Name):
+	case later && (owner == nil || ref.Guarded) || IsMadeElsewhere(p, ref.Name):
 	default:
 		fails := ref.Notation == refs.AsLookup && isEvaluated(ref) || ref.Use == refs.Template && !ref.InBody
 		return Verdict{Fault: Unknown, Tolerated: later, Fails: later && fails}
@@ -54,8 +62,11 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	return Verdict{}
 }
 
-// IsImplied reports whether Odoo gives an id to a model, a field or an addon.
+// IsImplied reports whether Odoo gives an id to a model, a field, an addon or a category of addons.
 func IsImplied(p *check.Pass, id string) bool {
+	if strings.HasPrefix(id, "base.module_category_") && categoryIDs(p)[id] {
+		return true
+	}
 	if owner := p.Owner(id); owner != nil && strings.HasPrefix(id[len(owner.Name):], ".model_") &&
 		modelIDs(p, owner)[id] {
 		return true // each access line has such an id, and Implied would go through the classes for each
@@ -72,32 +83,92 @@ var modelIDs = check.PerKey(func(p *check.Pass, addon *index.Addon) map[string]b
 	return ids
 })
 
-// expectedBy is how the model of a record must start. Other models' records may stand in for each other.
-func expectedBy(p *check.Pass, ref *refs.Reference) string {
-	switch model := ref.Owner.In(p.Schema()); {
-	case model == nil:
-	case model.Name == "ir.actions.actions":
-		return "ir.actions."
-	case slices.Contains([]string{"ir.ui.view", "ir.ui.menu", "res.groups"}, model.Name):
-		return model.Name
+// judgePrefix is for a declaration that may make a record under the name of another addon, which must be installed.
+func judgePrefix(p *check.Pass, owner *index.Addon) Verdict {
+	if owner == nil {
+		return Verdict{Fault: Unknown}
+	} else if !p.Has(owner.Name) {
+		return Verdict{Fault: NotADependency, Providers: []string{owner.Name}}
 	}
-	return ""
+	return Verdict{}
+}
+
+// impliedModels gives the model of a record that Odoo makes, by how its id starts. A longer start comes first.
+var impliedModels = [][2]string{
+	{".model_", "ir.model"}, {".field_", "ir.model.fields"}, {".module_category_", "ir.module.category"},
+	{".module_", "ir.module.module"},
+}
+
+func impliedRecord(id string) scope.Declaration {
+	record := &datafile.Record{ID: id}
+	if at := slices.IndexFunc(impliedModels, func(pair [2]string) bool { return strings.Contains(id, pair[0]) }); at >= 0 {
+		record.Model = impliedModels[at][1]
+	}
+	return scope.Declaration{Record: index.Record{Record: record}}
+}
+
+// categoryIDs holds the ids that Odoo gives to the categories in the manifests of all addons, installed or not.
+var categoryIDs = check.PerProject(func(snapshot *index.Snapshot) map[string]bool {
+	ids, spell := map[string]bool{}, strings.NewReplacer("&", "and", " ", "_")
+	for _, addon := range snapshot.Addons() {
+		id := "base.module_category"
+		for level := range strings.SplitSeq(cmp.Or(addon.Manifest().Category, "Uncategorized"), "/") {
+			id += "_" + spell.Replace(strings.ToLower(level))
+			ids[id] = true
+		}
+	}
+	return ids
+})
+
+// missedModel gives the model that a reference needs, if a record of another model cannot stand in for it. It is
+// central if the record is a view, a menu, a group or an action, for which no other is ever right.
+func missedModel(p *check.Pass, ref *refs.Reference, actual string) (expected string, isCentral bool) {
+	model := ref.Owner.In(p.Schema())
+	if model == nil || actual == "" || strings.TrimPrefix(actual, "theme.") == strings.TrimPrefix(model.Name, "theme.") {
+		return "", false
+	}
+	switch other := p.Schema().Model(actual); {
+	case model.Name == "ir.actions.actions":
+		if !strings.HasPrefix(actual, "ir.actions.") {
+			return "ir.actions.", true
+		}
+	case slices.Contains([]string{"ir.ui.view", "ir.ui.menu", "res.groups"}, model.Name):
+		return model.Name, true
+	case other != nil && model.Table() != "" && (model.Table() != other.Table() || ref.Use == refs.CSV):
+		return model.Name, false
+	}
+	return "", false
 }
 
 func judgeOrder(p *check.Pass, ref *refs.Reference, first scope.Declaration) Verdict {
-	isAbove := first.File == p.File.Order && (first.Span.Start <= ref.Span.Start || first.Kind == datafile.KindRow)
+	isAbove := first.File == p.File.Order && first.Span.Start <= ref.Span.Start && !needsItself(p, ref, first)
 	switch {
 	case first.Demo && !p.File.Demo:
 		return Verdict{Fault: OnlyInDemo, Record: first}
-	case first.Addon != p.Addon.Name || first.File < p.File.Order || isAbove || isMadeElsewhere(p, ref.Name):
+	case first.Addon != p.Addon.Name || first.File < p.File.Order || isAbove || IsMadeElsewhere(p, ref.Name):
 		return Verdict{}
 	}
 	return Verdict{Fault: TooEarly, Record: first}
 }
 
-// isMadeElsewhere looks for an id that no record of its owner declares: that of a computed model, of a delegated
+// needsItself reports whether a reference is in the declaration that makes its record, and not in one nested in that.
+func needsItself(p *check.Pass, ref *refs.Reference, first scope.Declaration) bool {
+	if first.Path != p.File.Path || ref.Span.Start >= first.Span.End || ref.Use == refs.Declaration {
+		return false
+	}
+	if element := p.Element(first.Record); element != nil {
+		for node := range element.All() {
+			if node != element && datafile.Declares(node.Tag) && node.Span.Touches(int(ref.Span.Start)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// IsMadeElsewhere looks for an id that no record of its owner declares: that of a computed model, of a delegated
 // record, or one that code, SQL or another addon may make.
-func isMadeElsewhere(p *check.Pass, id string) bool {
+func IsMadeElsewhere(p *check.Pass, id string) bool {
 	owner := p.Owner(id)
 	if owner == nil {
 		owner = p.Addon
