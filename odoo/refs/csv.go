@@ -49,6 +49,7 @@ func (r *reader) header(cells []text.Span, model string) (header []string) {
 func (r *reader) cell(written phrase, column, model string) {
 	path, holdsIDs := cutIDSuffix(column)
 	switch ref := naming(model, column); {
+	case written.text == column && strings.Contains(column, ":"): // The row repeats the header.
 	case column == "id":
 		r.note(Reference{Kind: XMLID, Use: Declaration, Optional: true}, written)
 	case holdsIDs:

@@ -31,8 +31,7 @@ func (r *reader) record(record *xml.Node, model string) {
 		case name == "arch" && textOfField(record, "model") == "":
 			r.template(field, variables)
 		case slices.Contains(domainFields, name):
-			isValidated := model == "ir.rule" && fieldOf(record, "active") == nil && ValidatesRules(r.Schema())
-			code.place = Reference{Use: Domain, Optional: !isValidated}
+			code.place = r.placeOfDomain(record, model)
 			r.fieldExpression(field, code, purpose{aDomain, subject, code.place})
 		case name == "context":
 			code.place = Reference{Use: Context}
@@ -56,6 +55,19 @@ func (r *reader) fieldExpression(field *xml.Node, code snippet, purposes ...purp
 		code.code, r.parsed[field.TextSpan] = r.elementText(field), true
 	}
 	r.evaluate(code, purposes...)
+}
+
+// placeOfDomain says when Odoo needs the names in the domain of a record.
+func (r *reader) placeOfDomain(record *xml.Node, model string) Reference {
+	switch model {
+	case "ir.rule":
+		active := fieldOf(record, "active")
+		isActive := active == nil || active.Get("eval") == "True"
+		return Reference{Use: Domain, OnUse: !isActive || !ValidatesRules(r.Schema())}
+	case "ir.actions.act_window", "ir.filters":
+		return Reference{Use: Domain, OnUse: true}
+	}
+	return Reference{Use: Domain, Optional: true}
 }
 
 // ValidatesRules reports whether Odoo searches with the domain of a record rule when it stores the rule.

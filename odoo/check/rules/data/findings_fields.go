@@ -146,7 +146,7 @@ func (f *findings) asNumber(v *given, byLoader bool) {
 var (
 	plainID = lazyregexp.Compile(`^[A-Za-z_][\w-]*(?:\.[\w-]+)?$`)
 	// looksLikeCode matches what people write in an eval.
-	looksLikeCode = lazyregexp.Compile(`^(?:False|True|None|\[.*\]|[\w.]*\(.*\).*|\d+ *[-+*/] *\d.*)$`)
+	looksLikeCode = lazyregexp.Compile(`^(?:False|True|None|\[.*\]|[\w.]*\(.*\).*|\d+ *[+*] *\d.*)$`)
 )
 
 // asLink is for a text where a many2one needs a record.

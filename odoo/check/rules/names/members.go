@@ -74,6 +74,8 @@ func checkMember(p *check.Pass, ref *refs.Reference) {
 		if successor != "privilege_id" {
 			report.UnsafeFix("Write "+successor, fix.Replace(ref.Span, successor))
 		}
+	case ref.Use == refs.Domain && (ref.Name == "1" || ref.Name == "0"):
+		report.Remedy("For all records write (1, '=', 1), and for none (0, '=', 1), without quotes around the numbers.")
 	case model.Name == "ir.cron" && (ref.Name == "numbercall" || ref.Name == "doall"):
 		report.Remedy("This series has dropped it: remove it.")
 		if field := fieldElements(p)[ref.Span.Start]; field != nil {

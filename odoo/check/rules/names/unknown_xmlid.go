@@ -3,7 +3,9 @@ package names
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
@@ -48,7 +50,7 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 	if verdict.Fault != facts.Unknown {
 		return
 	}
-	report := verdict.Grade(p, ref, p.Report(ref.Span, "there is no XML id %s", ref.Name))
+	report := verdict.Grade(p, ref, p.Report(ref.Span, "there is no XML id %s", quotedIfOdd(ref.Name)))
 	if report.Hidden() {
 		return
 	}
@@ -115,4 +117,12 @@ func suggestIDs(p *check.Pass, report *check.Report, ref *refs.Reference, ids ..
 		}
 		report.UnsafeFix("Write "+id, fix.Replace(ref.Span, id))
 	}
+}
+
+// quotedIfOdd shows the white space in a name.
+func quotedIfOdd(name string) string {
+	if strings.ContainsFunc(name, unicode.IsSpace) {
+		return strconv.Quote(name)
+	}
+	return name
 }

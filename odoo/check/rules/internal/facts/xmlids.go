@@ -24,6 +24,9 @@ func IsLookedUpLater(ref *refs.Reference) bool {
 
 func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	owner := p.Owner(ref.Name)
+	if ref.Use == refs.Declaration && strings.Count(ref.Name, ".") > 1 {
+		return Verdict{} // It is the subject of invalid-value.
+	}
 	if ref.Optional && ref.Use == refs.Declaration && p.File.Extension == ".xml" {
 		return judgePrefix(p, owner)
 	}
