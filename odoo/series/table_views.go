@@ -34,6 +34,9 @@ var (
 	ListEditableIsChecked = Since(18)
 	// DefaultPeriodsAreChecked holds where Odoo refuses an unknown default_period of a date filter.
 	DefaultPeriodsAreChecked = Since(18)
+	// RelatedNeedsSearchablePath holds where a related field counts as searchable only if each field on its path is.
+	// Earlier, the last one decided.
+	RelatedNeedsSearchablePath = Since(19)
 	// KanbanCard holds where the template of a kanban card may be named card.
 	KanbanCard = Since(18)
 	// ViewsGroupAndSortInJoins holds where a view may group and sort by a related field that is not stored, and

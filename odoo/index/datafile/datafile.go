@@ -55,6 +55,7 @@ type View struct {
 	InheritID string // as written
 	Priority  int
 	Mode      string // ModePrimary or ModeExtension
+	Type      string // empty unless the record states it
 	// ArchRoot is the first tag of the arch, such as form or xpath. For a
 	// template it is what Odoo makes of it: t, or data when it inherits.
 	ArchRoot string

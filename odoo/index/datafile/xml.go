@@ -138,6 +138,8 @@ func (d *document) readViewField(view *View, index int32) {
 		view.Model = d.literal(field)
 	case "name":
 		view.Name = d.literal(field)
+	case "type":
+		view.Type = d.literal(field)
 	case "mode":
 		view.Mode = d.literal(field)
 	case "priority":

@@ -75,7 +75,7 @@ func (c *Combination) find(spec *xml.Node) (*xml.Node, error) {
 			return c.firstMatch(steps), nil
 		}
 		// If the plain steps lead to one element, the evaluator can start there.
-		if start := c.onlyMatch(steps); start != nil && !strings.Contains(rest, "|") {
+		if start := c.onlyMatch(steps); start != nil && rest[0] == '/' && !strings.Contains(rest, "|") {
 			expression, from = "."+rest, start
 		}
 	}

@@ -57,6 +57,9 @@ func NewCatalog(all []*View) *Catalog {
 // View returns nil for an unknown ID.
 func (c *Catalog) View(id string) *View { return c.byID[id] }
 
+// HasChildren reports whether any view inherits from one.
+func (c *Catalog) HasChildren(view *View) bool { return len(c.children[view.ID]) > 0 }
+
 // Lineage lists a view and its parents. Whole is false if one is missing, or they form a circle.
 func (c *Catalog) Lineage(view *View) (lineage []*View, whole bool) {
 	seen := map[*View]bool{}

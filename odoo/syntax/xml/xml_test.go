@@ -90,7 +90,11 @@ func TestSelectKnowsNamespaces(t *testing.T) {
 			t.Errorf("%s finds %q, with the error %v", expression, got, err)
 		}
 	}
-	for expression, want := range map[string]error{"//p:ID": ErrPrefix, "//*[p:ID]": ErrUnsupported, "//a[": ErrMalformed} {
+	for expression, want := range map[string]error{
+		"//p:ID": ErrPrefix, "//*[p:ID]": ErrUnsupported, "//a[": ErrMalformed, "//a/": ErrGrammar, "//a b": ErrGrammar,
+		"//a[]": ErrGrammar, "//a[1]b": ErrGrammar, "//a[@b'c']": ErrGrammar, "//a[hasclas('b')]": ErrGrammar,
+		"(//a | ./b)[last() - 1]/following-sibling::*[not(@c != 'd')and text()]/..": nil,
+	} {
 		if _, err := Select(root, expression); !errors.Is(err, want) {
 			t.Errorf("%s: %v", expression, err)
 		}

@@ -14,6 +14,7 @@ import (
 // The ways in which an expression gets no answer. All but the last are surely its author's fault.
 var (
 	ErrMalformed   = errors.New("its brackets or quotes do not pair")
+	ErrGrammar     = errors.New("it breaks the grammar of XPath")
 	ErrPrefix      = errors.New("it has a prefix, and Odoo declares none")
 	ErrUnsupported = errors.New("oduit-ls cannot evaluate it")
 )
@@ -38,6 +39,8 @@ func Select(from *Node, expression string) (found []*Node, err error) {
 	} else if bare := literal.ReplaceAllString(expression, "x"); strings.TrimSpace(bare) == "" || strings.ContainsAny(bare, `'"`) ||
 		strings.Count(bare, "[") != strings.Count(bare, "]") || strings.Count(bare, "(") != strings.Count(bare, ")") {
 		return nil, ErrMalformed
+	} else if err := checkGrammar(expression); err != nil {
+		return nil, err
 	}
 	// The library panics on a type that it did not expect, as the navigator does when out of steps.
 	defer func() {

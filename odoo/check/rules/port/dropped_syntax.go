@@ -24,7 +24,7 @@ var _ = check.Register(&check.Rule{
 		"The type `tree` is an error in a view's `type`, in an action's `view_mode` and `view_ids`, and in the " +
 		"`mode` of a field that Odoo then seeks such a view for. It is a warning in another `mode`, in " +
 		"`binding_view_types`, and in Python, unless a whole window action there is sure to fail. So is " +
-		"`tree_view_ref` in a context, which Odoo ignores.\n\n" +
+		"`tree_view_ref` in a context, which Odoo ignores, and `kanban-box` in Odoo 18, which logs it.\n\n" +
 		"Renames and removals have a safe fix. That of `@api.one` is unsafe, since the method must then " +
 		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
 	Example: check.Example{
@@ -92,8 +92,11 @@ func checkViewElement(p *check.Pass, element check.ViewElement) {
 		checkSearchGroup(p, element)
 	}
 	if name := element.Attr("t-name"); name != nil && name.Value == "kanban-box" && !p.On(series.KanbanBox) {
-		dropped(p, series.KanbanBox, name.Span, "the template kanban-box").Remedy(`Write t-name="card".`).
+		dropped(p, series.KanbanBox, name.Span, "the template kanban-box").OnUse().Remedy(`Write t-name="card".`).
 			UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
+	} else if name != nil && name.Value == "kanban-box" && p.On(series.KanbanCard) {
+		p.Report(name.Span, "Odoo logs that the template kanban-box is deprecated").WarningIf(true).
+			Remedy(`Write t-name="card".`).UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
 	}
 }
 
@@ -115,7 +118,7 @@ func checkModifier(p *check.Pass, element check.ViewElement, name string) {
 	isSet := element.Tag == "attribute" && element.Get("name") == name && strings.TrimSpace(element.Text) != ""
 	if isOwn || isSet {
 		dropped(p, series.AttrsAndStates, cmp.Or(written, element.Attr("name")).Span, "the attribute "+name).
-			Remedy(`Write a condition, such as invisible="state != 'draft'".`)
+			OnUseIf(element.Extends() && element.View.Inactive).Remedy(`Write a condition, such as invisible="state != 'draft'".`)
 	}
 }
 

@@ -50,9 +50,10 @@ func checkModes(p *check.Pass, modes text.Embedded, inFile func(text.Span) text.
 // unmoved is for a text whose source is the file itself.
 func unmoved(at text.Span) text.Span { return at }
 
-func tolerate(report *check.Report, tolerated bool) {
+// grade says how grave a problem is, if there is one.
+func grade(report *check.Report, tolerated, onUse bool) {
 	if report != nil {
-		report.WarningIf(tolerated)
+		report.WarningIf(tolerated).OnUseIf(onUse)
 	}
 }
 
@@ -66,15 +67,17 @@ func checkTreeInRecord(p *check.Pass, field *xml.Node) {
 	// An action that is bound to no view type of the series is only missing from a menu.
 	isBinding := name == "binding_view_types"
 	holdsModes := isBinding || name == "view_mode" || name == "type" && model == "ir.ui.view"
+	// The view_mode of a window action is any text to the server. Elsewhere the type is a selection.
+	isText := model == "ir.actions.act_window"
 	switch {
 	case name == "context":
 		checkContext(p, value)
 	case holdsModes && eval == nil:
-		tolerate(checkModes(p, value, unmoved), isBinding)
+		grade(checkModes(p, value, unmoved), isBinding, isText)
 	case holdsModes:
 		expression, _ := python.ParseExpression(value.Text)
 		for _, modes := range stringsOf(expression) {
-			tolerate(checkModes(p, python.Content(value.Text, modes), value.Source), isBinding)
+			grade(checkModes(p, python.Content(value.Text, modes), value.Source), isBinding, isText)
 		}
 	case eval != nil && name == "view_ids":
 		expression, _ := python.ParseExpression(value.Text)
@@ -95,7 +98,7 @@ func checkTreeInAttributes(p *check.Pass, element check.ViewElement) {
 		checkContext(p, xml.AttributeText(src, context.Span))
 	}
 	if mode := element.Attr("mode"); mode != nil && element.Tag == "field" && !element.IsLocator() {
-		tolerate(checkModes(p, xml.AttributeText(src, mode.Span), unmoved), !loadsTreeView(element.Node))
+		grade(checkModes(p, xml.AttributeText(src, mode.Span), unmoved), !loadsTreeView(element.Node), true)
 	}
 	if element.Tag != "attribute" {
 		return
@@ -104,7 +107,7 @@ func checkTreeInAttributes(p *check.Pass, element check.ViewElement) {
 	case "context":
 		checkContext(p, xml.CharacterData(src, element.Node))
 	case "mode":
-		tolerate(checkModes(p, xml.CharacterData(src, element.Node), unmoved), true)
+		grade(checkModes(p, xml.CharacterData(src, element.Node), unmoved), true, true)
 	}
 }
 
@@ -250,7 +253,7 @@ func checkContextKey(p *check.Pass, key ast.Expr) {
 // own, unless it is known to be in an action. The problems are warnings, as others in the body of a method are.
 func checkActionValue(p *check.Pass, key string, value ast.Expr, isAction bool) {
 	report := func(modes *ast.Constant) {
-		tolerate(checkModes(p, python.Content(p.File.Source(), modes), unmoved), true)
+		grade(checkModes(p, python.Content(p.File.Source(), modes), unmoved), true, true)
 	}
 	switch key {
 	case "view_mode", "binding_view_types":

@@ -1,13 +1,10 @@
 package view
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
-	"oduit-ls/odoo/support/lazyregexp"
 )
 
 var _ = check.Register(&check.Rule{
@@ -16,7 +13,11 @@ var _ = check.Register(&check.Rule{
 	Summary:  "An xpath or another locator is one that Odoo refuses.",
 	Explanation: "An xpath must be well-formed, and `position` must be `inside`, `before`, `after`, `replace` or " +
 		"`attributes`. A locator must not select by an attribute that gets translated, such as `string`, " +
-		"since it would then work in one language only.",
+		"since it would then work in one language only. An `<attribute>` needs a name; from Odoo 18 it has no " +
+		"unknown attributes, and adds to a condition only with the separator `and` or `or`.\n\n" +
+		"It is a warning if Odoo passes over an instruction: an `<attribute>` without " +
+		"`position=\"attributes\"`, another element with it, an `<xpath>` inside a locator, and a misspelt " +
+		"`position`. So is an xpath that tests `@class`, which Odoo logs.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -41,34 +42,13 @@ var _ = check.Register(&check.Rule{
 `,
 	},
 	Fix:         check.UnsafeFix,
-	ViewElement: checkLabelInLocator,
+	ViewElement: checkWrittenInstruction,
 	View:        checkInstruction,
 })
 
-// byLabel are the attributes that get translated, in every series.
-var (
-	byLabel      = []string{"string", "help", "sum", "avg", "confirm", "placeholder", "alt", "title", "aria-label"}
-	labelInXPath = lazyregexp.Compile(`@(` + strings.Join(byLabel, "|") + `)\b`)
-)
-
-func checkLabelInLocator(p *check.Pass, element check.ViewElement) {
-	if !element.Extends() || element.Attr("position") == nil {
-		return
-	}
-	label, isSet := "", func(name string) bool { return element.Get(name) != "" }
-	if match := labelInXPath.FindStringSubmatch(element.Get("expr")); match != nil {
-		label = match[1]
-	} else if at := slices.IndexFunc(byLabel, isSet); at >= 0 && element.Tag != "xpath" {
-		label = byLabel[at]
-	}
-	if label != "" {
-		p.Report(cmp.Or(element.Attr("expr"), element.Attr(label)).Span,
-			"Odoo refuses %s in a locator, since it gets translated", label).
-			Remedy("Select by name or id; explain-view --field gives anchors.")
-	}
-}
-
 var positions = []string{"inside", "before", "after", "replace", "attributes"}
+
+var neededAttribute = map[string]string{"xpath": "expr", "attribute": "name"}
 
 // checkInstruction looks past the view's first fault too, since these do not depend on what other views have added.
 func checkInstruction(p *check.Pass, view *check.View) {
@@ -83,7 +63,10 @@ func checkInstruction(p *check.Pass, view *check.View) {
 			p.Report(position.Span, "%s", fault.Message).Remedy("Correct the element.").
 				Nearest(position.Value, position.Span, func() []string { return positions })
 		} else {
-			p.Report(facts.LocatorSpan(fault.Spec), "%s", fault.Message).Remedy("Correct the element.")
+			report := p.Report(facts.LocatorSpan(fault.Spec), "%s", fault.Message).Remedy("Correct the element.")
+			if needed := neededAttribute[fault.Spec.Tag]; needed != "" {
+				suggestAttribute(report, fault.Spec, needed)
+			}
 		}
 	}
 }

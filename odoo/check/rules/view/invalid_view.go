@@ -1,18 +1,11 @@
 package view
 
 import (
-	"slices"
-	"strings"
-
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/index/datafile"
-	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/support/lazyregexp"
-	"oduit-ls/odoo/syntax/xml"
-	"oduit-ls/odoo/text"
 )
 
 var _ = check.Register(&check.Rule{
@@ -22,7 +15,14 @@ var _ = check.Register(&check.Rule{
 	Explanation: "The field `arch` needs `type=\"xml\"`, and `inherit_id` takes its view as `ref`. A view that " +
 		"changes another needs `inherit_id`, and a view of a model needs `model`. In the arch, each " +
 		"`<field>` and each `<filter>` of a search view needs a name, and a button names an action as " +
-		"`%(id)d` or with its addon.",
+		"`%(id)d` or with its addon.\n\n" +
+		"A view has one root, which is a type of view that the addon or a dependency defines. An extension has " +
+		"no groups on its record. A `<label>` is for a field or a button of the view, a `<page>` is in a " +
+		"`<notebook>`, a list or a graph has only certain children, and a search view has at most one panel. " +
+		"Only a field that leads to records has a domain or an embedded view. `col` and `colspan` are numbers. " +
+		"From Odoo 17, only kanban views and their like have `t-` attributes, and only some.\n\n" +
+		"From Odoo 15, Odoo passes over some of these when it installs an extension, and finds them on an " +
+		"update. They are warnings then.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -44,55 +44,11 @@ var _ = check.Register(&check.Rule{
 </odoo>
 `,
 	},
-	Fix:         check.SafeFix,
+	Fix:         check.SafeAndUnsafeFix,
 	Record:      checkViewRecord,
 	ViewElement: checkViewElement,
+	View:        onShare(checkElements),
 })
-
-func checkViewRecord(p *check.Pass, record *check.Record) {
-	view := record.Loaded
-	if view == nil || record.Kind != datafile.KindRecord {
-		return
-	}
-	parent, arch := record.Field("inherit_id"), record.Field("arch")
-	parentIsText := parent != nil && len(parent.Attrs) == 1 && strings.Contains(parent.Text, ".")
-	if parentIsText {
-		reportParentAsText(p, parent)
-	}
-	if arch == nil || len(arch.Children) == 0 {
-		return
-	}
-	if facts.IsUntypedArch(arch) {
-		p.Report(arch.TagSpan, "without a type, Odoo takes the arch for text").Remedy(`Add type="xml".`).
-			SafeFix(`Add type="xml"`, fix.AddAttribute(p.File.Source(), arch, "type", "xml"))
-	}
-	isComputed := func(field *xml.Node) bool { return field.Attr("search") != nil || field.Attr("eval") != nil }
-	isOwn := strings.HasPrefix(view.ID, p.Addon.Name+".")
-	if view.Parent != "" || parentIsText || !isOwn || slices.ContainsFunc(record.Element.Children, isComputed) {
-		return
-	}
-	if first, root := arch.Children[0], record.View.ArchRoot; root == "xpath" || first.Attr("position") != nil {
-		p.Report(first.TagSpan, "the arch changes another view, but the record names none").
-			Remedy("Add the field inherit_id.")
-	} else if view.Model == "" && (views.Embeds(root) || root == "search") {
-		p.Report(record.IDSpan, "the view has no model").Remedy("Add the field model.")
-	}
-}
-
-var xmlID = lazyregexp.Compile(`^[\w.-]+$`)
-
-func reportParentAsText(p *check.Pass, field *xml.Node) {
-	src, id := p.File.Source(), strings.TrimSpace(field.Text)
-	report := p.Report(field.TextSpan, "inherit_id takes an XML id only as its attribute ref").
-		Remedy(`Write ref="` + id + `".`)
-	content := p.File.Written(text.Span{Start: field.StartTag.End,
-		End: max(field.StartTag.End, field.EndTagSpan.Start-2)})
-	// A comment beside the id would be lost.
-	if xmlID.MatchString(id) && strings.TrimSpace(content) == id {
-		report.SafeFix(`Write ref="`+id+`"`, fix.AddAttribute(src, field, "ref", id),
-			fix.Replace(text.Span{Start: field.StartTag.End - 1, End: field.Span.End}, "/>"))
-	}
-}
 
 var bareAction = lazyregexp.Compile(`^[a-zA-Z_]\w*$`)
 
@@ -103,7 +59,8 @@ func checkViewElement(p *check.Pass, element check.ViewElement) {
 	name := element.Attr("name")
 	switch {
 	case name == nil && (element.Tag == "field" || element.Tag == "filter" && facts.ViewType(p, element) == "search"):
-		p.Report(element.TagSpan, "a <%s> must have a name", element.Tag).Remedy("Give it one.")
+		report := p.Report(element.TagSpan, "a <%s> must have a name", element.Tag).Remedy("Give it one.")
+		suggestAttribute(report, element.Node, "name")
 	case name != nil && element.Tag == "button" && element.Get("type") == "action" &&
 		bareAction.MatchString(name.Value):
 		meant := "%(" + name.Value + ")d"

@@ -1,15 +1,19 @@
 package view
 
 import (
+	"slices"
+
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/python"
 )
 
 var _ = check.Register(&check.Rule{
 	Code:     "private-method",
 	Severity: check.Error,
-	Summary:  "A button calls a method whose name starts with an underscore.",
+	Summary:  "A button calls a method whose name starts with an underscore, or that has `@api.private`.",
 	Explanation: "The client may call only public methods, so Odoo refuses the view. Add a public method that calls " +
 		"the private one, and check the user's rights in it.",
 	Example: check.Example{
@@ -37,11 +41,20 @@ var _ = check.Register(&check.Rule{
 })
 
 func checkButton(p *check.Pass, ref *refs.Reference) {
-	if ref.Kind != refs.Method || ref.Use != refs.View || !ref.MustExist() || ref.Name[0] != '_' {
+	if ref.Kind != refs.Method || ref.Use != refs.View || !ref.MustExist() {
 		return
 	}
-	if model := ref.Owner.In(p.Schema()); model != nil && facts.Has(model, ref) {
+	model := ref.Owner.In(p.Schema())
+	if model == nil || !facts.Has(model, ref) {
+		return
+	}
+	if ref.Name[0] == '_' {
 		p.Report(ref.Span, "a button cannot call the private method %s", ref.Name).WarningIf(ref.Optional).
 			OnUseIf(ref.OnUse).Remedy("Call a method whose name does not start with an underscore.")
+	} else if slices.ContainsFunc(model.Chain(ref.Name)[0].Decorators, isPrivate) {
+		p.Report(ref.Span, "a button cannot call %s, which has @api.private", ref.Name).WarningIf(ref.Optional).
+			OnUseIf(ref.OnUse || !p.On(series.ButtonsHeedPrivate)).Remedy("Call a public method.")
 	}
 }
+
+func isPrivate(decorator python.Value) bool { return decorator.Text == "api.private" }

@@ -21,7 +21,8 @@ var _ = check.Register(&check.Rule{
 	Summary:  "An xpath or another locator finds nothing in the view that it changes.",
 	Explanation: "The view is combined as Odoo has it at that point: with the views of the dependencies, and the " +
 		"addon's own that load earlier. Only the first such locator of a view is reported. The rule also " +
-		"reports a view that takes away what a view of a dependency needs.\n\n" +
+		"reports a view that takes away what a view of a dependency needs. If that is a primary " +
+		"view, Odoo notices only from 19 on, and before that fails when the view is opened.\n\n" +
 		"From Odoo 18, a safe fix writes `list` for `tree` where the locator then matches. Otherwise the " +
 		"fix guesses the nearest name.",
 	Example: check.Example{
@@ -54,6 +55,7 @@ var _ = check.Register(&check.Rule{
 func checkLocators(p *check.Pass, view *check.View) {
 	switch {
 	case view.Fault == nil:
+		checkBreaksPrimary(p, view)
 	case !view.OwnFault():
 		checkBreaksAnother(p, view)
 	case view.Fault.Unmatched && facts.LocatorProvider(p, view) == "":
@@ -70,11 +72,40 @@ func checkBreaksAnother(p *check.Pass, view *check.View) {
 		Remedy("Hide the element instead of removing it, or give this view a higher priority number.")
 }
 
+// maxPrimaries bounds the views that are combined anew for one extension.
+const maxPrimaries = 16
+
+// checkBreaksPrimary is for an extension that removes something, on which a primary view may build.
+func checkBreaksPrimary(p *check.Pass, view *check.View) {
+	primaries := p.Views().PrimariesOver(view.View)
+	if view.Primary || view.Refusal != nil || len(primaries) == 0 {
+		return
+	}
+	removes := func(locator views.Locator) bool { return locator.Spec.Get("position") == "replace" }
+	if !slices.ContainsFunc(view.Combined().LocatorsOf(view.View), removes) {
+		return
+	}
+	isBefore := p.Before(view.View)
+	counts := func(other *views.View) bool { return other == view.View || isBefore(other) }
+	for _, primary := range primaries[:min(len(primaries), maxPrimaries)] {
+		if !isBefore(primary) || p.Views().IsDormant(primary) {
+			continue
+		}
+		with := p.Views().Combine(primary, counts)
+		if len(with.Faults) > 0 && !with.IsUndecided() && len(p.Views().Combine(primary, isBefore).Faults) == 0 {
+			p.Report(text.Span{Start: view.Start, End: view.Start}, "this view breaks %s: %s",
+				with.Faults[0].Spec.Origin.ID, with.Faults[0].Message).OnUseIf(!p.On(series.PrimaryViewsAreRechecked)).
+				Remedy("Hide the element instead of removing it.")
+			return
+		}
+	}
+}
+
 var lastName = lazyregexp.Compile(`@name\s*=\s*['"]([^'"]+)['"][^@]*$`)
 
 func reportUnmatched(p *check.Pass, view *check.View) {
 	spec := view.Fault.Spec
-	report := p.Report(facts.LocatorSpan(spec), "%s", view.Fault.Message).
+	report := p.Report(facts.LocatorSpan(spec), "%s", view.Fault.Message).OnUseIf(isOfTheme(p, view)).
 		Remedy("explain-view " + view.Parent + " shows the view, and with --field the safe anchors.")
 	if p.On(series.ListViews) && (spec.Tag == "tree" || strings.Contains(spec.Get("expr"), "/tree")) {
 		report.Remedy("Since Odoo 18, tree is called list.").SafeFix("Write list for tree", seekLists(p, view)...)
@@ -99,6 +130,11 @@ func reportUnmatched(p *check.Pass, view *check.View) {
 	if !slices.Contains(known, sought) {
 		report.Nearest(sought, at, func() []string { return known })
 	}
+}
+
+// isOfTheme is for a template that becomes a view only when a website takes its theme.
+func isOfTheme(p *check.Pass, view *check.View) bool {
+	return view.Record.Element.Tag == "template" && strings.HasPrefix(p.Addon.Name, "theme_")
 }
 
 // treeStep matches the strings of an xpath too, so that a step is not sought inside one.

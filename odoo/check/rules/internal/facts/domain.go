@@ -84,6 +84,12 @@ func (f DomainFault) Report(p *check.Pass, locate func(text.Span) text.Span) *ch
 	return report
 }
 
+// Written is the text at fault, if that is one plain string.
+func (f DomainFault) Written() string { return f.written }
+
+// Known lists the texts that would be right in its place, such as the values of a selection.
+func (f DomainFault) Known() []string { return f.known }
+
 // JudgeDomain lists the faults of a domain that the source decides. It passes over the parts that are computed, and
 // over fields that the model lacks, since those are references.
 func JudgeDomain(p *check.Pass, domain ast.Expr, use DomainUse) []DomainFault {

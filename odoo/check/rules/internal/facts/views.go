@@ -1,8 +1,13 @@
 package facts
 
 import (
+	"cmp"
+	"strings"
+
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
@@ -16,6 +21,38 @@ func ViewType(p *check.Pass, element check.ViewElement) string {
 		return records[0].View.ArchRoot
 	}
 	return ""
+}
+
+// TypeOfView is the type that the first of a view's lineage states, or else the tag of its root. It may be "".
+func TypeOfView(p *check.Pass, view *views.View) string {
+	root := p.Views().Root(view)
+	if root == nil {
+		return ""
+	}
+	records := p.Records(root.ID, nil)
+	switch {
+	case len(records) == 0 || records[0].View == nil:
+		return ""
+	case records[0].Kind == datafile.KindTemplate:
+		return "qweb"
+	}
+	return cmp.Or(records[0].View.Type, records[0].View.ArchRoot)
+}
+
+var substitution = lazyregexp.Compile(`%%|%\([^()]*\)[ds]`)
+
+// WithoutSubstitutions gives an expression of an arch as Python reads it after Odoo's loader has put in the numbers of
+// records. What stands in for each is as long, so that the offsets hold.
+func WithoutSubstitutions(expression string) string {
+	if !strings.Contains(expression, "%") {
+		return expression
+	}
+	return substitution.ReplaceAllStringFunc(expression, func(written string) string {
+		if written == "%%" {
+			return "% "
+		}
+		return strings.Repeat("1", len(written))
+	})
 }
 
 // LocatorSpan is the part of a locator that says what it seeks.
