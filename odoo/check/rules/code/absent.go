@@ -84,7 +84,7 @@ func adviseOnAbsent(p *check.Pass, report *check.Report, owner pymodules.Value, 
 func mayBeOfAnotherVersion(module *pymodules.Module, name string, known func() []string) bool {
 	return module != nil && module.Origin == pymodules.OfLibrary &&
 		!slices.ContainsFunc(known(), func(other string) bool {
-			return strings.EqualFold(name, other) || spelling.IsOneSlipFrom(name, other)
+			return other != "_"+name && (strings.EqualFold(name, other) || spelling.IsOneSlipFrom(name, other))
 		})
 }
 

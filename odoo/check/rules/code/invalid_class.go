@@ -18,7 +18,7 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "Python refuses the bases of a class, or Odoo does not take it for a model.",
 	Explanation: "A base must be a class, may be named only once, and must come before its own bases. A class with " +
-		"`_name` or `_inherit` that does not derive from `models.Model` or its kin is ignored by Odoo. That " +
+		"`_name` or `_inherit` and without a base, such as `models.Model`, is ignored by Odoo. That " +
 		"is a warning, unless other code names the class, which may then be a base of a model.\n\n" +
 		"`super(Other, self)` fails if `Other` is a class of an unrelated model, as after copying a method.",
 	Example: check.Example{
@@ -96,8 +96,9 @@ func checkIsModel(p *check.Pass, file *pymodules.File, class *ast.ClassDef) {
 	if !namesAModel {
 		return
 	}
-	value := pymodules.Value{Node: class, In: *file}
-	if _, whole := value.Ancestors(); !whole || value.DerivesFrom("BaseModel") || facts.IsNamedElsewhere(p, class) {
+	// With a base of its own, it may belong to a framework that uses the same attributes, as components do.
+	hasBase := slices.ContainsFunc(class.Bases, func(base ast.Expr) bool { return ast.LastName(base) != "object" })
+	if hasBase || len(class.Keywords) > 0 || facts.IsNamedElsewhere(p, class) {
 		return
 	}
 	report := p.Report(class.Name.Span, "%s does not derive from a class of odoo.models, so Odoo ignores it",

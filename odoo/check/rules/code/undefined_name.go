@@ -3,6 +3,7 @@ package code
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
@@ -91,7 +92,7 @@ func keyOfUnbound(use *names.Use) string {
 func echoesAnImport(p *check.Pass, name string) bool {
 	return slices.ContainsFunc(brokenImports(p), func(broken brokenImport) bool {
 		return broken.alias != nil && broken.alias.AsName.Name == "" &&
-			len(spelling.Closest(broken.alias.Name.Name, []string{name})) > 0
+			(strings.EqualFold(broken.name.Name, name) || spelling.IsOneSlipFrom(broken.name.Name, name))
 	})
 }
 

@@ -2,6 +2,7 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
@@ -12,6 +13,7 @@ import (
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/syntax/python/names"
 )
 
 // verdict is what there is to say of a module without a dot that was not found. Its message is empty for nothing.
@@ -44,9 +46,11 @@ func libraryVerdict(p *check.Pass, broken brokenImport) verdict {
 		}
 		return found
 	}
-	const shortestWithASlip = 4
+	if meant := meantByUses(p, broken); meant != "" {
+		return verdict{message: absent, remedy: "Did you mean `" + meant + "`?", meant: meant}
+	}
 	for _, known := range topNames(p) {
-		if max(len(name), len(known)) >= shortestWithASlip && spelling.IsOneSlipFrom(name, known) {
+		if spelling.IsOneSlipFrom(name, known) && couldBeMeant(p, broken, known) {
 			return verdict{message: absent, remedy: "Did you mean `" + known + "`?", meant: known, isGuess: !isKnown}
 		}
 	}
@@ -57,6 +61,50 @@ func libraryVerdict(p *check.Pass, broken brokenImport) verdict {
 		message: "the project's Python has no module " + name, isGuess: true,
 		remedy: "Install its library, and list that under external_dependencies in the manifest.",
 	}
+}
+
+// meantByUses is for a plain import whose name the file never reads. It finds the undefined name, one slip away, that
+// the file reads in its place.
+func meantByUses(p *check.Pass, broken brokenImport) string {
+	if broken.from != nil || broken.alias.AsName.Name != "" {
+		return ""
+	}
+	read := namesRead(p)
+	if _, isRead := read[broken.name.Name]; isRead {
+		return ""
+	}
+	for _, known := range topNames(p) {
+		if read[known] == names.Unbound && spelling.IsOneSlipFrom(broken.name.Name, known) {
+			return known
+		}
+	}
+	return ""
+}
+
+// namesRead holds the state of each name that the file reads, at its last use.
+var namesRead = check.PerFile(func(p *check.Pass) map[string]names.State {
+	states, uses := map[string]names.State{}, facts.PythonFile(p).Names.Uses
+	for i := range uses {
+		states[uses[i].Name.ID] = uses[i].Lookup().State
+	}
+	return states
+})
+
+// couldBeMeant reports whether there is more to show for a module than that its name is like the absent one's.
+// Many libraries have short names that differ by a letter, such as yaml and yarl.
+func couldBeMeant(p *check.Pass, broken brokenImport, known string) bool {
+	const shortestThatTells = 5
+	if broken.from == nil {
+		return max(len(broken.name.Name), len(known)) >= shortestThatTells
+	}
+	module, presence := facts.Modules(p).Import(known + strings.TrimPrefix(broken.from.Module.Name, broken.name.Name))
+	if presence != pymodules.Present {
+		return presence == pymodules.Unknown && len(known) >= shortestThatTells-1
+	}
+	return !slices.ContainsFunc(broken.from.Names, func(alias *ast.Alias) bool {
+		_, presence := pymodules.Value{Module: module}.Member(alias.Name.Name)
+		return presence == pymodules.Absent
+	})
 }
 
 func takesOnlyUsualNames(statement *ast.ImportFrom) bool {
