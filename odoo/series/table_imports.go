@@ -13,6 +13,10 @@ var (
 	DescriptionMustBeText = Since(17)
 	// VersionMayBeNumber holds where a manifest's version may be written without quotes.
 	VersionMayBeNumber = Since(19)
+	// OwnVersionNeedsTwoNumbers holds where Odoo refuses a version such as 17.0.1.
+	OwnVersionNeedsTwoNumbers = Range{First: 17, Last: 18}
+	// ReleaseIsNoVersion holds where Odoo does not install an addon whose version is just the release.
+	ReleaseIsNoVersion = Since(19)
 	// OldDataKeys holds where Odoo loads the files under update_xml and demo_xml.
 	OldDataKeys = Until(18)
 	// RoutesSurviveOverrides holds where Odoo warns of an override of a route that lacks the decorator, and of a

@@ -40,6 +40,24 @@ class Partner(models.Model):
     _inherit = "res.partner"
 <<    f{n} = fields.Char(related="parent_id.g{n}")  # oduit-ls: ignore[broken-related]
 >>`,
+	"names_and_routes": `
+-- shop/pages.py --
+from odoo import http, tools
+<<class C{n}(http.Controller):
+    @http.route("/p{n}/<int:a>")
+    def p{n}(self, a):
+        return C{n}, tools.file_path(a)
+>>
+def long(a):
+<<    a = a + 1
+>>`,
+	"wrong_names": `
+-- shop/code.py --
+from odoo import tools
+<<from odoo.tools import i{n}
+def f{n}():
+    return u{n}, tools.a{n}, f{n}(1)  # oduit-ls: ignore[undefined-name]
+>>`,
 	"data_files": `
 <<-- shop/d{n}.xml --
 <odoo><record id="p{n}" model="res.partner"><field name="parent_id" ref="base.main_partner"/></record></odoo>

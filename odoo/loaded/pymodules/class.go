@@ -13,7 +13,7 @@ func (v Value) Scope() *names.Scope {
 	if scope := v.In.Names.Class(v.Class()); scope != nil {
 		return scope
 	}
-	return &names.Scope{Open: true} // of a class that a call has made
+	return new(names.Scope) // of a class that a call has made
 }
 
 // madeClass is for a class that Odoo makes by calling its metaclass, as in Type("Controller", (object,), {}).
@@ -25,11 +25,11 @@ func madeClass(f File, call *ast.Call) Value {
 	}
 	name, isNamed := ast.StringValue(call.Args[0])
 	bases, hasBases := call.Args[1].(*ast.Tuple)
-	if _, hasBody := call.Args[2].(*ast.Dict); !isNamed || !hasBases || !hasBody {
+	if body, hasBody := call.Args[2].(*ast.Dict); !isNamed || !hasBases || !hasBody || len(body.Keys) > 0 {
 		return Value{}
 	}
 	class := &ast.ClassDef{Name: ast.Ident{Name: name}, Bases: bases.Elts}
-	class.Span = call.Span
+	class.Span, class.Keywords = call.Span, []*ast.Keyword{{Value: call.Func}}
 	return Value{Node: class, In: f}
 }
 
@@ -40,11 +40,18 @@ func (v Value) Ancestors() (classes []Value, whole bool) { return new(search).an
 // plainBases are classes of Python's whose public attributes code does not reach through a subclass.
 var plainBases = []string{"object", "Generic", "IntEnum", "Enum", "type"}
 
+// maxAncestors keeps an absurd chain of classes from taking quadratic time.
+const maxAncestors = 40
+
 func (s *search) ancestors(class Value) (classes []Value, whole bool) {
 	whole = true
 	var visit func(Value)
 	visit = func(class Value) {
 		if slices.ContainsFunc(classes, class.Same) {
+			return
+		}
+		if len(classes) == maxAncestors {
+			whole = false
 			return
 		}
 		classes = append(classes, class)

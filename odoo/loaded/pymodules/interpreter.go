@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/support/paths"
@@ -16,6 +17,32 @@ import (
 type Interpreter struct {
 	standard string   // the folder of the standard library
 	sites    []string // those of installed libraries
+	// changed holds the time at which each folder of packages last changed.
+	changed map[string]time.Time
+	// finders is the code by which editable installs are found.
+	finders string
+	// Distributions are the keys of the libraries that are installed.
+	Distributions []string
+}
+
+// IsOutOfDate reports whether a library has been installed or removed since the interpreter was read.
+func (i *Interpreter) IsOutOfDate() bool {
+	if i == nil {
+		return false
+	}
+	for site, known := range i.changed {
+		if !changeOf(site).Equal(known) {
+			return true
+		}
+	}
+	return false
+}
+
+func changeOf(folder string) time.Time {
+	if info, err := os.Stat(folder); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
 }
 
 var (
@@ -44,7 +71,7 @@ func FindInterpreter(program string, minor int) *Interpreter {
 	if at < 0 {
 		return nil
 	}
-	found, homes := &Interpreter{standard: candidates[at]}, libraries(prefix)
+	found, homes := &Interpreter{standard: candidates[at], changed: map[string]time.Time{}}, libraries(prefix)
 	if !venvIsShutOff.Match(venv) {
 		user, _ := os.UserHomeDir()
 		homes = slices.Concat(homes, libraries(filepath.Join(user, ".local")), libraries(filepath.Join(base, "local")),
@@ -63,23 +90,35 @@ func (i *Interpreter) addSite(site string) {
 	if site = paths.Real(site); len(entries) == 0 || slices.Contains(i.sites, site) {
 		return
 	}
-	i.sites = append(i.sites, site)
+	i.sites, i.changed[site] = append(i.sites, site), changeOf(site)
 	slices.Sort(entries)
 	for _, entry := range entries {
-		if filepath.Ext(entry) != ".pth" {
+		switch extension := filepath.Ext(entry); extension {
+		case ".pth":
+			i.addListed(site, entry)
+		case ".py":
+			if strings.HasPrefix(entry, "__editable__") {
+				finder, _ := text.ReadFile(filepath.Join(site, entry))
+				i.finders += string(finder)
+			}
+		case ".dist-info", ".egg-info", ".egg-link", ".egg":
+			name, _, _ := strings.Cut(strings.TrimSuffix(entry, extension), "-")
+			i.Distributions = append(i.Distributions, DistributionKey(name))
+		}
+	}
+}
+
+func (i *Interpreter) addListed(site, file string) {
+	content, _ := text.ReadFile(filepath.Join(site, file))
+	for line := range strings.Lines(string(content)) {
+		folder := strings.TrimSpace(line)
+		if folder == "" || folder[0] == '#' || strings.HasPrefix(folder, "import ") {
 			continue
 		}
-		content, _ := text.ReadFile(filepath.Join(site, entry))
-		for line := range strings.Lines(string(content)) {
-			folder := strings.TrimSpace(line)
-			if folder == "" || folder[0] == '#' || strings.HasPrefix(folder, "import ") {
-				continue
-			}
-			if !filepath.IsAbs(folder) {
-				folder = filepath.Join(site, folder)
-			}
-			i.sites = append(i.sites, folder)
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(site, folder)
 		}
+		i.sites = append(i.sites, folder)
 	}
 }
 
@@ -105,17 +144,7 @@ func (i *Interpreter) lacks(name string) bool {
 	if i == nil || IsStandard(name) && !slices.Contains(removedModules, name) {
 		return false
 	}
-	for _, site := range i.sites {
-		for _, entry := range entriesOf(site) {
-			if strings.HasPrefix(entry, "__editable__") && strings.HasSuffix(entry, ".py") {
-				finder, _ := text.ReadFile(filepath.Join(site, entry))
-				if strings.Contains(string(finder), "'"+name+"'") {
-					return false
-				}
-			}
-		}
-	}
-	return true
+	return !strings.Contains(i.finders, "'"+name+"'")
 }
 
 // TopNames lists the modules that can be imported by a name without a dot, as far as they are known.
@@ -134,20 +163,6 @@ var separators = lazyregexp.Compile(`[-_.]+`)
 // DistributionKey is the form in which two names of a library on PyPI are equal.
 func DistributionKey(name string) string {
 	return strings.ToLower(separators.ReplaceAllString(name, "-"))
-}
-
-// Distributions lists the keys of the libraries that are installed.
-func (i *Interpreter) Distributions() (keys []string) {
-	for _, site := range i.sites {
-		for _, entry := range entriesOf(site) {
-			extension := filepath.Ext(entry)
-			if slices.Contains([]string{".dist-info", ".egg-info", ".egg-link", ".egg"}, extension) {
-				name, _, _ := strings.Cut(strings.TrimSuffix(entry, extension), "-")
-				keys = append(keys, DistributionKey(name))
-			}
-		}
-	}
-	return keys
 }
 
 var requirement = lazyregexp.Compile(

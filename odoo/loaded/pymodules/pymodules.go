@@ -36,7 +36,8 @@ type Loader struct {
 	// Interpreter is nil if the project's Python is not known.
 	Interpreter *Interpreter
 	hasOdoo     bool
-	modules     sync.Map
+	modules     sync.Map // by full name, with nil for one that is not found
+	compiled    sync.Map
 }
 
 // New takes a nil interpreter if that is not known.
@@ -134,19 +135,17 @@ func (l *Loader) top(name string) (*Module, Presence) {
 	return nil, Unknown
 }
 
-// cached keeps only the modules that exist, since a library may be installed while the snapshot lasts.
 func (l *Loader) cached(name string, find func() *Module) *Module {
 	if known, found := l.modules.Load(name); found {
 		return known.(*Module)
 	}
 	module := find()
-	if module == nil {
-		return nil
+	if module != nil {
+		if init := filepath.Join(module.Folder, "__init__.py"); module.Folder != "" && l.exists(init) {
+			module.Path = init
+		}
+		module.loader, module.source = l, sync.OnceValue(module.read)
 	}
-	if init := filepath.Join(module.Folder, "__init__.py"); module.Folder != "" && l.exists(init) {
-		module.Path = init
-	}
-	module.loader, module.source = l, sync.OnceValue(module.read)
 	known, _ := l.modules.LoadOrStore(name, module)
 	return known.(*Module)
 }
@@ -180,8 +179,8 @@ func (l *Loader) findIn(folder, name, full string, origin Origin) *Module {
 	case l.exists(path + ".py"):
 		module.Path = path + ".py"
 	case isFolder:
-		module.Folder, module.isOpaque = path, origin != OfAddon || hasCompiled(path, "__init__")
-	case origin != OfOdoo && hasCompiled(folder, name):
+		module.Folder, module.isOpaque = path, origin != OfAddon || l.hasCompiled(path, "__init__")
+	case origin != OfOdoo && l.hasCompiled(folder, name):
 		module.isOpaque = true
 	default:
 		return nil
@@ -215,17 +214,25 @@ func isCompiled(file string) bool {
 	return slices.Contains([]string{".so", ".pyd", ".pyc"}, filepath.Ext(file))
 }
 
-func hasCompiled(folder, name string) bool {
-	return slices.ContainsFunc(entriesOf(folder), func(file string) bool {
-		return strings.HasPrefix(file, name+".") && isCompiled(file)
-	})
+// compiledIn lists the files in a folder that Python imports without their source.
+func (l *Loader) compiledIn(folder string) []string {
+	files, found := l.compiled.Load(folder)
+	if !found {
+		files = slices.DeleteFunc(entriesOf(folder), func(file string) bool { return !isCompiled(file) })
+		l.compiled.Store(folder, files)
+	}
+	return files.([]string)
+}
+
+func (l *Loader) hasCompiled(folder, name string) bool {
+	return slices.ContainsFunc(l.compiledIn(folder), func(file string) bool { return strings.HasPrefix(file, name+".") })
 }
 
 // mayHideSubmodule reports whether a submodule that has no file may be importable all the same.
 func (m *Module) mayHideSubmodule(name string) bool {
 	// Odoo makes these two packages up, for the scripts that upgrade a database.
 	isMadeUp := m.Name == "odoo.upgrade" || m.Name == AddonsPackage+".base" && name == "maintenance"
-	if m.isOpaque || isMadeUp || m.source().shiftsModules {
+	if m.isOpaque || isMadeUp || m.Origin != OfOdoo && m.source().shiftsModules {
 		return true
 	}
 	return m.Origin >= OfPython && (m.Folder == "" || m.source().names.Module.Bindings(name) != nil)

@@ -40,7 +40,7 @@ func (m *Module) read() *source {
 	switch {
 	case read == nil:
 		return unreadableSource
-	case m.Origin == OfLibrary && m.Folder == "" && slices.ContainsFunc(entriesOf(filepath.Dir(m.Path)), isCompiled):
+	case m.Origin == OfLibrary && m.Folder == "" && len(m.loader.compiledIn(filepath.Dir(m.Path))) > 0:
 		// Compiled code may add to the modules beside it, as that of psycopg2 does to its errors.
 		opened := *read
 		opened.isOpen = true
@@ -66,7 +66,7 @@ func scan(src []byte) *source {
 	s.shiftsModules = len(faults) > 0 || mentions("sys.modules[", "sys.meta_path", "__path__")
 	// The module enum can put its members among the names of the module that uses it.
 	s.isOpen = len(faults) > 0 || s.names.Module.Open || s.names.Module.Bindings("__getattr__") != nil ||
-		mentions("sys.modules[__name__]", "._convert_(", "._convert(")
+		mentions("sys.modules[__name__]", "Enum._convert", "Flag._convert")
 	s.readAll()
 	return s
 }

@@ -69,7 +69,7 @@ type Gap struct {
 type search struct{ steps int }
 
 func (s *search) isSpent() bool {
-	const maxSteps = 2000
+	const maxSteps = 1000
 	s.steps++
 	return s.steps > maxSteps
 }
@@ -98,6 +98,8 @@ func (s *search) evaluate(f File, expression ast.Expr) (Value, *Gap) {
 		return value, nil
 	case *ast.Constant, *ast.JoinedStr, *ast.List, *ast.Tuple, *ast.Set, *ast.Dict:
 		return Value{Node: node, In: f}, nil
+	case *ast.Call:
+		return madeClass(f, node), nil
 	}
 	return Value{}, nil
 }
@@ -131,7 +133,7 @@ func (s *search) valueOfBinding(f File, binding *names.Binding) (value Value) {
 		value = Value{Node: node, In: f}
 	case *ast.Alias:
 		value, _ = s.imported(f, binding.From, node)
-	case *ast.Name, *ast.Attribute:
+	case *ast.Name, *ast.Attribute, *ast.Call:
 		value, _ = s.evaluate(f, node.(ast.Expr))
 	case *ast.Constant:
 		// None mostly stands in for what other code puts there.
@@ -140,8 +142,6 @@ func (s *search) valueOfBinding(f File, binding *names.Binding) (value Value) {
 		}
 	case *ast.List, *ast.Tuple, *ast.Dict:
 		value = Value{Node: node, In: f}
-	case *ast.Call:
-		value = madeClass(f, node)
 	}
 	return value
 }
@@ -239,6 +239,9 @@ func (s *search) throughStars(f File, name string, after *names.Binding) (Value,
 	for _, star := range slices.Backward(f.Names.Stars) {
 		if after != nil && star.Before(&after.Place) {
 			break
+		}
+		if s.isSpent() {
+			return Value{}, Unknown
 		}
 		value, found := s.starred(f, star.Statement.(*ast.ImportFrom), name)
 		switch {

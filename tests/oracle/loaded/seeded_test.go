@@ -142,6 +142,7 @@ func TestSeededFaults(t *testing.T) {
 // realFaults are all the errors in Odoo's own addons. Those that are missing were left out of Debian's package.
 var realFaults = map[string][]string{
 	"14.0": {
+		"base/models/res_config.py:388 UserError takes at most 1 argument by position, and gets 2",
 		"hr_maintenance/models/equipment.py:19 maintenance.equipment has no method _compute_equipement_assign",
 		`pos_epson_printer_restaurant/__manifest__.py:15 no addon is named "pos_epson_printer"`,
 		"test_event_full/__manifest__.py:17 website_event_crm_questions depends on addons that do not exist: website_event_crm",

@@ -35,13 +35,13 @@ var _ = check.Register(&check.Rule{
 })
 
 func checkCalls(p *check.Pass, file *pymodules.File) {
-	for i := range file.Names.Uses {
+	for i, suspects := 0, 0; i < len(file.Names.Uses) && suspects < maxSuspects; i++ {
 		use := &file.Names.Uses[i]
 		if use.Call == nil || !isJudged(p, use, names.TypeError) {
 			continue
 		}
-		if callee, _ := file.Evaluate(use.Path); callee.Known() {
-			checkCall(p, use, callee)
+		if callee, _ := file.Evaluate(use.Path); callee.Known() && !checkCall(p, use, callee) {
+			suspects++
 		}
 	}
 	for i := range file.Names.Literals {
@@ -51,24 +51,35 @@ func checkCalls(p *check.Pass, file *pymodules.File) {
 	}
 }
 
-func checkCall(p *check.Pass, use *names.Use, callee pymodules.Value) {
+// checkCall is true for a call that fits at first sight.
+func checkCall(p *check.Pass, use *names.Use, callee pymodules.Value) (fits bool) {
 	name := ast.LastName(use.Path)
 	if kind := kindOf(callee); kind != "" {
 		if !isReplaced(p, use, callee) {
 			grade(p, p.Report(use.Path.Where(), "%s is %s, which cannot be called", name, kind), &use.Place).
 				Remedy(remedyForNoFunction(callee))
 		}
-		return
+		return false
 	}
 	signature, known := callee.Signature()
 	positional, keywords, isPlain := argumentsOf(use.Call)
 	if !known || !isPlain || callee.In.Origin >= pymodules.OfPython {
-		return
+		return true
 	}
 	reason, keyword := signature.Refusal(positional, keywords)
-	if reason == "" || callee.DerivesFrom("Field") || isReplaced(p, use, callee) {
-		return
+	if reason == "" || callee.DerivesFrom("Field") {
+		return true
 	}
+	if !isReplaced(p, use, callee) {
+		reportRefusal(p, use, callee, reason, keyword)
+	}
+	return false
+}
+
+func reportRefusal(p *check.Pass, use *names.Use, callee pymodules.Value, reason, keyword string) {
+	name := ast.LastName(use.Path)
+	signature, _ := callee.Signature()
+	positional, keywords, _ := argumentsOf(use.Call)
 	at := use.Path.Where()
 	if keyword != "" {
 		at = use.Call.Keywords[slices.Index(keywords, keyword)].Arg.Span

@@ -17,6 +17,9 @@ const whenItFails = "Code outside functions stops the install, and so does a hoo
 	"functions under an `if`. Code that catches this very error, or stands under a test of the platform or " +
 	"of a version, is not judged."
 
+// maxSuspects bounds the searches in other files that one file can cause, each of which is for one wrong name.
+const maxSuspects = 2 * check.MaxPerFile
+
 // forPython makes a hook for the files whose names are known.
 func forPython(hook func(*check.Pass, *pymodules.File)) func(*check.Pass) {
 	return func(p *check.Pass) {

@@ -44,7 +44,7 @@ class Book(models.Model):
 })
 
 func checkAttributes(p *check.Pass, file *pymodules.File) {
-	for i := range file.Names.Uses {
+	for i, suspects := 0, 0; i < len(file.Names.Uses) && suspects < maxSuspects; i++ {
 		use := &file.Names.Uses[i]
 		if _, isPath := use.Path.(*ast.Attribute); !isPath {
 			continue
@@ -53,6 +53,7 @@ func checkAttributes(p *check.Pass, file *pymodules.File) {
 		if gap == nil || !isJudged(p, use, names.AttributeError) {
 			continue
 		}
+		suspects++
 		attribute := gap.Attribute.Attr
 		if file.Names.Asked[attribute.Name] || isForAnotherRule(use, gap) ||
 			isGivenLater(p, gap.Owner, attribute.Name) || isPatchedAsWritten(p, gap.Attribute) {

@@ -49,14 +49,15 @@ type brokenImport struct {
 }
 
 var brokenImports = check.PerFile(func(p *check.Pass) (broken []brokenImport) {
-	file := facts.PythonFile(p)
+	file, suspects := facts.PythonFile(p), 0
 	for i, imported := range file.Names.Imports {
 		place := &file.Names.Imports[i].Place
 		if expects(place, names.ImportError|names.AnyError) {
 			continue
 		}
 		note := func(found brokenImport) {
-			if found.place = place; isSurelyBroken(p, found) {
+			found.place = place
+			if suspects++; suspects <= maxSuspects && isSurelyBroken(p, found) {
 				broken = append(broken, found)
 			}
 		}

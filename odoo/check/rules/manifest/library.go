@@ -68,7 +68,7 @@ func checkLibrary(p *check.Pass, entry manifest.Entry) {
 	if loader.Interpreter == nil || strings.Contains(entry.Text, ";") {
 		return
 	}
-	installed := loader.Interpreter.Distributions()
+	installed := loader.Interpreter.Distributions
 	if _, presence := loader.Import(entry.Text); slices.Contains(installed, key) || presence != pymodules.Absent {
 		return
 	}

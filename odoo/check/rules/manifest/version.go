@@ -1,6 +1,9 @@
 package manifest
 
 import (
+	"cmp"
+	"strings"
+
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/series"
@@ -13,7 +16,7 @@ var version = check.Register(&check.Rule{
 	Summary:  "The version is malformed, or is for another series of Odoo.",
 	Explanation: "A version is two to five numbers with dots between. With four or five, the first two must be the " +
 		"project's release. From Odoo 17 an addon with another version does not install; before, this is a " +
-		"warning.\n\n" +
+		"warning. Odoo 17 and 18 also refuse the release with one more number, and 19 the release alone.\n\n" +
 		"The fix writes the project's release. It is unsafe, since it claims that the addon has been " +
 		"ported.",
 	Example: check.Example{
@@ -39,7 +42,7 @@ var ofAnotherRelease = lazyregexp.Compile(`^(?:saas~)?\d+\.\d+((?:\.\d+){2,3})$`
 
 func checkVersion(p *check.Pass) {
 	m := p.Addon.Manifest()
-	fault := m.VersionFault(p.Project.Release)
+	fault := cmp.Or(m.VersionFault(p.Project.Release), shortVersionFault(p, m.Version))
 	if fault == "" || !m.Installable {
 		return
 	}
@@ -49,4 +52,16 @@ func checkVersion(p *check.Pass) {
 		ported := p.Project.Release + match[1]
 		report.UnsafeFix("Write "+ported, facts.Manifest(p).Rewrite(m.Value.Get("version").Span, ported)...)
 	}
+}
+
+// shortVersionFault is for a version that starts with the release, and has too little after it.
+func shortVersionFault(p *check.Pass, version string) string {
+	own, isOfRelease := strings.CutPrefix(version, p.Project.Release+".")
+	switch {
+	case p.Project.Release == "":
+	case p.On(series.OwnVersionNeedsTwoNumbers) && isOfRelease && !strings.Contains(own, "."),
+		p.On(series.ReleaseIsNoVersion) && version == p.Project.Release:
+		return "the version " + version + " needs the addon's own after the release, as in " + p.Project.Release + ".1.0"
+	}
+	return ""
 }

@@ -12,7 +12,7 @@ import (
 func Resolve(tree *ast.Module) *Table {
 	module := &Scope{Node: tree}
 	r := &resolver{Table: &Table{Module: module, Asked: map[string]bool{}, classes: map[*ast.ClassDef]*Scope{}}}
-	r.here.Scope, r.visitChild = module, r.visit
+	r.here.Scope, r.visitChild, r.onlyRead = module, r.visit, map[ast.Expr]bool{}
 	r.statements(tree.Body)
 	for _, name := range r.nonlocals {
 		name.share()
@@ -31,6 +31,7 @@ type resolver struct {
 	lazyAnnotations bool
 	returned        bool // the function that is read has had a return, so the rest may be passed over
 	nonlocals       []nonlocal
+	onlyRead        map[ast.Expr]bool // calls whose result is only looked into, as in "name" in globals()
 }
 
 // nonlocal is a name that a function binds in one around it.
@@ -105,6 +106,11 @@ func (r *resolver) visit(node ast.Node) {
 	case *ast.Subscript:
 		r.noteLiteral(node, node.Value)
 		r.expressions(node.Value, node.Slice)
+	case *ast.Compare:
+		for _, operand := range node.Comparators {
+			r.noteRead(operand)
+		}
+		ast.Children(node, r.visitChild)
 	case *ast.Assign:
 		r.expressions(node.Value)
 		for _, target := range node.Targets {
@@ -183,7 +189,17 @@ func (r *resolver) noteLiteral(node, operand ast.Expr) {
 	}
 }
 
+func (r *resolver) noteRead(operand ast.Expr) {
+	if call, isCall := operand.(*ast.Call); isCall && ast.LastName(call.Func) == "globals" {
+		r.onlyRead[call] = true
+	}
+}
+
 func (r *resolver) call(call *ast.Call) {
+	method, isMethod := call.Func.(*ast.Attribute)
+	if isMethod && slices.Contains([]string{"get", "items", "keys", "values"}, method.Attr.Name) {
+		r.noteRead(method.Value)
+	}
 	r.path(call.Func, call)
 	r.expressions(call.Args...)
 	for _, keyword := range call.Keywords {
@@ -193,7 +209,7 @@ func (r *resolver) call(call *ast.Call) {
 	switch {
 	case !isName:
 	case callee.ID == "globals":
-		r.Module.Open = true
+		r.Module.Open = r.Module.Open || !r.onlyRead[call]
 	case callee.ID == "exec", len(call.Args) == 0 && (callee.ID == "locals" || callee.ID == "vars"):
 		// A function's variables cannot be added to.
 		r.here.Scope.Open = r.here.Scope.Function != r.here.Scope.Node

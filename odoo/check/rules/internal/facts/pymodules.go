@@ -22,10 +22,15 @@ var loaders = check.PerProject(func(*index.Snapshot) *sync.Map { return new(sync
 // Modules finds what Python would import.
 var Modules = check.PerAddon(func(p *check.Pass) *pymodules.Loader {
 	project := p.Project
-	loader, _ := loaders(p).LoadOrStore(project.Python, sync.OnceValue(func() *pymodules.Loader {
+	fresh := sync.OnceValue(func() *pymodules.Loader {
 		return pymodules.New(project.Snapshot, pymodules.FindInterpreter(project.Python, project.PythonMinor))
-	}))
-	return loader.(func() *pymodules.Loader)()
+	})
+	known, _ := loaders(p).LoadOrStore(project.Python, fresh)
+	if loader := known.(func() *pymodules.Loader)(); !loader.Interpreter.IsOutOfDate() {
+		return loader
+	}
+	loaders(p).Store(project.Python, fresh)
+	return fresh()
 })
 
 // AddonPackage is the package of the addon that is checked. It is nil for a folder outside the addons path.
