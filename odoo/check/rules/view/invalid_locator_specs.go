@@ -86,7 +86,10 @@ func reportStrayAttribute(p *check.Pass, change, spec *xml.Node) {
 	}
 }
 
-var attributesOfChange = []string{"name", "add", "remove", "separator"}
+var (
+	attributesOfChange = []string{"name", "add", "remove", "separator"}
+	attributeName      = lazyregexp.Compile(`^(\{[^{}]+\})?[\pL_][\pL\pN_.:-]*$`)
+)
 
 func checkAttributeChange(p *check.Pass, change *xml.Node) {
 	isUnknown := func(attr xml.Attr) bool {
@@ -94,6 +97,10 @@ func checkAttributeChange(p *check.Pass, change *xml.Node) {
 	}
 	// Without a name, the combination fails. An addon may give the element more attributes.
 	if change.Get("name") == "" || change.Attr("operation") != nil && (!p.Whole() || isOverridden(p, "apply_inheritance_specs")) {
+		return
+	}
+	if name := change.Attr("name"); !attributeName.MatchString(name.Value) {
+		p.Report(name.Span, "%q is not the name of an attribute", name.Value).Remedy("Correct the name.")
 		return
 	}
 	isStrict := p.On(series.StrictAttributeChanges)

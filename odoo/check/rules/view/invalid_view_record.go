@@ -34,6 +34,11 @@ func checkViewRecord(p *check.Pass, record *check.Record) {
 		p.Report(arch.TagSpan, "without a type, Odoo takes the arch for text").Remedy(`Add type="xml".`).
 			SafeFix(`Add type="xml"`, fix.AddAttribute(p.File.Source(), arch, "type", "xml"))
 	}
+	// A name of a usual form that no model has is for unknown-model to report.
+	if model := record.Field("model"); model != nil && view.Model != "" && model.Attr("eval") == nil &&
+		!identifier.MatchString(model.Text) && facts.TypeOfView(p, view) != "qweb" {
+		p.Report(model.TextSpan, "%q is not the name of a model", model.Text).Remedy("Write only the name.")
+	}
 	if parentIsText || !isPlainCreation(p, record) {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
@@ -37,6 +38,35 @@ func TypeOfView(p *check.Pass, view *views.View) string {
 		return "qweb"
 	}
 	return cmp.Or(records[0].View.Type, records[0].View.ArchRoot)
+}
+
+// IsParsedAtInstall reports whether Odoo reads an attribute of a view as Python when it installs the view.
+func IsParsedAtInstall(p *check.Pass, element check.ViewElement, attribute string) bool {
+	switch isOldModifier := views.IsCondition(attribute) && !strings.HasPrefix(attribute, "decoration-") &&
+		!p.On(series.ModifierExpressions); {
+	case attribute == "filter_domain", isOldModifier && attribute == "column_invisible":
+		return false
+	case element.Extends() && element.View.Inactive:
+		return false
+	case !p.On(series.PartialViewValidation):
+		return true
+	case isOldModifier && element.Tag != "field", attribute == "domain" && element.Tag != "field" && element.Tag != "filter":
+		return false
+	case !element.Extends():
+		return true
+	}
+	// Of an extension, Odoo validates what a locator with a position adds, or everything if one replaces something.
+	for node := element.Parent; node != element.Arch; node = node.Parent {
+		if node.Attr("position") != nil {
+			return true
+		}
+	}
+	for node := range element.Arch.All() {
+		if node.Get("position") == "replace" {
+			return true
+		}
+	}
+	return false
 }
 
 var substitution = lazyregexp.Compile(`%%|%\([^()]*\)[ds]`)
