@@ -148,6 +148,12 @@ var realFaults = map[string][]string{
 		"test_event_full/__manifest__.py:17 website_event_crm_questions depends on addons that do not exist: website_event_crm",
 		`website_event_crm_questions/__manifest__.py:13 no addon is named "website_event_crm"`,
 	},
+	"19.0": {
+		"certificate/models/key.py:336 check_valid_signature_algorithm takes no argument by position, and gets 1",
+		"certificate/models/key.py:347 check_valid_signature_algorithm takes no argument by position, and gets 1",
+		"mail/models/mail_mail.py:307 datetime has no combine",
+		"sms/controllers/main.py:49 UserError takes no argument named status",
+	},
 }
 
 func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {

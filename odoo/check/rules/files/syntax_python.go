@@ -10,6 +10,7 @@ import (
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/syntax/python/names"
 	"oduit-ls/odoo/text"
 )
 
@@ -38,13 +39,31 @@ func checkCode(p *check.Pass) {
 	}
 	// The index meets some of the same errors, in other words. It alone knows which modules there are.
 	for _, fault := range damage.Indexed(file) {
-		if soundImportLines(p)[fault.Line] {
+		if optionalImportLines(p)[fault.Line] {
+			continue
+		} else if soundImportLines(p)[fault.Line] {
 			reportFault(p, fault).Hides(check.AbsentCode)
 		} else if len(faults) == 0 {
 			reportFault(p, fault)
 		}
 	}
 }
+
+// optionalImportLines holds the lines of the imports that the file can do without, or that may never run.
+var optionalImportLines = check.PerFile(func(p *check.Pass) map[int]bool {
+	lines := map[int]bool{}
+	if len(p.File.SyntaxErrors()) > 0 {
+		return lines
+	}
+	for _, imported := range tableOf(p).Imports {
+		if at := imported.Statement.Where(); imported.Doubtful || imported.Caught&(names.ImportError|names.AnyError) != 0 {
+			for line := p.File.Line(at.Start); line <= p.File.Line(at.End); line++ {
+				lines[line] = true
+			}
+		}
+	}
+	return lines
+})
 
 // soundImportLines holds the lines of the file's imports, less those with a syntax error.
 var soundImportLines = check.PerFile(func(p *check.Pass) map[int]bool {

@@ -22,7 +22,8 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "A data file does not exist, is of a kind that Odoo cannot load, or is listed twice.",
 	Explanation: "Each entry of `data` and `demo` is the path of an XML, CSV or SQL file, " +
-		"from the addon's folder. Python joins two strings that have no comma between them; the fix adds it.\n\n" +
+		"from the addon's folder. Python joins two strings that have no comma between them; the fix adds it. A " +
+		"fault under `demo` stops only the demo data.\n\n" +
 		"A file that is listed twice is a warning. Removing the second entry is safe, unless a file between " +
 		"the two changes the same records.",
 	Example: check.Example{
@@ -61,14 +62,16 @@ func checkEntries(p *check.Pass, key string, entries []manifest.Entry) {
 	first := map[string]int{}
 	for i, entry := range entries {
 		earlier, listed := first[entry.Text]
+		// Odoo goes on without demo data that fails.
+		isDemo := key == "demo"
 		switch {
-		case reportMissingComma(p, entry):
+		case reportMissingComma(p, entry, isDemo):
 		case !p.Exists(p.Addon.Path(entry.Text)):
 			report := p.ReportLine(entry.Line, "the data file %s does not exist", entry.Text).Hides(check.AbsentData)
-			suggest(p, report, entry.Span, spelling.Closest(entry.Text, loadableFiles(p)))
+			suggest(p, report.OnUseIf(isDemo), entry.Span, spelling.Closest(entry.Text, loadableFiles(p)))
 		case !isLoadable(entry.Text):
 			p.ReportLine(entry.Line, "Odoo cannot load %s: a data file is XML, CSV or SQL", entry.Text).
-				Remedy(correctIt)
+				OnUseIf(isDemo).Remedy(correctIt)
 		case listed:
 			p.ReportLine(entry.Line, "%s is listed twice", entry.Text).WarningIf(true).Remedy(correctIt).Fix(edit.Fix{
 				Title: "Remove the second entry", Edits: removeEntry(p, key, entry),

@@ -54,7 +54,7 @@ func checkDependencies(p *check.Pass) {
 	}
 	depends := m.Requires(p.Addon.Name)
 	for _, trigger := range m.Triggers {
-		if !slices.Contains(depends, trigger.Text) && !reportMissingComma(p, trigger) {
+		if !slices.Contains(depends, trigger.Text) && !reportMissingComma(p, trigger, false) {
 			report := p.ReportLine(trigger.Line, "auto_install names %s, which is not in depends", trigger.Text).
 				Remedy(correctIt)
 			if p.Graph().Has(trigger.Text) && !facts.DependsOnUs(p, trigger.Text) {
@@ -67,7 +67,7 @@ func checkDependencies(p *check.Pass) {
 
 func checkDependency(p *check.Pass, entry manifest.Entry) {
 	if !p.Graph().Has(entry.Text) {
-		if !reportMissingComma(p, entry) {
+		if !reportMissingComma(p, entry, false) {
 			reportUnknown(p, entry)
 		}
 		return
