@@ -58,7 +58,8 @@ func FindInterpreter(program string, minor int) *Interpreter {
 	version, prefix := fmt.Sprintf("python3.%d", minor), filepath.Dir(filepath.Dir(program))
 	libraries := func(prefix string) []string {
 		return []string{
-			filepath.Join(prefix, "lib", version), filepath.Join(prefix, "lib64", version), filepath.Join(prefix, "Lib"),
+			filepath.Join(prefix, "lib", version), filepath.Join(prefix, "lib64", version),
+			filepath.Join(prefix, "Lib"),
 		}
 	}
 	base := filepath.Dir(filepath.Dir(paths.Real(program)))

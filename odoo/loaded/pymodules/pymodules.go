@@ -225,7 +225,9 @@ func (l *Loader) compiledIn(folder string) []string {
 }
 
 func (l *Loader) hasCompiled(folder, name string) bool {
-	return slices.ContainsFunc(l.compiledIn(folder), func(file string) bool { return strings.HasPrefix(file, name+".") })
+	return slices.ContainsFunc(l.compiledIn(folder), func(file string) bool {
+		return strings.HasPrefix(file, name+".")
+	})
 }
 
 // mayHideSubmodule reports whether a submodule that has no file may be importable all the same.

@@ -45,7 +45,7 @@ func checkCircles(p *check.Pass, file *pymodules.File) {
 			name := alias.Name.Name
 			if from.Submodule(name) == nil && from.MayBeUnfinished(name) &&
 				earlyImports(p)[pymodules.Early{Path: file.Path, Offset: alias.Span.Start}] {
-				report := p.Report(alias.Name.Span, "%s has not yet bound %s, since it is still running its own imports",
+				report := p.Report(alias.Name.Span, "%s has not yet bound %s, since it is still at its own imports",
 					p.Within(from.Path), name)
 				grade(p, report, &imported.Place).
 					Remedy("Move the name to a file that imports neither, or import it in the function that needs it.")

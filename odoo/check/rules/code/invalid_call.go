@@ -87,7 +87,8 @@ func reportRefusal(p *check.Pass, use *names.Use, callee pymodules.Value, reason
 	report := grade(p, p.Report(at, "%s %s", name, reason), &use.Place).Remedy(parametersOf(signature))
 	if keyword != "" && !slices.Contains(signature.Keywords(), keyword) {
 		report.Nearest(keyword, at, func() []string {
-			return slices.DeleteFunc(signature.Keywords(), func(other string) bool { return slices.Contains(keywords, other) })
+			isGiven := func(other string) bool { return slices.Contains(keywords, other) }
+			return slices.DeleteFunc(signature.Keywords(), isGiven)
 		})
 	} else if positional == 0 && len(keywords) == 0 && isBareDecorator(callee) {
 		report.Remedy("Remove the brackets.").
@@ -98,7 +99,8 @@ func reportRefusal(p *check.Pass, use *names.Use, callee pymodules.Value, reason
 // isBareDecorator is for one of Odoo's decorators that takes the method itself, such as api.model.
 func isBareDecorator(callee pymodules.Value) bool {
 	function := callee.Function()
-	return callee.OdooName() != "" && function != nil && len(function.Args) == 1 && function.Args[0].Name.Name == "method"
+	return callee.OdooName() != "" && function != nil && len(function.Args) == 1 &&
+		function.Args[0].Name.Name == "method"
 }
 
 // isReplaced reports whether code assigns something else to the name that is called.

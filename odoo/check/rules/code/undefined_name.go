@@ -135,8 +135,8 @@ func reportUnbound(p *check.Pass, file *pymodules.File, use *names.Use) {
 	case name == "self":
 		report.Remedy("Call the method's first parameter self.")
 	case isInClassAround(file, use):
-		report.Remedy("The names of a class are hidden from its functions and comprehensions. In a method, write `self." +
-			name + "`.")
+		report.Remedy("The names of a class are hidden from its functions and comprehensions. " +
+			"In a method, write `self." + name + "`.")
 	case pymodules.IsStandard(name) && name[0] != '_' && use.Path != ast.Expr(use.Name):
 		report.Remedy("Import it.")
 	default:

@@ -139,7 +139,8 @@ func isSurelyBroken(p *check.Pass, broken brokenImport) bool {
 
 // isLeftToSyntax is for a missing file of the addon's own, which the index has found.
 func isLeftToSyntax(p *check.Pass, broken brokenImport) bool {
-	return broken.owner.Addon() == p.Addon.Name && slices.ContainsFunc(p.File.IndexProblems, func(found text.Problem) bool {
+	isOwn := broken.owner.Addon() == p.Addon.Name
+	return isOwn && slices.ContainsFunc(p.File.IndexProblems, func(found text.Problem) bool {
 		isNear := broken.from != nil && found.Line >= p.File.Line(broken.from.Span.Start) &&
 			found.Line <= p.File.Line(broken.from.Span.End)
 		return isNear || found.Line == p.File.Line(broken.name.Span.Start)

@@ -128,14 +128,16 @@ func mayBeDeclared(p *check.Pass, module string) bool {
 // declaresLibraries reports whether any library is listed. Its modules may be called anything.
 func declaresLibraries(p *check.Pass) bool {
 	return !p.Whole() || slices.ContainsFunc(facts.Members(p), func(addon *index.Addon) bool {
-		return len(addon.Manifest().Libraries) > 0 && (addon == p.Addon || !slices.Contains(p.Project.CoreRoots, addon.Root))
+		counts := addon == p.Addon || !slices.Contains(p.Project.CoreRoots, addon.Root)
+		return counts && len(addon.Manifest().Libraries) > 0
 	})
 }
 
 // hasSibling reports whether another file or folder beside the pass's file has the name.
 func hasSibling(p *check.Pass, name string) bool {
 	file := facts.PythonFile(p)
-	sibling, presence := facts.Modules(p).Import(file.Absolute(&ast.ImportFrom{Level: 1, Module: ast.Ident{Name: name}}))
+	withADot := &ast.ImportFrom{Level: 1, Module: ast.Ident{Name: name}}
+	sibling, presence := facts.Modules(p).Import(file.Absolute(withADot))
 	return presence == pymodules.Present && sibling != file.Module && sibling.Path != ""
 }
 

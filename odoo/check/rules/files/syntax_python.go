@@ -56,7 +56,8 @@ var optionalImportLines = check.PerFile(func(p *check.Pass) map[int]bool {
 		return lines
 	}
 	for _, imported := range tableOf(p).Imports {
-		if at := imported.Statement.Where(); imported.Doubtful || imported.Caught&(names.ImportError|names.AnyError) != 0 {
+		if imported.Doubtful || imported.Caught&(names.ImportError|names.AnyError) != 0 {
+			at := imported.Statement.Where()
 			for line := p.File.Line(at.Start); line <= p.File.Line(at.End); line++ {
 				lines[line] = true
 			}

@@ -58,13 +58,14 @@ func neededFor(p *check.Pass, key string, value python.Value) string {
 		return unless(isText || !value.Truthy(), "the name of a function, as a string")
 	case "sequence":
 		_, err := strconv.Atoi(strings.TrimSpace(value.Text))
-		return unless(!value.Truthy() || value.Kind == python.Number || value.Kind == python.True || err == nil, "a number")
+		isNumber := value.Kind == python.Number || value.Kind == python.True || err == nil
+		return unless(isNumber || !value.Truthy(), "a number")
 	case "auto_install":
 		return unless(!isText || value.Text == "", "True, False or a list of dependencies")
 	case "contributors":
 		isNoText := func(item python.Value) bool { return item.Kind != python.String }
-		return unless(isText || value.Kind == python.Dict || value.IsSequence() && !slices.ContainsFunc(value.Items, isNoText),
-			"a list of strings")
+		isListOfTexts := value.IsSequence() && !slices.ContainsFunc(value.Items, isNoText)
+		return unless(isListOfTexts || isText || value.Kind == python.Dict, "a list of strings")
 	case "data":
 		return unless(!isNothing, "a list")
 	case "external_dependencies":

@@ -72,8 +72,8 @@ func checkLibrary(p *check.Pass, entry manifest.Entry) {
 	if _, presence := loader.Import(entry.Text); slices.Contains(installed, key) || presence != pymodules.Absent {
 		return
 	}
-	report := p.ReportLine(entry.Line, "the project's Python lacks the library %s, without which Odoo refuses the addon",
-		entry.Text)
+	report := p.ReportLine(entry.Line,
+		"the project's Python lacks the library %s, without which Odoo refuses the addon", entry.Text)
 	const shortestWithASlip = 5
 	at := slices.IndexFunc(installed, func(other string) bool {
 		// A digit tells one library from another, as in pypdf2.

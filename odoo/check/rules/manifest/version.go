@@ -61,7 +61,8 @@ func shortVersionFault(p *check.Pass, version string) string {
 	case p.Project.Release == "":
 	case p.On(series.OwnVersionNeedsTwoNumbers) && isOfRelease && !strings.Contains(own, "."),
 		p.On(series.ReleaseIsNoVersion) && version == p.Project.Release:
-		return "the version " + version + " needs the addon's own after the release, as in " + p.Project.Release + ".1.0"
+		return "the version " + version + " needs the addon's own after the release, as in " +
+			p.Project.Release + ".1.0"
 	}
 	return ""
 }

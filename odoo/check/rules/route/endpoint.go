@@ -99,7 +99,9 @@ func inside(p *check.Pass, constant ast.Expr, start, length int) (at text.Span, 
 }
 
 // reportPart reports a name within a string, with the known ones that it may be a slip for.
-func reportPart(p *check.Pass, constant ast.Expr, start int, name, message string, known func() []string) *check.Report {
+func reportPart(
+	p *check.Pass, constant ast.Expr, start int, name, message string, known func() []string,
+) *check.Report {
 	at, isExact := inside(p, constant, start, len(name))
 	report := p.Report(at, "%s", message)
 	if !isExact {

@@ -62,7 +62,8 @@ var (
 
 var dispatch = check.FromOdoo(func(src []byte) *dispatching {
 	source := string(src)
-	found := &dispatching{aliases: map[string]string{}, takesTuples: !strings.Contains(source, "isinstance(route, list)")}
+	found := &dispatching{aliases: map[string]string{}}
+	found.takesTuples = !strings.Contains(source, "isinstance(route, list)")
 	for _, match := range dispatcherType.FindAllStringSubmatch(source, -1) {
 		found.types = append(found.types, match[1])
 	}
@@ -111,7 +112,8 @@ func checkType(p *check.Pass, written ast.Expr) {
 			report.SafeFix("Write "+meant, fix.Replace(at, meant))
 		}
 	} else if p.Whole() && !isInCode(p, `routing_type = "`+name+`"`) && !isInCode(p, `routing_type = '`+name+`'`) {
-		reportPart(p, written, 0, name, "this Odoo has no route of the type "+name, func() []string { return odoo.types })
+		reportPart(p, written, 0, name, "this Odoo has no route of the type "+name,
+			func() []string { return odoo.types })
 	}
 }
 

@@ -108,7 +108,8 @@ func checkConverter(p *check.Pass, written ast.Expr, start int, rest string, par
 }
 
 func checkModel(p *check.Pass, written ast.Expr, start int, model string) {
-	if p.Schema().Model(model) != nil || facts.UnimportedModels(p)[model] != "" || p.Everyone().Schema().Model(model) != nil {
+	if p.Schema().Model(model) != nil || facts.UnimportedModels(p)[model] != "" ||
+		p.Everyone().Schema().Model(model) != nil {
 		return
 	}
 	reportPart(p, written, start, model, "there is no model "+model, p.Schema().Models).OnUse()
@@ -144,7 +145,8 @@ func reportUntaken(p *check.Pass, found endpoint, given placeholder, unfilled []
 	at, isExact := inside(p, given.path, given.start, len(given.name))
 	method := found.method.Name.Name
 	alike := slices.IndexFunc(unfilled, func(name string) bool {
-		return len(spelling.Closest(given.name, []string{name})) > 0 || len(spelling.Closest(name, []string{given.name})) > 0
+		return len(spelling.Closest(given.name, []string{name})) > 0 ||
+			len(spelling.Closest(name, []string{given.name})) > 0
 	})
 	switch {
 	case takesAny && (alike < 0 || slices.Contains(ast.Strings(found.method), given.name)):

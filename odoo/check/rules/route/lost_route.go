@@ -73,7 +73,8 @@ func checkOverride(p *check.Pass, found *controller, method *ast.FunctionDef) {
 	case route == nil:
 	case len(inherited) > 0:
 		own, isStated := ast.StringValue(route.Argument("type", -1))
-		if original := typeOf(p, inherited[len(inherited)-1]); isStated && original != "" && typeOf(p, route) != original {
+		original := typeOf(p, inherited[len(inherited)-1])
+		if isStated && original != "" && typeOf(p, route) != original {
 			p.Report(route.Argument("type", -1).Where(), "Odoo keeps the type %s of the route that this overrides, "+
 				"and ignores %s", original, own).WarningIf(true).Remedy("Remove the type.")
 		}
@@ -120,7 +121,8 @@ func reportUndecorated(p *check.Pass, found *controller, method *ast.FunctionDef
 	if p.On(series.RoutesSurviveOverrides) {
 		outcome = "Odoo logs a warning"
 	}
-	report := p.Report(method.Name.Span, "%s overrides a route without the decorator, so %s", method.Name.Name, outcome).
+	name := method.Name
+	report := p.Report(name.Span, "%s overrides a route without the decorator, so %s", name.Name, outcome).
 		WarningIf(true).Remedy("Put @http.route() above it.")
 	src, module := p.File.Source(), found.In.Names.Module
 	line := "@http.route()\n" + fix.Indentation(src, method.Span.Start)

@@ -19,8 +19,9 @@ var _ = check.Register(&check.Rule{
 	Code:     "unknown-page",
 	Severity: check.Error,
 	Summary:  "A controller renders a template that does not exist.",
-	Explanation: "`request.render` takes the full XML id of a template, or the key of one. The request fails if there " +
-		"is none, or if the record is no view. A template of an addon that is not in the project is not judged.",
+	Explanation: "`request.render` takes the full XML id of a template, or the key of one. The request fails " +
+		"if there is none, or if the record is no view. A template of an addon that is not in the project is " +
+		"not judged.",
 	Example: check.Example{
 		File: "models/extension.py",
 		Bad: `from odoo.http import request
