@@ -35,6 +35,8 @@ type Problem struct {
 	Lacks Name `json:"-"`
 	// Hides says which names may be unknown only because of this problem.
 	Hides Hiding `json:"-"`
+	// Loses is the one name that is unknown only because of this problem, which is a slip in its declaration.
+	Loses Name `json:"-"`
 }
 
 // Hiding is a way in which a problem keeps names from being known.

@@ -98,6 +98,12 @@ func (r *Report) Hides(way Hiding) *Report {
 	return r
 }
 
+// Loses marks a slip that keeps a name from being declared, so that the reports of its uses can be put down to it.
+func (r *Report) Loses(name Name) *Report {
+	r.problem.Loses = name
+	return r
+}
+
 // SafeFix offers edits that cannot change what the author meant. Without edits, it offers nothing.
 func (r *Report) SafeFix(title string, edits ...edit.Edit) *Report {
 	return r.Fix(edit.Fix{Title: title, Safe: true, Edits: edits})

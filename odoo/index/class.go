@@ -53,15 +53,26 @@ func (c *Class) Field(name string) *Field {
 	return nil
 }
 
-// Table is the class's _table, if it states one.
-func (c *Class) Table() string {
-	for _, assignment := range slices.Backward(c.Assignments) {
-		if assignment.Name == "_table" {
-			return assignment.Value.AsString()
+// Assignment finds the last assignment to a name in the class's own body, or returns nil.
+func (c *Class) Assignment(name string) *python.Assignment {
+	for i := len(c.Assignments) - 1; i >= 0; i-- {
+		if c.Assignments[i].Name == name {
+			return &c.Assignments[i]
 		}
 	}
-	return ""
+	return nil
 }
+
+// Setting is the value of that assignment.
+func (c *Class) Setting(name string) python.Value {
+	if assignment := c.Assignment(name); assignment != nil {
+		return assignment.Value
+	}
+	return python.Value{}
+}
+
+// Table is the class's _table, if it states one.
+func (c *Class) Table() string { return c.Setting("_table").AsString() }
 
 var modelKinds = map[string]ModelKind{"Model": Regular, "TransientModel": Transient, "AbstractModel": Abstract, "BaseModel": Abstract}
 

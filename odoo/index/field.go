@@ -13,6 +13,7 @@ import (
 type Field struct {
 	Name     string
 	Type     string // Odoo's class, such as Many2one
+	Custom   bool   // the class is an addon's, which derives from Type
 	Comodel  string // if it is relational and says so
 	Path     string
 	NameSpan text.Span
@@ -22,15 +23,31 @@ type Field struct {
 	Choices *python.Value
 }
 
-// IsPlain reports whether the definition calls one of Odoo's own classes by its name, and unpacks no arguments.
+// IsPlain reports whether the definition calls one of Odoo's own classes, and unpacks no arguments.
 func (f *Field) IsPlain() bool {
-	isOdoosOwnClass := f.Call.Text == f.Type || strings.HasSuffix(f.Call.Text, "."+f.Type)
-	mayBeUnpacked := func(argument python.Value) bool { return argument.Keyword == "" && argument.Kind == python.Computed }
-	return isOdoosOwnClass && !slices.ContainsFunc(f.Call.Items, mayBeUnpacked)
+	isStarred := func(argument python.Value) bool { return argument.Starred }
+	return !f.Custom && KindOfField(f.Type) != "" && !slices.ContainsFunc(f.Call.Items, isStarred)
 }
 
-// labelPosition is where the types that take other arguments first take the label.
-var labelPosition = map[string]int{"Many2one": 1, "One2many": 2, "Many2many": 4, "Selection": 1, "Reference": 1}
+// positionals are the arguments that need no keyword, for the types that have others than the label.
+var positionals = map[string][]string{
+	"Many2one":  {"comodel_name", "string"},
+	"One2many":  {"comodel_name", "inverse_name", "string"},
+	"Many2many": {"comodel_name", "relation", "column1", "column2", "string"},
+	"Selection": {"selection", "string"},
+	"Reference": {"selection", "string"},
+	"Float":     {"string", "digits"},
+	"Monetary":  {"string", "currency_field"},
+}
+
+// Argument is what the definition passes for a parameter, with its keyword or without.
+func (f *Field) Argument(name string) python.Value {
+	order, hasOwn := positionals[f.Type]
+	if !hasOwn && name == "string" {
+		return f.Call.Argument(name, 0)
+	}
+	return f.Call.Argument(name, slices.Index(order, name))
+}
 
 // Attribute is what the definition says of one of the attributes of fields_get.
 func (f *Field) Attribute(name string) python.Value {
@@ -39,16 +56,12 @@ func (f *Field) Attribute(name string) python.Value {
 		return python.Value{Kind: python.String, Text: strings.ReplaceAll(nameFromClass(f.Type), ".", "_")}
 	case name == "relation" && f.Comodel != "":
 		return python.Value{Kind: python.String, Text: f.Comodel}
-	case name == "string":
-		return f.Call.Argument(name, labelPosition[f.Type])
+	case name == "relation":
+		return f.Call.Argument(name, -1)
 	case name == "relation_table" && f.Type == "Many2many":
-		return f.Call.Argument("relation", 1)
-	case name == "inverse_name" && f.Type == "One2many":
-		return f.Call.Argument(name, 1)
-	case name == "selection" && f.Type == "Selection":
-		return f.Call.Argument(name, 0)
+		return f.Argument("relation")
 	}
-	return f.Call.Argument(name, -1)
+	return f.Argument(name)
 }
 
 // fieldTypes are Odoo's own. Addons put more into odoo.fields.
@@ -73,6 +86,26 @@ var kindsOfField = func() map[string]string {
 	return kinds
 }()
 
+// TypeCalled gives Char for fields.Char, and "" for a name that is none of Odoo's types.
+func TypeCalled(dotted string) string {
+	if name, ok := strings.CutPrefix(dotted, "fields."); ok && fieldTypes[name] {
+		return name
+	}
+	return ""
+}
+
+// TypeOfLostField is for a value that was meant to be a field, but has a comma after it or lacks its brackets. It is ""
+// for any other.
+func TypeOfLostField(value python.Value) string {
+	switch {
+	case value.Kind == python.Name:
+		return TypeCalled(value.Text)
+	case value.Kind == python.Tuple && len(value.Items) == 1 && value.Items[0].Kind == python.Call:
+		return TypeCalled(value.Items[0].Text)
+	}
+	return ""
+}
+
 // coreFieldType returns Char for odoo.fields.Char, and "" for what is no field class.
 func coreFieldType(dotted string) string {
 	parent := parentOf(dotted)
@@ -86,19 +119,19 @@ func coreFieldType(dotted string) string {
 	return name
 }
 
-func (r *resolver) fieldType(m *module, callee string, line int) string {
+func (r *resolver) fieldType(m *module, callee string, line int) (name string, custom bool) {
 	found := r.resolve(m, callee, line)
 	if found.class == nil {
-		return coreFieldType(found.dotted)
+		return coreFieldType(found.dotted), false
 	}
 	for _, base := range r.ancestorsOf(found.module, found.class).foreign {
 		if name := coreFieldType(base); name == "Field" {
-			return found.class.Name
+			return found.class.Name, true
 		} else if name != "" {
-			return name
+			return name, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // fieldsOf lists the fields of a class body. A name's last assignment or def counts.
@@ -115,9 +148,10 @@ func (r *resolver) fieldsOf(owner symbol) []*Field {
 			continue
 		}
 		field := Field{
-			Name: assignment.Name, Type: r.fieldType(owner.module, assignment.Value.Text, owner.class.Lines.First),
-			Path: owner.module.path, NameSpan: assignment.NameSpan, Lines: assignment.Lines, Call: &owner.class.Assignments[i].Value,
+			Name: assignment.Name, Path: owner.module.path, NameSpan: assignment.NameSpan, Lines: assignment.Lines,
+			Call: &owner.class.Assignments[i].Value,
 		}
+		field.Type, field.Custom = r.fieldType(owner.module, assignment.Value.Text, owner.class.Lines.First)
 		switch field.Type {
 		case "":
 			continue

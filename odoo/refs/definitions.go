@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/syntax/python/ast"
 )
 
@@ -25,18 +26,20 @@ func (w *walker) fieldDefinition(name string, call *ast.Call, self value) {
 			keyword = "inverse_name"
 		} else if position == 0 && (fieldType == "Selection" || fieldType == "Reference") {
 			keyword = "selection"
+		} else if position == 1 && fieldType == "Monetary" {
+			keyword = "currency_field"
 		}
-		w.fieldArgument(fieldType, keyword, argument, self, comodel)
+		w.fieldArgument(call, keyword, argument, self, comodel)
 	}
 	for _, given := range call.Keywords {
-		w.fieldArgument(fieldType, given.Arg.Name, given.Value, self, comodel)
+		w.fieldArgument(call, given.Arg.Name, given.Value, self, comodel)
 	}
 }
 
 // labelArguments are those of a field that are prose.
 var labelArguments = []string{"string", "help", "falsy_value_label"}
 
-func (w *walker) fieldArgument(fieldType, keyword string, argument ast.Expr, self, comodel value) {
+func (w *walker) fieldArgument(call *ast.Call, keyword string, argument ast.Expr, self, comodel value) {
 	written, isText := w.text(argument)
 	// A string without a keyword is mostly the label, and sometimes a column of a many2many.
 	if isText && (keyword == "" && !strings.Contains(written.text, "_") || slices.Contains(labelArguments, keyword)) {
@@ -53,7 +56,7 @@ func (w *walker) fieldArgument(fieldType, keyword string, argument ast.Expr, sel
 	switch {
 	case keyword == "domain":
 		meant := w.purpose(aDomain, comodel)
-		meant.ref.Use, meant.ref.Optional = Domain, true
+		meant.ref.Use, meant.ref.Optional = Domain, !w.isDomainOfDependencies(call)
 		if isText {
 			// The web client evaluates this, with the fields of the record as its variables.
 			w.evaluate(w.inView(written, w.guess(Field), self, unknown), meant)
@@ -71,15 +74,23 @@ func (w *walker) fieldArgument(fieldType, keyword string, argument ast.Expr, sel
 		w.noteMember(w.reference(Method, Compute), self, written)
 	case keyword == "selection" || keyword == "group_expand":
 		w.noteMember(w.guess(Method), self, written)
-	case keyword == "currency_field":
-		w.noteMember(w.reference(Field, Python), self, written)
-	case keyword == "model_field" || keyword == "definition" || keyword == "sparse":
+	case keyword == "currency_field" || keyword == "model_field" || keyword == "definition" || keyword == "sparse":
 		w.notePath(w.guess(Field), self, written, ".")
 	case keyword == "inverse_name":
 		inverse := w.reference(Field, Inverse)
-		inverse.Optional = fieldType == "Many2one" || fieldType == "Many2many" // They take no such argument.
+		fieldType := ast.LastName(call.Func)
+		inverse.Guess = fieldType == "Many2one" || fieldType == "Many2many" // They take no such argument.
 		w.noteMember(inverse, comodel, written)
 	}
+}
+
+// isDomainOfDependencies reports whether Odoo makes a field depend on those in its domain, which it then looks up as it
+// loads the model.
+func (w *walker) isDomainOfDependencies(call *ast.Call) bool {
+	_, isList := call.Argument("domain", -1).(*ast.List)
+	isComputed := call.Argument("compute", -1) != nil || call.Argument("related", -1) != nil
+	return isList && !isComputed && strings.HasSuffix(ast.LastName(call.Func), "2many") &&
+		w.place.Class != nil && w.place.Class.Kind == index.Regular
 }
 
 // isMethodOfClass reports whether a name in a class body is of a function that the body has defined.
@@ -111,13 +122,15 @@ func (w *walker) setting(name string, source ast.Expr, self value) {
 	case "_inherits":
 		for parent, link := range w.entries(source) {
 			w.note(model, parent)
-			w.read(link, purpose{fieldPaths, self, w.reference(Field, Inherit)})
+			w.read(link, purpose{fieldPaths, self, w.guess(Field)})
 		}
-	case "_rec_name", "_parent_name":
+	case "_rec_name":
 		w.read(source, purpose{fieldPaths, self, w.reference(Field, Inherit)})
 	case "_order":
-		w.read(source, w.purpose(anOrder, self))
-	case "_rec_names_search", "_active_name", "_fold_name", "_date_name", "_primary_email":
+		meant := w.purpose(anOrder, self)
+		meant.ref.OnUse = true
+		w.read(source, meant)
+	case "_parent_name", "_rec_names_search", "_active_name", "_fold_name", "_date_name", "_primary_email":
 		w.read(source, purpose{fieldPaths, self, w.guess(Field)})
 	case "_depends":
 		for other, fields := range w.entries(source) {

@@ -117,7 +117,10 @@ func isPlainName(name string) bool {
 // note takes the whole of a phrase for one name. A field or a method without an owner is Unknown.
 func (r *reader) note(ref Reference, name phrase) {
 	name = name.trimmed()
-	if r.rehearsing || !isPlainName(name.text) {
+	// Odoo looks these up as they are, so a label that has slipped into the place of one is a wrong name.
+	isLookedUp := !ref.Guess && !ref.InBody && ref.Class != nil && len(name.text) < maxOddName &&
+		slices.Contains([]Use{Comodel, Inverse, Related, Depends, Compute, Trigger, Inherit}, ref.Use)
+	if r.rehearsing || !isPlainName(name.text) && !isLookedUp {
 		return
 	}
 	ref.Name, ref.Span = name.text, name.span()
@@ -128,6 +131,9 @@ func (r *reader) note(ref Reference, name phrase) {
 	}
 	r.References = append(r.References, ref)
 }
+
+// maxOddName is the length of the longest text that is noted although it has not the form of a name.
+const maxOddName = 200
 
 // noteMember notes a field or a method of a value, once for each model that the value may be of.
 func (r *reader) noteMember(ref Reference, of value, name phrase) {

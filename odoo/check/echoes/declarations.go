@@ -15,6 +15,22 @@ import (
 	"oduit-ls/odoo/text"
 )
 
+// blameSlips finds the causes that say which name they keep from being declared.
+func (f *folder) blameSlips() {
+	slips := map[check.Name]int{}
+	for i, finding := range f.findings {
+		if finding.Loses.Text != "" {
+			slips[plain(finding.Loses)] = i
+		}
+	}
+	for i, finding := range f.findings {
+		cause, isLost := slips[plain(finding.Lacks)]
+		if _, isEcho := f.causes[i]; isLost && !isEcho {
+			f.causes[i] = cause
+		}
+	}
+}
+
 // misspeltDeclaration is for many uses of one name that does not exist. If the addon declares a name that is near it,
 // and writes that one less often, then the slip is in the declaration.
 func (f *folder) misspeltDeclaration(about subject, group []int) (cause Finding, found bool) {

@@ -134,7 +134,11 @@ func changes(folder string, before, after []txtar.File) (changed []txtar.File) {
 func (c *ruleCase) results(t *testing.T, core string, files []txtar.File) []txtar.File {
 	s := newSite(t, core, c.series, files)
 	found := s.check(rules.All())
-	described := s.describe(found.problems) + strings.Join(append(found.notes, ""), "\n")
+	// The models of the cases have no descriptions, which would only make them longer.
+	shown := slices.DeleteFunc(slices.Clone(found.problems), func(problem check.Problem) bool {
+		return problem.Code == "no-description" && c.name != problem.Code
+	})
+	described := s.describe(shown) + strings.Join(append(found.notes, ""), "\n")
 	results := []txtar.File{{Name: "want/problems", Data: []byte(described)}}
 	for _, kind := range []check.FixKind{check.SafeFix, check.UnsafeFix} {
 		for _, left := range s.fix(rules.All(), kind == check.UnsafeFix) {

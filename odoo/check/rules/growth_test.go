@@ -33,6 +33,17 @@ class Partner(models.Model):
     _inherit = "res.partner"
 <<    f{n} = fields.Many2many("res.groups", "rel_{n}")
 >>`,
+	"computed_fields": `
+-- shop/models.py --
+from odoo import api, fields, models
+class Partner(models.Model):
+    _inherit = "res.partner"
+<<    f{n} = fields.Selection([("a", "A")], default="a", compute="_compute_{n}", store=True)
+    g{n} = fields.Many2many("res.groups", "one_rel", "a", "b")
+    @api.depends("color")
+    def _compute_{n}(self):
+        self.f{n} = "a"
+>>`,
 	"silenced_faults": `
 -- shop/models.py --
 from odoo import fields, models

@@ -108,6 +108,17 @@ func (f *Field) Type() string {
 	return f.Definitions[0].Type
 }
 
+// Before is the field as it was before one of its definitions was loaded. It is nil if that is the first, or changes
+// the field's type.
+func (f *Field) Before(definition *index.Field) *Field {
+	at := slices.IndexFunc(f.Definitions, func(other Definition) bool { return other.Field == definition })
+	earlier := f.Definitions[at+1:]
+	if at < 0 || len(earlier) == 0 || index.KindOfField(earlier[0].Type) != index.KindOfField(definition.Type) {
+		return nil
+	}
+	return &Field{Name: f.Name, Model: f.Model, Definitions: earlier}
+}
+
 // Kind is the type as ir.model.fields has it, or "" for a class of an addon's own.
 func (f *Field) Kind() string { return index.KindOfField(f.Type()) }
 
@@ -191,13 +202,24 @@ func (f *Field) Stored() (stored, known bool) {
 	}
 }
 
+// computeMethods are those whose dependencies count: all of the name that compute gives, or the one function that it is.
+func (f *Field) computeMethods() []Method {
+	compute := f.Attribute("compute")
+	if compute.Kind != python.Name {
+		return f.Model.Chain(compute.AsString())
+	}
+	at := slices.IndexFunc(f.Definitions, func(d Definition) bool { return d.Argument("compute").Kind != python.Absent })
+	isOfOtherClass := func(method Method) bool { return method.Declared != f.Definitions[at].Class }
+	return slices.DeleteFunc(f.Model.Chain(compute.Text), isOfOtherClass)
+}
+
 // Dependencies are the dotted paths whose change recomputes the field.
 func (f *Field) Dependencies() (paths []string) {
 	values := f.Attribute("depends").Items
 	if related := f.Attribute("related"); values == nil && related.Kind == python.String {
 		values = []python.Value{related}
 	} else if values == nil {
-		for _, method := range f.Model.Chain(f.Attribute("compute").AsString()) {
+		for _, method := range f.computeMethods() {
 			// Of several, the outermost overwrites the others.
 			if at := slices.IndexFunc(method.Decorators, func(decorator python.Value) bool { return decorator.Text == "api.depends" }); at >= 0 {
 				values = append(values, method.Decorators[at].Items...)

@@ -22,7 +22,14 @@ func (s *Schema) build(name string) *Model {
 	}
 	model := &Model{Name: name, Kind: classes[declared].Kind, schema: s}
 	bases := s.basesOf(name, classes[declared:])
-	model.order = append([]*Part{{}}, merge(bases)...)
+	order, ok := merge(bases)
+	model.order, model.Unordered = append([]*Part{{}}, order...), !ok
+	for _, parent := range classes[declared].Inherit {
+		// TransientModel derives from Model, so what it says of a model wins.
+		if other := s.Model(parent); other != nil && other.Kind == index.Transient && model.Kind == index.Regular {
+			model.Kind = index.Transient
+		}
+	}
 	model.Parts = slices.DeleteFunc(slices.Clone(model.order), func(part *Part) bool { return part.Class == nil })
 	return model
 }
@@ -83,8 +90,9 @@ func (s *Schema) part(class index.PlacedClass) *Part {
 	return s.parts[class.Class]
 }
 
-// merge is Python's C3. Where Python would refuse the bases, the first one goes on.
-func merge(bases [][]*Part) (order []*Part) {
+// merge is Python's C3. Where Python would refuse the bases, it is not ok, and the first one goes on.
+func merge(bases [][]*Part) (order []*Part, ok bool) {
+	ok = true
 	lists := append(slices.Clone(bases), nil)
 	for _, base := range bases {
 		lists[len(bases)] = append(lists[len(bases)], base[0])
@@ -106,6 +114,8 @@ func merge(bases [][]*Part) (order []*Part) {
 		next := lists[firstLeft][0]
 		if firstReady < len(lists) {
 			next = lists[firstReady][0]
+		} else {
+			ok = false
 		}
 		order, taken[next] = append(order, next), true
 		for _, i := range heads[next] {
@@ -127,5 +137,5 @@ func merge(bases [][]*Part) (order []*Part) {
 			firstLeft++
 		}
 	}
-	return order
+	return order, ok
 }

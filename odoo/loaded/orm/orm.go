@@ -51,6 +51,8 @@ type Model struct {
 	Name  string
 	Kind  index.ModelKind
 	Parts []*Part // in the order in which Python looks for a method
+	// Unordered is set if Python finds no order that keeps each class before its bases, and so refuses the model.
+	Unordered bool
 
 	schema *Schema
 	order  []*Part // with a blank part for each model, as Odoo makes a class for each
@@ -96,12 +98,22 @@ func (m *Model) Table() string {
 	if auto := m.Setting("_auto"); m.Kind == index.Abstract || auto.Kind != python.Absent && !auto.Truthy() {
 		return ""
 	}
+	name, _ := m.TableName()
+	return name
+}
+
+// TableName is the model's _table, which it has even without a table. It is not known if code computes it.
+func (m *Model) TableName() (name string, known bool) {
+	known = true
 	for _, class := range slices.Backward(m.schema.Classes(m.Name)) {
-		if class.Table() != "" {
-			return class.Table()
+		stated := class.Setting("_table")
+		if stated.AsString() != "" {
+			return stated.Text, known
 		}
+		_, computed := stated.FirstNonLiteral()
+		known = known && !computed
 	}
-	return strings.ReplaceAll(m.Name, ".", "_")
+	return strings.ReplaceAll(m.Name, ".", "_"), known
 }
 
 // MakesAtRunTime is for the fields that Odoo or data adds to a model.

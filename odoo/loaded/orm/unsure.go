@@ -12,16 +12,22 @@ import (
 // Unsure reports whether the model may have a field or a method of this name that the source does not show as one.
 // For an empty name, it reports whether the model's parents are in doubt.
 func (m *Model) Unsure(name string) bool {
-	if m.Setting(name).Kind != python.Absent || m.schema.snapshot.Core("BaseModel").Class == nil {
+	if m.hasAttribute(name) || m.schema.snapshot.Core("BaseModel").Class == nil {
 		return true
 	}
 	for _, model := range append(slices.Clip(m.delegates()), m) {
-		isOtherAttribute := model.Setting(name).Kind != python.Absent && model.Field(name) == nil
+		isOtherAttribute := model.hasAttribute(name) && model.Field(name) == nil
 		if isOtherAttribute || model.hasUnknownParents() || name != "" && model.getsMembersByCode() {
 			return true
 		}
 	}
 	return false
+}
+
+// hasAttribute is false for what a slip has kept from being a field, which is then as good as missing.
+func (m *Model) hasAttribute(name string) bool {
+	value := m.Setting(name)
+	return value.Kind != python.Absent && index.TypeOfLostField(value) == ""
 }
 
 func (m *Model) hasUnknownParents() bool {

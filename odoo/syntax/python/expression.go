@@ -258,7 +258,9 @@ func (p *valueParser) display(kind Kind, closer string) (value Value, commas int
 	}
 	base, pairs := len(p.stack), 0
 	for !p.atEnd() && !p.at(closer) {
+		starred := p.at("*") || p.at("**")
 		item := p.expression()
+		item.Starred = starred
 		if kind == Call && item.Kind == Name && p.take("=") {
 			keyword := item.Text
 			item = p.expression()

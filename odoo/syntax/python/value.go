@@ -31,6 +31,7 @@ const (
 // Value is an expression, as far as it is literal.
 type Value struct {
 	Kind    Kind
+	Starred bool // an item or an argument after * or **
 	Span    text.Span
 	Text    string  // a string's value, a number as written, a name, or a callee
 	Keyword string  // of an argument

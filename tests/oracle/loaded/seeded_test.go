@@ -146,7 +146,9 @@ var realFaults = map[string][]string{
 		"hr_maintenance/models/equipment.py:19 maintenance.equipment has no method _compute_equipement_assign",
 		`pos_epson_printer_restaurant/__manifest__.py:15 no addon is named "pos_epson_printer"`,
 		"test_event_full/__manifest__.py:17 website_event_crm_questions depends on addons that do not exist: website_event_crm",
+		"test_new_api/models/test_new_api.py:624 _compute_bar never assigns bar",
 		`website_event_crm_questions/__manifest__.py:13 no addon is named "website_event_crm"`,
+		"website_forum/models/forum.py:324 _get_post_karma_rights never assigns karma_flag",
 	},
 	"19.0": {
 		"certificate/models/key.py:336 check_valid_signature_algorithm takes no argument by position, and gets 1",

@@ -8,6 +8,7 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/pymodules"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/python/names"
 	"oduit-ls/odoo/text"
@@ -19,7 +20,8 @@ var _ = check.Register(&check.Rule{
 	Summary:  "Python refuses the bases of a class, or Odoo does not take it for a model.",
 	Explanation: "A base must be a class, may be named only once, and must come before its own bases. A class with " +
 		"`_name` or `_inherit` and without a base, such as `models.Model`, is ignored by Odoo. That " +
-		"is a warning, unless other code names the class, which may then be a base of a model.\n\n" +
+		"is a warning, unless other code names the class, which may then be a base of a model. From Odoo 15 it " +
+		"is an error if the class has fields.\n\n" +
 		"`super(Other, self)` fails if `Other` is a class of an unrelated model, as after copying a method.",
 	Example: check.Example{
 		File: "models/extension.py",
@@ -93,19 +95,38 @@ func checkIsModel(p *check.Pass, file *pymodules.File, class *ast.ClassDef) {
 		return
 	}
 	namesAModel := slices.ContainsFunc(slices.Concat(body.Bindings("_name"), body.Bindings("_inherit")), isLiteral)
-	if !namesAModel {
+	hasFields := p.On(series.FieldsKnowTheirClass) && definesField(file, class)
+	if !namesAModel && !hasFields {
 		return
 	}
 	// With a base of its own, it may belong to a framework that uses the same attributes, as components do.
 	hasBase := slices.ContainsFunc(class.Bases, func(base ast.Expr) bool { return ast.LastName(base) != "object" })
-	if hasBase || len(class.Keywords) > 0 || facts.IsNamedElsewhere(p, class) {
+	if hasBase || len(class.Keywords) > 0 || !hasFields && facts.IsNamedElsewhere(p, class) {
 		return
 	}
-	report := p.Report(class.Name.Span, "%s does not derive from a class of odoo.models, so Odoo ignores it",
-		class.Name.Name).WarningIf(true).Remedy("Give it the base models.Model, or another kind of model.")
+	outcome := "ignores it"
+	if hasFields {
+		outcome = "refuses its fields"
+	}
+	report := p.Report(class.Name.Span, "%s does not derive from a class of odoo.models, so Odoo %s",
+		class.Name.Name, outcome).WarningIf(!hasFields).
+		Remedy("Give it the base models.Model, or another kind of model.")
 	if rest := p.File.Source()[class.Name.Span.End:]; rest[0] == ':' && file.Names.Module.Bindings("models") != nil {
 		report.UnsafeFix("Derive it from models.Model", fix.Insert(class.Name.Span.End, "(models.Model)"))
 	}
+}
+
+func definesField(file *pymodules.File, class *ast.ClassDef) bool {
+	for _, statement := range class.Body {
+		if assignment, ok := statement.(*ast.Assign); ok {
+			if call, isCall := assignment.Value.(*ast.Call); isCall {
+				if callee, _ := file.Evaluate(call.Func); callee.OdooName() != "" && callee.DerivesFrom("Field") {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func isLiteral(binding *names.Binding) bool { return kindOf(pymodules.Value{Node: binding.Node}) != "" }

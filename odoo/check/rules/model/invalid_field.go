@@ -1,7 +1,6 @@
 package model
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,43 +9,35 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/index"
-	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
-	"oduit-ls/odoo/text"
 )
 
 var _ = check.Register(&check.Rule{
 	Code:     "invalid-field",
 	Severity: check.Error,
 	Summary:  "A field's definition is one that Odoo refuses or does not see.",
-	Explanation: "These are errors: a misspelt type, a relational field without a comodel, a Selection without " +
-		"values, a Monetary without a currency, a required Many2one with `ondelete=\"set null\"`, and two " +
-		"Many2many that would share a table.\n\n" +
-		"A comma after the definition makes it a tuple. That is a warning, since Odoo passes over it " +
-		"without a word.",
+	Explanation: "These are errors:\n\n" +
+		"- a relational field without a comodel, a One2many without an inverse, a Selection without values, " +
+		"a Monetary without a currency, and a Properties whose `definition` leads nowhere;\n" +
+		"- an `ondelete` that Odoo does not know or that contradicts `required`, a Many2one from a lasting model " +
+		"to a transient one, and a `delegate` that the series refuses;\n" +
+		"- a Many2many whose table has a name that is too long or is no name, has the same column twice, or is " +
+		"that of another Many2many, also by way of `_inherit`;\n" +
+		"- a name too long for a column, and the names `env` and `ids`.\n\n" +
+		"A comma after the definition makes it a tuple, and without brackets it is only the class. These are " +
+		"warnings, since Odoo passes over them without a word.",
 	Example: check.Example{
 		File: "models/extension.py",
-		Bad: `from odoo import fields, models
-
-
-class Book(models.Model):
-    _inherit = "library.book"
-
-    pages = fields.Integer(),
-`,
-		Good: `from odoo import fields, models
-
-
-class Book(models.Model):
-    _inherit = "library.book"
-
-    pages = fields.Integer()
-`,
+		Bad:  bookWith("fields, models", `    pages = fields.Integer(),`),
+		Good: bookWith("fields, models", `    pages = fields.Integer()`),
 	},
 	Fix:    check.SafeAndUnsafeFix,
-	Python: []check.NodeHook{check.On(checkFieldType), check.On(checkFieldInTuple)},
+	Python: []check.NodeHook{check.On(checkFieldType)},
+	Class:  checkFieldsOfClass,
 	Field:  checkDefinition,
 })
 
@@ -70,117 +61,98 @@ func checkFieldType(p *check.Pass, assignment *ast.Assign) {
 	}
 }
 
-func checkFieldInTuple(p *check.Pass, assignment *ast.Assign) {
-	ancestors := p.Ancestors()
-	class, inClass := ancestors[len(ancestors)-1].(*ast.ClassDef)
-	tuple, isTuple := assignment.Value.(*ast.Tuple)
-	target, isName := assignment.Targets[0].(*ast.Name)
-	if !inClass || !isTuple || !isName || len(tuple.Elts) != 1 || !p.IsModel(class) {
-		return
+func checkFieldsOfClass(p *check.Pass, class *check.Class) {
+	for _, given := range class.Assignments {
+		meant, value := index.TypeOfLostField(given.Value), given.Value
+		if meant == "" || value.Kind == python.Name && strings.HasPrefix(given.Name, "_") {
+			continue
+		}
+		var report *check.Report
+		if value.Kind == python.Tuple {
+			report = p.Report(given.NameSpan, "%s is a tuple, so Odoo sees no field", given.Name).
+				Remedy("Remove the comma after it.").SafeFix("Remove the comma", removeComma(p, value)...)
+		} else {
+			report = p.Report(given.NameSpan, "%s is a class of fields, so Odoo sees no field", given.Name).
+				Remedy("Call the class, with brackets.")
+			if slices.Contains(needNoArguments, meant) {
+				report.UnsafeFix("Add the brackets", fix.Insert(value.Span.End, "()"))
+			}
+		}
+		report.WarningIf(true).Loses(check.Name{Kind: refs.Field, Model: class.Model, Text: given.Name})
 	}
-	call, isCall := tuple.Elts[0].(*ast.Call)
-	if !isCall || facts.MemberOf("fields", call) == nil {
-		return
-	}
-	report := p.Report(target.Span, "%s is a tuple, so Odoo sees no field", target.ID).
-		WarningIf(true).Remedy("Remove the comma after it.")
-	after := p.File.Written(text.Span{Start: call.Span.End, End: tuple.Span.End})
-	if gap := len(after) - len(strings.TrimLeft(after, " \t")); strings.HasPrefix(after[gap:], ",") {
-		report.SafeFix("Remove the comma", fix.Remove(call.Span.End, call.Span.End+int32(gap)+1))
-	}
+	checkInheritedTables(p, class)
 }
 
+var needNoArguments = []string{"Binary", "Boolean", "Char", "Date", "Datetime", "Float", "Html", "Integer", "Text"}
+
 func checkDefinition(p *check.Pass, field *check.Field) {
-	joined, model := field.Joined, field.Class.Joined
-	if !field.IsLatest() || model.Kind == index.Abstract || !facts.Lacks(joined, "related") {
+	if !isFinal(p, field) || hasWrongPositionals(p, field) {
 		return
 	}
-	if !showsAllArguments(field.Node) || facts.IsObscure(p, model) {
-		return
-	}
-	// What this definition lacks may come from another: of this model, of one that it delegates to, or of an addon
-	// that Odoo installs by itself.
-	standsAlone := len(joined.Definitions) == 1 && !delegates(p, model) && facts.AmendedByAutoInstall(p, field) == ""
-	if joined.Relational() && standsAlone && field.Call.Argument("comodel_name", 0).Kind == python.Absent {
-		p.Report(field.NameSpan, "the field %s has no comodel", field.Name).
-			Remedy("Give the model as its first argument.")
-	}
-	switch joined.Kind() {
-	case "many2one":
-		if joined.Attribute("required").Truthy() && joined.Attribute("ondelete").AsString() == "set null" {
-			p.Report(field.NameSpan, "the required field %s cannot have ondelete set null", field.Name).
-				Remedy("Use restrict or cascade.").UnsafeFix("Use restrict", restrictDeletion(field.Node)...)
-		}
-	case "monetary":
-		if facts.Lacks(joined, "currency_field") && model.Field("currency_id") == nil && !mayHaveCurrency(p, model) {
-			p.Report(field.NameSpan, "the monetary field %s has no currency", field.Name).
-				Remedy("Add a field currency_id, or give currency_field.")
-		}
-	case "many2many":
-		if other := sharesTable(p, joined); other != "" && len(joined.Definitions) == 1 {
-			p.Report(field.NameSpan, "%s would use the same table as %s", field.Name, other).
-				Remedy("Give it a relation of its own.")
-		}
-	case "selection":
-		if facts.Lacks(joined, "selection") && standsAlone {
+	checkFieldName(p, field)
+	switch joined := field.Joined; {
+	case joined.Kind() == "monetary":
+		checkCurrency(p, field)
+	case joined.Kind() == "properties":
+		checkProperties(p, field)
+	case joined.Relational():
+		checkRelation(p, field)
+	case joined.Kind() == "selection" || joined.Kind() == "reference":
+		if facts.Lacks(joined, "selection") && !joined.IsGiven("related") && standsAlone(p, field) {
 			p.Report(field.NameSpan, "the field %s has no selection", field.Name).
 				Remedy("Give it a selection, or depend on the addon that defines the field.")
 		}
 	}
 }
 
-// showsAllArguments is false for a call with *arguments or **keywords.
-func showsAllArguments(call *ast.Call) bool {
-	isSpread := func(argument ast.Expr) bool {
-		_, starred := argument.(*ast.Starred)
-		return starred
-	}
-	return call != nil && !slices.ContainsFunc(call.Args, isSpread) &&
-		!slices.ContainsFunc(call.Keywords, func(keyword *ast.Keyword) bool { return keyword.Arg.Name == "" })
+// standsAlone reports whether nothing else can give a definition what it lacks: no other definition in the model, and
+// none in an addon that Odoo installs by itself.
+func standsAlone(p *check.Pass, field *check.Field) bool {
+	return isFirst(field) && facts.AmendedByAutoInstall(p, field) == ""
 }
 
-func restrictDeletion(call *ast.Call) []edit.Edit {
-	for _, keyword := range call.Keywords {
-		if value, ok := keyword.Value.(*ast.Constant); ok && keyword.Arg.Name == "ondelete" && len(value.Pieces) == 1 {
-			return []edit.Edit{fix.Replace(value.Pieces[0], "restrict")}
-		}
+func checkFieldName(p *check.Pass, field *check.Field) {
+	model := field.Class.Joined
+	hasColumn := model.Table() != "" && isStored(field.Joined) && field.Joined.ColumnType(p.Series()) != ""
+	switch name := field.Name; {
+	case name == "env" || name == "ids":
+		p.Report(field.NameSpan, "this field hides the attribute %s, which Odoo needs on every record", name).
+			OnUseIf(name == "ids" || model.Kind == index.Abstract).Remedy("Rename it.")
+	case name == "id" && field.Type != "Id" && !field.Class.Extends && model.Kind != index.Abstract &&
+		p.On(series.IDCannotBeRedefined):
+		p.Report(field.NameSpan, "the field id must be a fields.Id").Remedy("Remove it: every model has one.")
+	case len(name) > maxNameLength && hasColumn:
+		p.Report(field.NameSpan, "the name of a column may have %d characters, and this has %d", maxNameLength,
+			len(name)).OnUseIf(field.Class.Extends).Remedy("Shorten it.")
 	}
-	return nil
 }
 
-var delegates = check.PerKey(func(p *check.Pass, model *orm.Model) bool {
-	return slices.ContainsFunc(p.Schema().Parts(model.Name), index.Part.Delegated)
-})
-
-var mayHaveCurrency = check.PerKey(func(_ *check.Pass, model *orm.Model) bool { return model.Unsure("currency_id") })
-
-// sharesTable names another Many2many to the same comodel that also leaves the name of its table to Odoo, or is "".
-func sharesTable(p *check.Pass, field *orm.Field) string {
-	if names := defaultTables(p, field.Model)[field.Comodel()]; len(names) > 1 && hasDefaultTable(field) {
-		if names[0] == field.Name {
-			return names[1]
-		}
-		return names[0]
+func checkCurrency(p *check.Pass, field *check.Field) {
+	model, named := field.Class.Joined, field.Joined.Attribute("currency_field")
+	lacks := func(name string) bool { return model.Field(name) == nil && !facts.MayHave(p, model, name) }
+	switch {
+	case named.Kind == python.Absent && lacks("currency_id") && model.Field("x_currency_id") == nil:
+		p.Report(field.NameSpan, "the monetary field %s has no currency", field.Name).
+			Remedy("Add a field currency_id, or give currency_field.")
+	case named.AsString() != "" && gives(field, "currency_field") && lacks(named.Text):
+		p.Report(named.Span, "%s has no field %s to give the currency", model.Name, named.Text).
+			Remedy("Name a Many2one to res.currency.").
+			Nearest(named.Text, contentOf(p, named), func() []string { return facts.LinksTo(model, "res.currency") })
 	}
-	return ""
 }
 
-func hasDefaultTable(field *orm.Field) bool {
-	stored, known := field.Stored()
-	return field.Kind() == "many2many" && stored && known && facts.Lacks(field, "relation_table") &&
-		facts.Lacks(field, "related")
+func checkProperties(p *check.Pass, field *check.Field) {
+	path, model := field.Argument("definition"), field.Class.Joined
+	link, holder, _ := strings.Cut(path.AsString(), ".")
+	switch owner := p.Schema().Follow(model.Name, link); {
+	case path.AsString() == "":
+	case strings.Count(path.Text, ".") != 1:
+		p.Report(path.Span, "the definition of properties is a path of two fields").
+			Remedy("Name a Many2one, and after a dot the PropertiesDefinition of its comodel.")
+	case model.Field(link) == nil && !facts.MayHave(p, model, link) && model.Kind != index.Abstract:
+		p.Report(path.Span, "%s has no field %s", model.Name, link).Remedy("Start the path with a Many2one.")
+	case owner != nil && owner.Field(holder) == nil && !facts.MayHave(p, owner, holder):
+		p.Report(path.Span, "%s has no field %s", owner.Name, holder).
+			OnUseIf(!p.On(series.DefinitionsOfPropertiesResolved)).Remedy("End the path with a PropertiesDefinition.")
+	}
 }
-
-// defaultTables lists, by comodel and sorted, a model's Many2many that leave the name of their table to Odoo.
-var defaultTables = check.PerKey(func(_ *check.Pass, model *orm.Model) map[string][]string {
-	if model.Table() == "" {
-		return nil
-	}
-	byComodel := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(model.Fields())) {
-		if field := model.Field(name); hasDefaultTable(field) && field.Comodel() != "" {
-			byComodel[field.Comodel()] = append(byComodel[field.Comodel()], name)
-		}
-	}
-	return byComodel
-})

@@ -12,6 +12,7 @@ import (
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/syntax/csv"
 )
 
@@ -21,7 +22,8 @@ var _ = check.Register(&check.Rule{
 	Summary:  "A new model has no access line.",
 	Explanation: "Without a record of `ir.model.access`, only the superuser can read or write the model, and its " +
 		"menus do not show. Abstract models need none.\n\n" +
-		"The fix lets internal users read the model. Who else may do what is the author's to decide.",
+		"The fix lets internal users read the model. For a wizard it also lets them create, write and " +
+		"delete, without which it cannot be opened. Who else may do what is the author's to decide.",
 	Example: check.Example{
 		File: "security/ir.model.access.csv",
 		Bad: `id,name,model_id:id,group_id:id,perm_read
@@ -41,14 +43,19 @@ const (
 )
 
 func checkAccess(p *check.Pass, class *check.Class) {
-	isNew := facts.Declaration(p, class.Model) == class.Class && !facts.IsNewByAccident(p, class)
+	isNew := facts.Declaration(p, class.Model) == class.Class && !facts.IsNewByAccident(p, class) &&
+		!isNamedByMistake(p, class)
 	if !isNew || class.Kind == index.Abstract || modelsWithAccess(p)[tableOf(class.Model)] {
 		return
 	}
-	line, _ := accessLine(class.Model, strings.Split(accessHeader, ","))
+	line, _ := accessLine(class.Joined, strings.Split(accessHeader, ","))
+	verb := "read"
+	if class.Joined.Kind == index.Transient {
+		verb = "use"
+	}
 	p.Report(class.NameSpan, "%s has no access line, so only the superuser can use it", class.Model).
 		Remedy("Add to "+accessFile+": "+line).
-		UnsafeFix("Let internal users read "+class.Model, grantAccess(p, class.Model)...)
+		UnsafeFix("Let internal users "+verb+" "+class.Model, grantAccess(p, class.Joined)...)
 }
 
 func tableOf(model string) string { return strings.ReplaceAll(model, ".", "_") }
@@ -102,10 +109,14 @@ func modelCells(file *check.File) (cells []string) {
 }
 
 // accessLine is not ok if a column is none of the usual ones.
-func accessLine(model string, columns []string) (line string, ok bool) {
+func accessLine(model *orm.Model, columns []string) (line string, ok bool) {
+	table, mayChange := tableOf(model.Name), "0"
+	if model.Kind == index.Transient {
+		mayChange = "1" // each use of a wizard makes a record of it
+	}
 	values := map[string]string{
-		"id": "access_" + tableOf(model), "name": model, "model_id:id": "model_" + tableOf(model),
-		"group_id:id": "base.group_user", "perm_read": "1", "perm_write": "0", "perm_create": "0", "perm_unlink": "0",
+		"id": "access_" + table, "name": model.Name, "model_id:id": "model_" + table, "group_id:id": "base.group_user",
+		"perm_read": "1", "perm_write": mayChange, "perm_create": mayChange, "perm_unlink": mayChange,
 	}
 	var cells []string
 	for _, column := range columns {
@@ -119,7 +130,7 @@ func accessLine(model string, columns []string) (line string, ok bool) {
 }
 
 // grantAccess adds a line to the addon's file of access lines, or makes that file and lists it.
-func grantAccess(p *check.Pass, model string) []edit.Edit {
+func grantAccess(p *check.Pass, model *orm.Model) []edit.Edit {
 	if file := accessTable(p); file != nil {
 		for header := range csv.TrimmedRows(file.Source()) {
 			var columns []string

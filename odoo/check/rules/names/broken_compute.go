@@ -10,6 +10,7 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "A field names a `compute`, `inverse` or `search` method that does not exist.",
 	Explanation: "Odoo looks the method up by its name, and fails when it computes, writes or searches the field. " +
+		"That stops the install only for a stored field that is new in a table with rows. " +
 		"For a related field it is a warning, since Odoo gives such a field methods of its own. " +
 		"Before Odoo 19 it is also a warning for a stored, editable field of one of the addon's own models, " +
 		"which nothing then computes.",

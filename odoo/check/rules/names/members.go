@@ -3,6 +3,7 @@ package names
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
@@ -63,6 +64,9 @@ func checkMember(p *check.Pass, ref *refs.Reference) {
 	switch successor := renamed[ref.Name]; {
 	case ref.Kind == refs.Method && model.Chain(successors[ref.Name]) != nil:
 		report.Remedy("This series has `" + successors[ref.Name] + "` in its place.")
+	case ref.Use == refs.Inverse && offerInverse(report, ref, model):
+	case strings.Contains(ref.Name, ",") && (ref.Use == refs.Depends || ref.Use == refs.Trigger):
+		offerSplit(p, report, ref)
 	case ref.Name == "user_has_groups":
 		report.Remedy("Use `self.env.user.has_groups`.")
 	case ref.Super && ref.Name == ref.Member:

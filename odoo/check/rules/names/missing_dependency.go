@@ -56,7 +56,7 @@ func checkDependency(p *check.Pass, ref *refs.Reference) {
 	} else if verdict.Model != nil {
 		thing = "the " + nounOf(ref) + " " + ref.Name + " of " + verdict.Model.Name
 	}
-	reportDependency(p, ref.Span, thing, verdict.Tolerated, verdict.Providers...).OnUseIf(ref.OnUse)
+	reportDependency(p, ref.Span, thing, verdict.Tolerated, verdict.Providers...).OnUseIf(ref.OnUse || verdict.OnUse)
 }
 
 func checkImportedDependency(p *check.Pass, statement *ast.ImportFrom) {

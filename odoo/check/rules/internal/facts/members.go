@@ -13,6 +13,9 @@ import (
 )
 
 func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
+	if ref.Use == refs.Depends && isLeftToOthers(p, ref) {
+		return judgeForHeirs(p, ref)
+	}
 	owner := ref.Owner.In(p.Schema())
 	if owner == nil {
 		return judgePath(p, ref)
@@ -27,7 +30,8 @@ func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
 	if isKeyOfValues && (consumedKeys(p, owner)[ref.Name] || ref.Notation == refs.AsKey && sievesKeys(p, owner)) {
 		return Verdict{}
 	}
-	verdict := Verdict{Fault: Unknown, Model: owner, Tolerated: isTolerated(p, owner, ref)}
+	verdict := Verdict{Fault: Unknown, Model: owner, Tolerated: isTolerated(p, owner, ref),
+		OnUse: isLookedUpOnUse(p, ref)}
 	if verdict.Tolerated && ref.Guarded {
 		return Verdict{}
 	}
@@ -45,6 +49,35 @@ func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
 	}
 	verdict.Fault = NotADependency
 	return verdict
+}
+
+// judgeForHeirs judges a dependency in a mixin as Odoo does: in each model that inherits it and has records.
+func judgeForHeirs(p *check.Pass, ref *refs.Reference) Verdict {
+	for _, heir := range WithHeirs(p, ref.Owner.Model) {
+		if heir.Kind != index.Abstract {
+			inHeir := *ref
+			inHeir.Owner.Model = heir.Name
+			if verdict := judgeMember(p, &inHeir); verdict.Fault != NoFault && !verdict.Tolerated {
+				return verdict
+			}
+		}
+	}
+	return Verdict{}
+}
+
+// isLookedUpOnUse is for a name in a field's definition that Odoo does not need to install the addon.
+func isLookedUpOnUse(p *check.Pass, ref *refs.Reference) bool {
+	if ref.Use != refs.Compute && ref.Use != refs.Inverse {
+		return false
+	}
+	field := p.Schema().Model(ref.Owner.Model).Field(ref.Member)
+	switch {
+	case field == nil:
+		return false
+	case ref.Use == refs.Inverse:
+		return field.IsGiven("related") && !NeedsComodelAtInstall(p, field)
+	}
+	return field.Attribute("compute").AsString() != ref.Name || !FillsRows(p, field)
 }
 
 // Has reports whether a model has the field or the method that a reference names.
@@ -65,11 +98,18 @@ var mayBeThere = check.PerKey(func(_ *check.Pass, sought member) bool {
 	return sought.model.MakesAtRunTime(sought.name) || sought.model.Unsure(sought.name)
 })
 
+// MayHave reports whether a model may have a field or a method that the source does not show as one.
+func MayHave(p *check.Pass, model *orm.Model, name string) bool {
+	return mayBeThere(p, member{model, name})
+}
+
 // IsObscure reports whether a model has parts that the source does not show.
 func IsObscure(p *check.Pass, model *orm.Model) bool { return mayBeThere(p, member{model, ""}) }
 
 func isTolerated(p *check.Pass, owner *orm.Model, ref *refs.Reference) bool {
 	switch {
+	case ref.OnUse && ref.Use == refs.Python && !ref.InBody:
+		return false // it is in a setting such as _order
 	case ref.Optional || ref.Use == refs.Python || ref.Use == refs.Template || ref.Use == refs.Trigger:
 		return true
 	case ref.Use == refs.Depends:
@@ -90,7 +130,8 @@ func isNeverComputed(p *check.Pass, field *orm.Field, method string) bool {
 	isPlain := stored && known && field.Attribute("readonly").Kind == python.False &&
 		Lacks(field, "depends") && Lacks(field, "precompute")
 	declaration := Declaration(p, field.Model.Name)
-	return isPlain && field.Attribute("compute").AsString() == method && !p.On(series.FormsComputeWithoutDependencies) &&
+	return isPlain && field.Attribute("compute").AsString() == method &&
+		!p.On(series.FormsComputeWithoutDependencies) &&
 		declaration != nil && declaration.Addon == p.Addon.Name
 }
 
@@ -114,30 +155,39 @@ func judgePath(p *check.Pass, ref *refs.Reference) Verdict {
 // isLeftToOthers is for a mixin, which may rely on what its models have.
 func isLeftToOthers(p *check.Pass, ref *refs.Reference) bool {
 	model := p.Schema().Model(ref.Owner.Model)
-	return model != nil && model.Kind == index.Abstract && p.File.Role == check.Code && ref.Use != refs.Related
+	isSetUp := ref.Use == refs.Related || ref.Use == refs.Inverse
+	return model != nil && model.Kind == index.Abstract && p.File.Role == check.Code && !isSetUp
 }
 
 // isResolvedAtInstall reports whether Odoo looks a dependency up when it loads the addon: it does so only if a field
 // is computed from it.
 func isResolvedAtInstall(p *check.Pass, ref *refs.Reference) bool {
 	model := p.Schema().Model(ref.Owner.Model)
-	if model.Kind == index.Transient && len(ref.Owner.Via) > 0 {
-		return false
+	// The dependencies of a transient model end at the first model that is not.
+	for i, last := 0, model; model.Kind == index.Transient && i < len(ref.Owner.Via); i++ {
+		if last = p.Schema().Follow(last.Name, ref.Owner.Via[i]); last == nil || last.Kind != index.Transient {
+			return false
+		}
 	}
 	if model.Field(ref.Member) != nil || ref.Member == "_compute_display_name" {
 		return true
 	}
-	return slices.ContainsFunc(fieldsByCompute(p, model)[ref.Member], func(field *orm.Field) bool {
+	return slices.ContainsFunc(ComputedBy(p, model, ref.Member), func(field *orm.Field) bool {
 		return slices.ContainsFunc(field.Dependencies(), func(path string) bool {
 			return slices.Contains(strings.Split(path, "."), ref.Name)
 		})
 	})
 }
 
+// ComputedBy lists the fields of a model that a method computes.
+func ComputedBy(p *check.Pass, model *orm.Model, method string) []*orm.Field {
+	return fieldsByCompute(p, model)[method]
+}
+
 var fieldsByCompute = check.PerKey(func(_ *check.Pass, model *orm.Model) map[string][]*orm.Field {
 	byMethod := map[string][]*orm.Field{}
 	for _, field := range model.Fields() {
-		method := field.Attribute("compute").AsString()
+		method := field.Attribute("compute").Text // a string, or the function itself
 		byMethod[method] = append(byMethod[method], field)
 	}
 	return byMethod

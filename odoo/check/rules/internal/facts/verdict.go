@@ -32,6 +32,8 @@ type Verdict struct {
 	Tolerated bool
 	// Fails is set beside Tolerated if the code or the template raises an exception when it gets to the name.
 	Fails bool
+	// OnUse is set for a name in a field's definition that Odoo looks up only when the field is used.
+	OnUse bool
 
 	Providers []string          // for NotADependency, in load order
 	Model     *orm.Model        // that lacks a field or a method
@@ -43,7 +45,7 @@ type Verdict struct {
 // Grade gives the report of a name the severity that the verdict calls for, and says what it stops.
 func (v Verdict) Grade(p *check.Pass, ref *refs.Reference, report *check.Report) *check.Report {
 	fails := v.Fails && !isInDeadOverride(p, ref)
-	return report.WarningIf(v.Tolerated && !fails).OnUseIf(ref.OnUse || fails && !RunsAtInstall(p, ref.Span))
+	return report.WarningIf(v.Tolerated && !fails).OnUseIf(ref.OnUse || v.OnUse || fails && !RunsAtInstall(p, ref.Span))
 }
 
 // isEvaluated reports whether a name is in a function, in the code of a record or in a template, where nothing asks
@@ -78,7 +80,10 @@ func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
 	if inCode && ref.Guarded {
 		return Verdict{}
 	}
-	verdict := Verdict{Fault: Unknown, Tolerated: inCode || ref.Optional || isComodelOfRelated(p, ref)}
+	verdict := Verdict{Fault: Unknown, Tolerated: inCode || ref.Optional}
+	if field := fieldOfComodel(p, ref); field != nil && !NeedsComodelAtInstall(p, field) {
+		verdict.OnUse = true
+	}
 	for _, class := range p.Registry().Declarations(ref.Name) {
 		verdict.Fault, verdict.Providers = NotADependency, append(verdict.Providers, class.Addon)
 	}
@@ -89,13 +94,12 @@ func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
 	return verdict
 }
 
-// isComodelOfRelated is for a field without a column, whose comodel Odoo does not look up when it loads the addon.
-func isComodelOfRelated(p *check.Pass, ref *refs.Reference) bool {
+// fieldOfComodel is the field whose comodel a reference names, or nil.
+func fieldOfComodel(p *check.Pass, ref *refs.Reference) *orm.Field {
 	if ref.Use != refs.Comodel || ref.Class == nil || p.Schema().Model(ref.Class.Model) == nil {
-		return false
+		return nil
 	}
-	field := p.Schema().Model(ref.Class.Model).Field(ref.Member)
-	return field != nil && field.Attribute("related").Truthy() && Lacks(field, "store")
+	return p.Schema().Model(ref.Class.Model).Field(ref.Member)
 }
 
 // InAFieldsDefinition reports whether a name has a part in how a field is computed, which has rules of its own.
