@@ -69,6 +69,16 @@ from odoo import tools
 def f{n}():
     return u{n}, tools.a{n}, f{n}(1)  # oduit-ls: ignore[undefined-name]
 >>`,
+	"extensions_of_a_list": `
+-- shop/views.xml --
+<odoo><<
+<record id="v{n}" model="ir.ui.view">
+    <field name="model">res.partner</field><field name="inherit_id" ref="base.view_partner_list"/>
+    <field name="arch" type="xml">
+        <field name="name" position="after"><field name="email" string="E{n}" readonly="name == 'a'"/></field>
+    </field>
+</record>
+>></odoo>`,
 	"data_files": `
 <<-- shop/d{n}.xml --
 <odoo><record id="p{n}" model="res.partner"><field name="parent_id" ref="base.main_partner"/></record></odoo>

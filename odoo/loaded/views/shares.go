@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/xml"
@@ -115,7 +116,7 @@ func (c *Combination) ValidationOf(view *View, seriesNumber int) (v Validation) 
 
 // Covers reports whether Odoo validates what the view has written at an offset of its file.
 func (v Validation) Covers(offset int32) bool {
-	next, _ := slices.BinarySearchFunc(v.skipped, offset+1, func(s text.Span, end int32) int { return int(s.End - end) })
+	next := sort.Search(len(v.skipped), func(i int) bool { return v.skipped[i].End > offset })
 	return v.Whole || next == len(v.skipped) || offset < v.skipped[next].Start
 }
 

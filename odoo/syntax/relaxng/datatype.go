@@ -9,7 +9,7 @@ import (
 	"oduit-ls/odoo/support/lazyregexp"
 )
 
-// datatype is the texts that a <data> or a <value> matches. Types and parameters that are not known here match any text.
+// datatype is the texts that a <data> or a <value> matches. Types and parameters that are unknown here match any text.
 type datatype struct {
 	name   string
 	value  *string // of a <value>

@@ -90,7 +90,8 @@ func (d *deriver) byStartTag(s step, part func(*pattern) *pattern) *pattern {
 		}
 		return inFirst
 	case isInterleave:
-		inSecond := d.following(part(p.right), func(rest *pattern) *pattern { return d.pair(isInterleave, p.left, rest) })
+		besideFirst := func(rest *pattern) *pattern { return d.pair(isInterleave, p.left, rest) }
+		inSecond := d.following(part(p.right), besideFirst)
 		return d.choice(d.following(part(p.left), before(isInterleave, p.right)), inSecond)
 	}
 	return notAllowed

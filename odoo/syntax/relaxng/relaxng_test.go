@@ -31,14 +31,18 @@ func shelf(t *testing.T) *Schema {
 				<zeroOrMore><ref name="item"/></zeroOrMore><optional><element name="end"><empty/></element></optional>
 			</element></start>
 			<define name="item" combine="choice"><element name="box"><interleave>
-				<element name="lid"><empty/></element><optional><element name="kg"><data type="float"/></element></optional>
+				<element name="lid"><empty/></element>
+				<optional><element name="kg"><data type="float"/></element></optional>
 			</interleave></element></define>`,
 		"items.rng": `<define name="replaced"><notAllowed/></define>
 			<define name="item"><choice>
 				<element name="book"><attribute name="title"/><choice>
-					<attribute name="isbn"/><attribute name="kind"><choice><value>old</value><value>new</value></choice></attribute>
+					<attribute name="isbn"/>
+					<attribute name="kind"><choice><value>old</value><value>new</value></choice></attribute>
 				</choice></element>
-				<element name="free"><zeroOrMore><choice><ref name="any"/><ref name="item"/></choice></zeroOrMore></element>
+				<element name="free">
+					<zeroOrMore><choice><ref name="any"/><ref name="item"/></choice></zeroOrMore>
+				</element>
 			</choice></define>
 			<define name="any"><element><anyName><except><name>end</name></except></anyName><zeroOrMore><choice>
 				<attribute><anyName/></attribute><text/><ref name="any"/>
@@ -74,13 +78,14 @@ func TestFaults(t *testing.T) {
 		`<book title="a"/>`:                     "<book> lacks the attribute isbn or kind",
 		`<book title="a" kind="odd"/>`:          `kind of <book> is "odd", and must be old or new`,
 		`<book title="a" isbn="1" kind="old"/>`: `<book> cannot have kind beside isbn="1"`,
-		`<end/><free/>`:                         "<free> is not allowed at this place, or with these attributes, in <shelf>",
-		`<box/>`:                                "<box> lacks an element <lid> or <kg>",
-		`<box><led/></box>`:                     "<led> is not allowed in <box> [lid kg|]",
-		`<box><lid/><kg>x</kg></box>`:           `the text of <kg> is "x", and must be a number`,
-		`<box><lid/><kg/></box>`:                `the text of <kg> is "", and must be a number`,
-		`<free/>&gt;`:                           `the text ">" is not allowed in <shelf>`,
-		`<free><end/></free>`:                   "<end> is not allowed in <free> [book free box|]",
+		`<end/><free/>`: "<free> is not allowed at this place, " +
+			"or with these attributes, in <shelf>",
+		`<box/>`:                      "<box> lacks an element <lid> or <kg>",
+		`<box><led/></box>`:           "<led> is not allowed in <box> [lid kg|]",
+		`<box><lid/><kg>x</kg></box>`: `the text of <kg> is "x", and must be a number`,
+		`<box><lid/><kg/></box>`:      `the text of <kg> is "", and must be a number`,
+		`<free/>&gt;`:                 `the text ">" is not allowed in <shelf>`,
+		`<free><end/></free>`:         "<end> is not allowed in <free> [book free box|]",
 	} {
 		group.Go(func() {
 			if got := faults(schema, `<shelf size="3" tags="a b" xmlns:x="y">`+content+"</shelf>"); got != want {
@@ -89,7 +94,8 @@ func TestFaults(t *testing.T) {
 		})
 	}
 	group.Wait()
-	want := "size of <shelf> is \"3.0\", and must be a whole number; tags of <shelf> is \"a B\", and must be something else"
+	want := "size of <shelf> is \"3.0\", and must be a whole number; " +
+		"tags of <shelf> is \"a B\", and must be something else"
 	if got := faults(schema, `<shelf size="3.0" tags="a B"/>`); got != want {
 		t.Errorf("got %s", got)
 	}

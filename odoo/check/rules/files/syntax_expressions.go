@@ -42,7 +42,8 @@ func checkViewExpressions(p *check.Pass, element check.ViewElement) {
 		}
 		loaded := facts.WithoutSubstitutions(attr.Value)
 		if _, faults := python.ParseExpression([]byte(loaded)); len(faults) > 0 {
-			reportExpression(p, &element.Attrs[i], loaded, faults[0]).OnUseIf(!facts.IsParsedAtInstall(p, element, attr.Name))
+			reportExpression(p, &element.Attrs[i], loaded, faults[0]).
+				OnUseIf(!facts.IsParsedAtInstall(p, element, attr.Name))
 		}
 	}
 }

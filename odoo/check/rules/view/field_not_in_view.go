@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
@@ -18,8 +19,8 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Series:   series.ViewsMustHoldTheirFields,
 	Summary:  "A modifier, a domain, a context or a decoration reads a field that the view does not have.",
-	Explanation: "The client knows only the values of the fields in the view, so Odoo refuses an expression that reads " +
-		"another. That includes the domain that an editable field has in Python, and the `company_id` that " +
+	Explanation: "The client knows only the values of the fields in the view, so Odoo refuses an expression that " +
+		"reads another. That includes the domain that an editable field has in Python, and the `company_id` that " +
 		"`check_company` needs. After `parent.` the field must be in the view around the embedded one. From " +
 		"Odoo 18, Odoo adds such fields itself.\n\n" +
 		"In Odoo 16 and 17 the field must also be there for all groups that see the expression. The rule also " +
@@ -77,7 +78,8 @@ func checkUse(p *check.Pass, s *share, x *expression, used use) bool {
 			report = p.Report(at, "%s reads %s, which is in the view only by the auto_install of %s",
 				x.label, used.Name, glue).WarningIf(true)
 		} else {
-			report = p.Report(at, "%s reads %s, which is not in the %s", x.label, used.Name, describe(used.in, x.scope)).
+			report = p.Report(at, "%s reads %s, which is not in the %s", x.label, used.Name,
+				describe(used.in, x.scope)).
 				OnUseIf(!s.validation.Covers(at.Start))
 		}
 	}
@@ -181,19 +183,26 @@ func (s *share) remover(in *scope, name string) (at text.Span, found bool) {
 	return at, found
 }
 
+// maxViewsToSearch is far more views than an arch is made of. Past it, a walk of the arch for each takes too long.
+const maxViewsToSearch = 500
+
 // checkRemovedFields looks for the elements of other views that read what this one has removed.
 func checkRemovedFields(p *check.Pass, s *share) {
-	var gone []string
+	gone := map[string]bool{}
 	for removed := range removals(p, s) {
-		gone = append(gone, removed.name)
+		gone[removed.name] = true
 	}
-	if len(gone) == 0 {
+	if len(gone) == 0 || len(s.combined.Applied) > maxViewsToSearch {
 		return
 	}
+	isSeparator := func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 	mayRead := func(attr *xml.Attr) bool {
-		return attr.Name != "name" && slices.ContainsFunc(gone, func(name string) bool {
-			return strings.Contains(attr.Value, name)
-		})
+		for word := range strings.FieldsFuncSeq(attr.Value, isSeparator) {
+			if gone[word] {
+				return true
+			}
+		}
+		return false
 	}
 	reported := map[fieldInScope]bool{}
 	for node := range s.combined.Arch.All() {

@@ -48,7 +48,8 @@ func (s *share) insertion(src []byte, needy *element, in *scope, field string) [
 		if locators == nil || len(locators.Children) == 0 {
 			return nil
 		}
-		return after(src, locators.Children[len(locators.Children)-1], `<xpath expr="." position="inside">`+field+`</xpath>`)
+		last := locators.Children[len(locators.Children)-1]
+		return after(src, last, `<xpath expr="." position="inside">`+field+`</xpath>`)
 	}
 	var top *xml.Node
 	for node := needy.Node; node != in.root && s.wrote(node); node = node.Parent {

@@ -107,7 +107,8 @@ func restriction(p *check.Pass, shown []*element, readersGroups []string) string
 		have, written = append(have, audiences...), append(written, levels...)
 	}
 	need := audiencesOf(readersGroups)
-	if need == nil || slices.ContainsFunc(have, func(a audience) bool { return slices.ContainsFunc(have, a.opposite().equals) }) {
+	hasOpposite := func(a audience) bool { return slices.ContainsFunc(have, a.opposite().equals) }
+	if need == nil || slices.ContainsFunc(have, hasOpposite) {
 		return ""
 	}
 	isServedBy := func(served []audience) func(audience) bool {

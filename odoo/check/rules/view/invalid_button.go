@@ -44,7 +44,8 @@ func checkButtons(p *check.Pass, s *share) {
 		case e.Get("special") != "":
 			if special != nil && !slices.Contains(specials, special.Value) && !isOverridden(p, "_validate_tag_button") {
 				s.refuse(p, valueSpan(special), "special is %q, and must be cancel, save or add", special.Value).
-					Remedy("Correct the value.").Nearest(special.Value, special.Span, func() []string { return specials })
+					Remedy("Correct the value.").
+					Nearest(special.Value, special.Span, func() []string { return specials })
 			}
 		case e.Get("type") == "" || e.Get("type") == "edit":
 		case e.Get("name") == "":
@@ -53,7 +54,8 @@ func checkButtons(p *check.Pass, s *share) {
 			checkAction(p, s, name)
 		case name != nil && e.Get("type") == "object" && e.scope.model != nil:
 			checkMethod(p, s, e, name)
-		case kind != nil && !slices.Contains(buttonTypes, kind.Value) && spelling.Closest(kind.Value, buttonTypes) != nil:
+		case kind == nil || slices.Contains(buttonTypes, kind.Value):
+		case spelling.Closest(kind.Value, buttonTypes) != nil:
 			p.Report(valueSpan(kind), "the client knows no button of type %q", kind.Value).OnUse().
 				Nearest(kind.Value, kind.Span, func() []string { return buttonTypes })
 		}

@@ -96,7 +96,8 @@ func checkAttributeChange(p *check.Pass, change *xml.Node) {
 		return !slices.Contains(attributesOfChange, attr.Name) && !strings.HasPrefix(attr.Name, "data-oe-")
 	}
 	// Without a name, the combination fails. An addon may give the element more attributes.
-	if change.Get("name") == "" || change.Attr("operation") != nil && (!p.Whole() || isOverridden(p, "apply_inheritance_specs")) {
+	isCustom := change.Attr("operation") != nil && (!p.Whole() || isOverridden(p, "apply_inheritance_specs"))
+	if change.Get("name") == "" || isCustom {
 		return
 	}
 	if name := change.Attr("name"); !attributeName.MatchString(name.Value) {
@@ -110,7 +111,7 @@ func checkAttributeChange(p *check.Pass, change *xml.Node) {
 			p.Report(attr.NameSpan, "an <attribute> has no attribute %s", attr.Name).WarningIf(!isStrict).
 				Remedy("It can have name, add, remove and separator. The value is its text.").
 				Nearest(attr.Name, attr.NameSpan, func() []string {
-					return slices.DeleteFunc(slices.Clone(attributesOfChange), func(name string) bool { return change.Attr(name) != nil })
+					return absentFrom(change, attributesOfChange)
 				})
 		}
 		return
@@ -119,7 +120,7 @@ func checkAttributeChange(p *check.Pass, change *xml.Node) {
 	isCondition := views.IsCondition(name) || name == "t-if" || name == "t-elif"
 	amends := change.Get("add") != "" || change.Get("remove") != ""
 	if isStrict && isCondition && amends && separator != "and" && separator != "or" {
-		p.Report(change.TagSpan, `to add to the condition %s or remove from it, the separator must be "and" or "or"`, name).
+		p.Report(change.TagSpan, `to amend the condition %s, the separator must be "and" or "or"`, name).
 			Remedy(`Write separator="and" or separator="or".`)
 	}
 }
@@ -139,8 +140,10 @@ var translatedAttributes = check.FromOdoo(func(src []byte) (names *[]string) {
 				}
 			case *ast.Call:
 				method, isMethod := node.Func.(*ast.Attribute)
-				for i := 0; isMethod && names != nil && ast.LastName(method.Value) == table && i < len(node.Keywords); i++ {
-					*names = append(*names, node.Keywords[i].Arg.Name)
+				if isMethod && names != nil && ast.LastName(method.Value) == table {
+					for _, keyword := range node.Keywords {
+						*names = append(*names, keyword.Arg.Name)
+					}
 				}
 			}
 			return true

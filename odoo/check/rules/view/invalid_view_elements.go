@@ -66,7 +66,8 @@ func checkPlace(p *check.Pass, s *share, e *element) {
 			return node.Tag == e.Tag && (!s.wrote(node) || node.Span.Start < e.Span.Start)
 		}
 		if slices.ContainsFunc(parent.Children, isOther) {
-			p.Report(e.TagSpan, "a search view can have only one <searchpanel>").Remedy("Put the fields in the other one.")
+			p.Report(e.TagSpan, "a search view can have only one <searchpanel>").
+				Remedy("Put the fields in the other one.")
 		}
 	case parent.Tag == "searchpanel" && e.Get("domain") != "" && !isMultiSelect(e):
 		s.refuse(p, e.TagSpan, `a field of a search panel can have a domain only with select="multi"`).
@@ -135,7 +136,7 @@ func checkPeriods(p *check.Pass, s *share, filter *element) {
 		isMeant := func(option *xml.Node) bool { return "custom_"+option.Get("name") == period }
 		if !standardPeriod.MatchString(period) && !slices.ContainsFunc(filter.Children, isMeant) {
 			s.refuse(p, valueSpan(periods), "a date filter has no period %q", period).
-				Remedy("Write one such as month, month-1, year or first_quarter, or custom_ and the name of an inner filter.")
+				Remedy("Write one such as month, month-1, year, first_quarter, or custom_NAME for an inner filter.")
 		}
 	}
 }
@@ -190,7 +191,8 @@ func checkOrphanedLabels(p *check.Pass, s *share) {
 		for node := range s.combined.WithAttribute("for", removed.name) {
 			label := s.place(node)
 			at, isRemoved := s.remover(label.scope, removed.name)
-			if node.Tag == "label" && isRemoved && s.own(label, "for") == nil && !s.hasTarget(label.scope, removed.name) {
+			if node.Tag == "label" && isRemoved && s.own(label, "for") == nil &&
+				!s.hasTarget(label.scope, removed.name) {
 				p.Report(at, "this removes %s, and leaves a <label> for it", removed.name).
 					Remedy("Remove the label too, or hide both.")
 			}
@@ -286,6 +288,7 @@ func checkDirective(p *check.Pass, s *share, e *element, attr *xml.Attr) {
 			Remedy("It can have "+strings.Join(allowed, ", ")+".").
 			Nearest(attr.Name, attr.NameSpan, func() []string { return allowed })
 	case strings.Contains(attr.Value, "__comp__") && component.MatchString(attr.Value):
-		s.refuse(p, valueSpan(attr), "a view cannot use __comp__").Remedy("Write a widget for what needs the component.")
+		s.refuse(p, valueSpan(attr), "a view cannot use __comp__").
+			Remedy("Write a widget for what needs the component.")
 	}
 }

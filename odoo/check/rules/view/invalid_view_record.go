@@ -45,8 +45,8 @@ func checkViewRecord(p *check.Pass, record *check.Record) {
 	switch {
 	case view.Parent != "":
 		checkModelOfExtension(p, record)
-	case record.View.Says&datafile.SaysMode != 0 && record.View.Mode == datafile.ModeExtension:
-		p.Report(record.Field("mode").TagSpan, "the view is an extension, but the record names no view that it extends").
+	case record.Field("mode") != nil && record.View.Mode == datafile.ModeExtension:
+		p.Report(record.Field("mode").TagSpan, "the view is an extension, but the record names no view to extend").
 			Remedy("Add the field inherit_id.")
 	case arch == nil:
 		if record.Field("type") == nil && record.Field("arch_base") == nil && record.Field("arch_db") == nil {
@@ -77,7 +77,7 @@ func isPlainCreation(p *check.Pass, record *check.Record) bool {
 func checkModelOfExtension(p *check.Pass, record *check.Record) {
 	parent := p.Views().View(record.Loaded.Parent)
 	if record.View.Model != "" || parent == nil || parent.Model == "" || record.Field("arch") == nil ||
-		record.Loaded.Inactive || facts.TypeOfView(p, parent) == "qweb" {
+		record.Field("inherit_id") == nil || record.Loaded.Inactive || facts.TypeOfView(p, parent) == "qweb" {
 		return
 	}
 	report := p.Report(record.IDSpan, "the view has no model").Remedy("Add the field model, with " + parent.Model + ".")
@@ -105,7 +105,8 @@ func checkRoot(p *check.Pass, record *check.Record, arch *xml.Node) {
 		checkHasModel(p, record) // the name for the series is for dropped-syntax to judge
 	case stated == "" && complete && !slices.Contains(types, root.Tag):
 		report := p.Report(root.TagSpan, "<%s> is no type of view", root.Tag).
-			Remedy(`Start with one such as <form>, add the addon with that type to depends, or give a template the type qweb.`)
+			Remedy("Start with one such as <form>, or add the addon with that type to depends. " +
+				"A template needs the type qweb.")
 		suggestTags(report, root, types)
 	case stated != "" && stated != root.Tag && slices.Contains(types, stated):
 		p.Report(root.TagSpan, "the view's type is %s, and its root is <%s>", stated, root.Tag).
@@ -137,7 +138,8 @@ func checkGroupsOfExtension(p *check.Pass, record *check.Record) {
 		return
 	}
 	var at text.Span
-	if groups := record.Element.Attr("groups"); record.Kind == datafile.KindTemplate && groups != nil && groups.Value != "" {
+	groups := record.Element.Attr("groups")
+	if record.Kind == datafile.KindTemplate && groups != nil && groups.Value != "" {
 		at = groups.NameSpan
 	}
 	for _, name := range []string{"groups_id", "group_ids"} {

@@ -15,8 +15,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "kanban-template",
 	Severity: check.Error,
 	Summary:  "A kanban view has no template for its cards, or that reads a field that the view does not load.",
-	Explanation: "`record` holds only the fields that are in the view, so `record.state.raw_value` fails when a card is " +
-		"drawn unless there is a `<field name=\"state\"/>`. That is a warning if the view has a widget or a " +
+	Explanation: "`record` holds only the fields that are in the view, so `record.state.raw_value` fails when a card " +
+		"is drawn unless there is a `<field name=\"state\"/>`. That is a warning if the view has a widget or a " +
 		"`js_class`, which may load more fields. The fix adds the field.\n\n" +
 		"The template of a card is named `card` from Odoo 18, and `kanban-box` before.",
 	Example: example(`<kanban>
@@ -78,7 +78,8 @@ func checkCard(p *check.Pass, s *share, kanban *element) {
 	report := p.Report(kanban.TagSpan, "the kanban view has no template named %s", wanted).OnUse().
 		Remedy(`Add <templates><t t-name="` + wanted + `">…</t></templates>.`)
 	if first != nil {
-		report.Remedy(`Write t-name="`+wanted+`".`).Nearest(first.Value, first.Span, func() []string { return []string{wanted} })
+		report.Remedy(`Write t-name="`+wanted+`".`).
+			Nearest(first.Value, first.Span, func() []string { return []string{wanted} })
 	}
 }
 

@@ -50,7 +50,7 @@ func remedyForField(p *check.Pass, report *check.Report, model *orm.Model, name 
 		return
 	}
 	report.Remedy("Define it, or correct the name.").
-		Nearest(name, at, func() []string { return slices.AppendSeq(also, maps.Keys(model.Fields())) })
+		Nearest(name, at, func() []string { return slices.AppendSeq(slices.Clip(also), maps.Keys(model.Fields())) })
 }
 
 // viewMethods lists the definitions of one of the methods by which ir.ui.view validates and combines views.

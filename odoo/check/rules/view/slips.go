@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/support/spelling"
@@ -34,4 +36,9 @@ func suggestAttribute(report *check.Report, node *xml.Node, meant string) {
 	if slip := misspelt(node, meant); slip != nil && node.Attr(meant) == nil {
 		report.Remedy("Write "+meant+" for "+slip.Name+".").UnsafeFix("Write "+meant, fix.Replace(slip.NameSpan, meant))
 	}
+}
+
+// absentFrom lists those of some attributes that an element does not have.
+func absentFrom(node *xml.Node, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return node.Attr(name) != nil })
 }

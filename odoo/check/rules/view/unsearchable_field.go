@@ -18,10 +18,10 @@ var _ = check.Register(&check.Rule{
 	Code:     "unsearchable-field",
 	Severity: check.Error,
 	Summary:  "A view searches, groups or sorts by a field that the database cannot do that with.",
-	Explanation: "A computed field can be searched only if it is stored or has a `search` method, and grouped or sorted " +
-		"by only if it is stored. In the domain of a filter or a field, that stops the install. In a `<field>` " +
-		"of a search view, in `filter_domain`, `group_by`, `date`, `default_group_by` and `default_order`, it " +
-		"fails on use, or is a warning in a series that only logs it.\n\n" +
+	Explanation: "A computed field can be searched only if it is stored or has a `search` method, and grouped or " +
+		"sorted by only if it is stored. In the domain of a filter or a field, that stops the install. In a " +
+		"`<field>` of a search view, in `filter_domain`, `group_by`, `date`, `default_group_by` and " +
+		"`default_order`, it fails on use, or is a warning in a series that only logs it.\n\n" +
 		"A `date` filter also needs a date, and a search panel a many2one or a selection, or with " +
 		"`select=\"multi\"` a many2many.",
 	Example: example(`<search><filter name="month" date="isbn"/></search>`,
@@ -151,7 +151,8 @@ func checkGrouping(p *check.Pass, model *orm.Model, grouping string, at text.Spa
 	case field.Kind() == "one2many":
 		p.Report(at, "%s is a one2many, and cannot be grouped by", name).OnUse().Remedy("Group by another field.")
 	case hasPeriod && isDate(field) && !slices.Contains(periods, period) && !strings.Contains(period, "_"):
-		p.Report(at, "a date cannot be grouped by %q", period).OnUse().Remedy("Write day, week, month, quarter or year.")
+		p.Report(at, "a date cannot be grouped by %q", period).OnUse().
+			Remedy("Write day, week, month, quarter or year.")
 	}
 }
 

@@ -79,7 +79,8 @@ func (j judgement) text() bool {
 	case isForClient:
 	case j.tree == nil && j.syntaxError == "":
 		if j.role != condition || j.attr.Value != "" || !j.On(series.BlankDecorations) {
-			report := j.share.refuse(j.Pass, j.place, "%s is blank, which is no expression", j.label).Remedy("Remove it.")
+			report := j.share.refuse(j.Pass, j.place, "%s is blank, which is no expression", j.label).
+				Remedy("Remove it.")
 			if j.attr != nil && j.attr.Origin == nil {
 				report.UnsafeFix("Remove "+j.attr.Name, fix.RemoveAttribute(j.File.Source(), j.attr))
 			}
@@ -201,7 +202,8 @@ func (j judgement) activeName(used use) {
 		remedy = "Write id for the record of the view, or " + meant + "."
 	}
 	if j.On(series.ActiveIDIsDeprecated) {
-		j.fail(used.Span, "%s reads %s, which is deprecated in views", j.label, used.Name).WarningIf(true).Remedy(remedy)
+		j.fail(used.Span, "%s reads %s, which is deprecated in views", j.label, used.Name).WarningIf(true).
+			Remedy(remedy)
 	} else {
 		j.fail(used.Span, "%s reads %s, which views no longer have", j.label, used.Name).Remedy(remedy)
 	}
@@ -227,7 +229,8 @@ func (j judgement) grouping() {
 		name, _, _ := strings.Cut(written, ":")
 		at := views.Steps(dict.Values[i].(*ast.Constant))[0].Span
 		at.End = min(at.End, at.Start+int32(len(name)))
-		if model != nil && lacksField(j.Pass, model, name) && (strings.Contains(name, ".") || !isReference(j.Pass, j.at(at))) {
+		if model != nil && lacksField(j.Pass, model, name) &&
+			(strings.Contains(name, ".") || !isReference(j.Pass, j.at(at))) {
 			report := j.share.refuse(j.Pass, j.at(at), "group_by names %q, which is no field of %s", name, model.Name)
 			remedyForField(j.Pass, report, model, name, text.Span{})
 		}
@@ -249,7 +252,8 @@ func (j judgement) paths() {
 				model = comodelOf(j.Pass, last)
 			}
 			if model != nil && lacksField(j.Pass, model, stuck.Name) && !isReference(j.Pass, j.editable(stuck.Span)) {
-				report := j.fail(stuck.Span, "%s searches by %q, which is no field of %s", j.label, stuck.Name, model.Name)
+				report := j.fail(stuck.Span, "%s searches by %q, which is no field of %s",
+					j.label, stuck.Name, model.Name)
 				remedyForField(j.Pass, report, model, stuck.Name, j.editable(stuck.Span))
 			}
 		}

@@ -15,6 +15,8 @@ import (
 var serverNames = strings.Fields(`context __import__ bytes str unicode bool int float enumerate dict list tuple map abs
 	min max sum reduce filter sorted round len repr set all any ord chr divmod isinstance range xrange zip Exception`)
 
+var usualNames = []string{"True", "False", "context"}
+
 // oldModifier judges invisible, readonly or required.
 func (j judgement) oldModifier() {
 	isValidated := j.Tag == "field" || !j.On(series.PartialViewValidation) && j.Get("groups") == ""
@@ -29,7 +31,7 @@ func (j judgement) oldModifier() {
 			report.Remedy("Write "+meant+".").UnsafeFix("Write "+meant, fix.Replace(j.at(name.Span), meant))
 		} else {
 			report.Remedy(`For a condition on fields, write attrs="{'`+j.attr.Name+`': [('state', '=', 'done')]}".`).
-				Nearest(name.Name, j.editable(name.Span), func() []string { return []string{"True", "False", "context"} })
+				Nearest(name.Name, j.editable(name.Span), func() []string { return usualNames })
 		}
 		return
 	}

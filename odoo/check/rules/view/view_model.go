@@ -15,8 +15,8 @@ var _ = check.Register(&check.Rule{
 	Code:     "view-model",
 	Severity: check.Error,
 	Summary:  "A view inherits from a view of another model, and does not fit.",
-	Explanation: "A primary view may take its arch from a view of another model, but its own model must then have all " +
-		"the fields of that arch, with those that extensions have added to it, and the methods of its buttons. " +
+	Explanation: "A primary view may take its arch from a view of another model, but its own model must then have " +
+		"all the fields of that arch, with those that extensions have added to it, and the methods of its buttons. " +
 		"A view that is not primary and names another model than its parent is applied only where it is " +
 		"opened by its id. That is a warning, unless its model is built on the parent's.",
 	Example: check.Example{
@@ -62,17 +62,20 @@ func checkModel(p *check.Pass, s *share) {
 	fields, methods := s.inheritedAndLacking(p)
 	switch {
 	case !s.Primary && len(fields) > 0:
-		p.Report(at, "the view extends one of %s, and %s lacks its %s", parent.Model, s.Model, listing("field", fields)).
+		p.Report(at, "the view extends one of %s, and %s lacks its %s", parent.Model, s.Model,
+			listing("field", fields)).
 			Remedy("Write the model " + parent.Model + ".")
 	case !s.Primary && !slices.ContainsFunc(p.Schema().Model(s.Model).Parts, isOfParent):
-		p.Report(at, "the view extends one of another model, %s, so Odoo applies it only if asked for it", parent.Model).
+		p.Report(at, "the view extends one of another model, %s, so Odoo applies it only if asked for it",
+			parent.Model).
 			WarningIf(true).Remedy("Write that model, or give the view the mode primary.")
 	case len(fields) > 0:
 		p.Report(at, "%s lacks the %s of the view that this one inherits", s.Model, listing("field", fields)).
 			Remedy(`Take out what the model lacks with position="replace", or define it.`)
 	case len(methods) > 0:
 		p.Report(at, "%s lacks the %s for the buttons that this view inherits", s.Model, listing("method", methods)).
-			WarningIf(!s.validation.Whole).Remedy(`Take out the buttons with position="replace", or define the methods.`)
+			WarningIf(!s.validation.Whole).
+			Remedy(`Take out the buttons with position="replace", or define the methods.`)
 	}
 }
 

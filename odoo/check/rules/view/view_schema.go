@@ -23,9 +23,10 @@ var _ = check.Register(&check.Rule{
 	Explanation: "Odoo holds list, search, calendar, graph, pivot and activity views to the RELAX NG schemas in " +
 		"`base/rng`, which are read from the project's Odoo. Forms, kanban views and views that are embedded in " +
 		"a field have no schema. Of an extension, only what it adds or changes is judged.",
-	Example: example(`<list><field name="isbn" optinal="show"/></list>`, `<list><field name="isbn" optional="show"/></list>`),
-	Fix:     check.UnsafeFix,
-	View:    onShare(checkSchema),
+	Example: example(`<list><field name="isbn" optinal="show"/></list>`,
+		`<list><field name="isbn" optional="show"/></list>`),
+	Fix:  check.UnsafeFix,
+	View: onShare(checkSchema),
 })
 
 // example puts two archs into a view of a book.
@@ -174,7 +175,8 @@ func checkSchema(p *check.Pass, s *share) {
 // hasAnotherRule is for the faults that invalid-view and dropped-syntax word better.
 func hasAnotherRule(p *check.Pass, fault relaxng.Fault) bool {
 	tag := fault.Element.Tag
-	if slices.Contains(fault.Missing, "name") && (tag == "field" || tag == "filter" && fault.Element.Attr("position") == nil) {
+	isPlainFilter := tag == "filter" && fault.Element.Attr("position") == nil
+	if slices.Contains(fault.Missing, "name") && (tag == "field" || isPlainFilter) {
 		return true
 	}
 	if fault.Kind != relaxng.UnknownAttribute {
@@ -195,10 +197,8 @@ func reportSchemaFault(p *check.Pass, s *share, fault relaxng.Fault) {
 	allowed := func() []string { return fault.Allowed }
 	switch fault.Kind {
 	case relaxng.UnknownAttribute:
-		report.Remedy("Remove it.").Nearest(written, at, func() []string {
-			isThere := func(name string) bool { return fault.Element.Attr(name) != nil }
-			return slices.DeleteFunc(slices.Clone(fault.Allowed), isThere)
-		})
+		report.Remedy("Remove it.").
+			Nearest(written, at, func() []string { return absentFrom(fault.Element, fault.Allowed) })
 		if fault.Attr.Origin == nil && len(fault.Missing) == 0 {
 			report.UnsafeFix("Remove "+written, fix.RemoveAttribute(p.File.Source(), fault.Attr))
 		}

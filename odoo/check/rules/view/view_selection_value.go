@@ -31,7 +31,8 @@ var _ = check.Register(&check.Rule{
 func checkSelectionValues(p *check.Pass, s *share) {
 	for _, x := range s.ownExpressions() {
 		for _, fault := range x.domainFaults(p) {
-			if fault.Flaw == facts.UnknownChoice && !isLeftover(fault.Written(), fault.Known(), listAround(x.tree, fault.Span)) {
+			if fault.Flaw == facts.UnknownChoice &&
+				!isLeftover(fault.Written(), fault.Known(), listAround(x.tree, fault.Span)) {
 				fault.Report(p, x.at)
 			}
 		}
@@ -102,7 +103,8 @@ func checkChoice(p *check.Pass, field *orm.Field, value string, listed []string,
 	if field == nil {
 		return
 	}
-	if choice := facts.JudgeChoice(p, field, value); choice.Fault == facts.Unknown && !isLeftover(value, choice.Known, listed) {
+	choice := facts.JudgeChoice(p, field, value)
+	if choice.Fault == facts.Unknown && !isLeftover(value, choice.Known, listed) {
 		p.Report(at, "%s of %s never has the value %q", field.Name, field.Model.Name, value).Remedy(choice.Remedy()).
 			Nearest(value, at, func() []string { return choice.Known })
 	}

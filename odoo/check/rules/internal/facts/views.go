@@ -50,7 +50,8 @@ func IsParsedAtInstall(p *check.Pass, element check.ViewElement, attribute strin
 		return false
 	case !p.On(series.PartialViewValidation):
 		return true
-	case isOldModifier && element.Tag != "field", attribute == "domain" && element.Tag != "field" && element.Tag != "filter":
+	case isOldModifier && element.Tag != "field",
+		attribute == "domain" && element.Tag != "field" && element.Tag != "filter":
 		return false
 	case !element.Extends():
 		return true
