@@ -19,6 +19,10 @@ type rendering struct {
 	reports map[*index.Addon]map[string]value
 	// called holds, for a file, the variables that its reports give to each template that they lead to.
 	called map[string]map[string]assignments
+	// templates holds those of each file, by their ids in full.
+	templates map[string]map[string]*xml.Node
+	// extended holds the variables that an extension finds, by its parent and the template that is rendered.
+	extended map[[2]string]assignments
 	// onCall, if set, is told of each t-call.
 	onCall func(call *xml.Node, variables *frame)
 	// inModelsBranch is set under an element that is shown only for records of some model.
@@ -29,6 +33,7 @@ type rendering struct {
 const (
 	maxTemplateCalls = 64 // that are followed in one file
 	maxAncestors     = 8
+	maxHandedOn      = 256 // variables at one call
 )
 
 // reportVariables gives the variables that a template of the reader's file has when it is rendered for a report.
@@ -57,12 +62,23 @@ func (r *reader) inherited(line []*views.View) assignments {
 	if at := slices.IndexFunc(line, func(view *views.View) bool { return view.Primary }); at >= 0 {
 		rendered = line[at]
 	}
-	variables := maps.Clone(r.givenIn(r.Addon(rendered.Addon), rendered.Path)[rendered.ID])
-	if variables == nil {
+	given := r.givenIn(r.Addon(rendered.Addon), rendered.Path)[rendered.ID]
+	if given == nil {
 		return nil
+	} else if r.extended == nil {
+		r.extended = map[[2]string]assignments{}
 	}
-	for _, ancestor := range slices.Backward(line[1:]) {
-		template := templatesIn(r.Tree(ancestor.Path), ancestor.Addon)[ancestor.ID]
+	key := [2]string{line[0].Parent, rendered.ID}
+	if _, known := r.extended[key]; !known {
+		r.extended[key] = r.widenedBy(line[1:], maps.Clone(given))
+	}
+	return r.extended[key]
+}
+
+// widenedBy adds to some variables all that templates assign, from the last to the first.
+func (r *reader) widenedBy(ancestors []*views.View, variables assignments) assignments {
+	for _, ancestor := range slices.Backward(ancestors) {
+		template := r.templatesIn(ancestor.Path, ancestor.Addon)[ancestor.ID]
 		if template == nil {
 			return nil
 		}
@@ -98,7 +114,7 @@ func (r *reader) givenIn(addon *index.Addon, path string) map[string]assignments
 	if len(reports) == 0 {
 		return nil
 	}
-	templates, given := templatesIn(r.Tree(path), addon.Name), map[string]assignments{}
+	templates, given := r.templatesIn(path, addon.Name), map[string]assignments{}
 	var pending []string
 	for id := range templates {
 		if docs, isReport := reports[id]; isReport {
@@ -128,7 +144,7 @@ func (r *reader) givenIn(addon *index.Addon, path string) map[string]assignments
 // handOn gives a template the variables of one more call, and reports whether that tells anything new.
 func handOn(given map[string]assignments, callee string, call *xml.Node, variables *frame) (grew bool) {
 	passed := assignments{}
-	for f := variables; f != renderingVariables; f = f.outer {
+	for f := variables; f != renderingVariables && len(f.variables) <= maxHandedOn; f = f.outer {
 		for name := range f.variables {
 			passed[name], _ = variables.lookup(name)
 		}
@@ -154,9 +170,15 @@ func handOn(given map[string]assignments, callee string, call *xml.Node, variabl
 }
 
 // templatesIn holds the templates of a file by their ids in full.
-func templatesIn(top *xml.Node, addon string) map[string]*xml.Node {
+func (r *reader) templatesIn(path, addon string) map[string]*xml.Node {
+	if templates, known := r.templates[path]; known {
+		return templates
+	} else if r.templates == nil {
+		r.templates = map[string]map[string]*xml.Node{}
+	}
 	templates := map[string]*xml.Node{}
-	for pending := []*xml.Node{top}; len(pending) > 0; pending = pending[1:] {
+	r.templates[path] = templates
+	for pending := []*xml.Node{r.Tree(path)}; len(pending) > 0; pending = pending[1:] {
 		for _, node := range pending[0].Children {
 			if node.Tag == "template" {
 				templates[index.Qualify(addon, cmp.Or(node.Get("id"), node.Get("t-name")))] = node

@@ -1,6 +1,7 @@
 package orm
 
 import (
+	"iter"
 	"slices"
 
 	"oduit-ls/odoo/syntax/python"
@@ -69,14 +70,15 @@ func (m *Model) Chain(name string) (chain []Method) {
 	return chain
 }
 
-// Binders lists the classes that have a method or an assignment of a name.
-func (m *Model) Binders(name string) (parts []*Part) {
-	for _, part := range m.partsWith(name) {
-		if own := part.members(); own.methods[name] != nil || own.assignments[name] != nil {
-			parts = append(parts, part)
+// Binders yields the classes that have a method or an assignment of a name.
+func (m *Model) Binders(name string) iter.Seq[*Part] {
+	return func(yield func(*Part) bool) {
+		for _, part := range m.partsWith(name) {
+			if own := part.members(); (own.methods[name] != nil || own.assignments[name] != nil) && !yield(part) {
+				return
+			}
 		}
 	}
-	return parts
 }
 
 // MethodNames is sorted.

@@ -40,14 +40,15 @@ func checkCall(p *check.Pass, call *ast.Call) {
 	if ref == nil || ref.Guarded {
 		return
 	}
-	definitions := reachedBy(ref, model)
-	if field := model.Field(ref.Name); field != nil && len(model.Chain(ref.Name)) == 0 && field.Kind() != "" {
+	chain := chainOf(p, member{model, ref.Name})
+	if field := model.Field(ref.Name); field != nil && len(chain) == 0 && field.Kind() != "" {
 		if model.Kind != index.Abstract {
 			failing(p, ref.Span, "%s of %s is a field, and cannot be called", ref.Name, model.Name).
 				Remedy("Remove the brackets, or call a method.")
 		}
 		return
 	}
+	definitions := reachedBy(ref, model, chain)
 	if len(definitions) == 0 || mayTake(p, definitions[0], call) || isCaught(p, call, "TypeError") {
 		return
 	}
@@ -68,16 +69,29 @@ func checkCall(p *check.Pass, call *ast.Call) {
 	}
 }
 
+type member struct {
+	model *orm.Model
+	name  string
+}
+
+// chainOf spares the search through a model's classes at each call. The result must not be changed.
+var chainOf = check.PerKey(func(_ *check.Pass, sought member) []orm.Method { return sought.model.Chain(sought.name) })
+
 // reachedBy lists the definitions that a call can get to, the likeliest first.
-func reachedBy(ref *refs.Reference, model *orm.Model) []orm.Method {
-	chain := model.Chain(ref.Name)
+func reachedBy(ref *refs.Reference, model *orm.Model, chain []orm.Method) []orm.Method {
 	if !ref.Super || ref.Class == nil {
 		return chain
 	}
-	own := slices.IndexFunc(model.Parts, func(part *orm.Part) bool { return part.Class == ref.Class.Class })
-	return slices.DeleteFunc(chain, func(method orm.Method) bool {
-		return slices.Contains(model.Parts[:own+1], method.Part)
-	})
+	// Both lists are in the same order.
+	for _, part := range model.Parts {
+		if len(chain) > 0 && chain[0].Part == part {
+			chain = chain[1:]
+		}
+		if part.Class == ref.Class.Class {
+			break
+		}
+	}
+	return chain
 }
 
 func mayTake(p *check.Pass, method orm.Method, call *ast.Call) bool {

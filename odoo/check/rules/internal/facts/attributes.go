@@ -20,13 +20,13 @@ func judgeAttribute(p *check.Pass, ref *refs.Reference) Verdict {
 	if owner == nil || hasAttribute(owner, ref) || strings.HasPrefix(ref.Name, "__") {
 		return Verdict{}
 	}
-	if owner.MakesAtRunTime(ref.Name) || owner.Chain("__getattr__") != nil || isObscureFor(p, owner, ref) ||
-		setByOdoo(p)[ref.Name] {
-		return Verdict{}
-	}
 	isOwnModel := ref.Class != nil && ref.Class.Model == owner.Name
 	if owner.Kind == index.Abstract && (isOwnModel || ref.Class != nil && ref.Class.Kind == index.Abstract) {
 		return Verdict{} // a mixin may rely on its models, which need not be in the project
+	}
+	if setByOdoo(p)[ref.Name] || owner.MakesAtRunTime(ref.Name) || owner.Chain("__getattr__") != nil ||
+		isObscureFor(p, owner, ref) {
+		return Verdict{}
 	}
 	verdict := Verdict{Fault: Unknown, Model: owner, Tolerated: true}
 	if whole := p.Everyone().Schema().Model(owner.Name); whole != nil && hasAttribute(whole, ref) {
@@ -75,13 +75,16 @@ func hasAttribute(model *orm.Model, ref *refs.Reference) bool {
 	if model.Field(ref.Name) != nil {
 		return true
 	}
-	return slices.ContainsFunc(model.Binders(ref.Name), func(part *orm.Part) bool {
-		return !ref.Super || ref.Class == nil || part.Class != ref.Class.Class
-	})
+	for part := range model.Binders(ref.Name) {
+		if !ref.Super || ref.Class == nil || part.Class != ref.Class.Class {
+			return true
+		}
+	}
+	return false
 }
 
 func isObscureFor(p *check.Pass, owner *orm.Model, ref *refs.Reference) bool {
-	if ref.Super && len(owner.Binders(ref.Name)) > 0 {
+	if ref.Super && owner.Chain(ref.Name) != nil {
 		return IsObscure(p, owner)
 	}
 	return mayBeThere(p, member{owner, ref.Name})
