@@ -42,7 +42,7 @@ func asksWhatItIs(test ast.Expr) (asks bool) {
 	ast.Walk(test, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Attribute:
-			asks = asks || n.Attr.Name == "_name" || n.Attr.Name == "_fields" || tellsOfPresence(n.Attr.Name)
+			asks = asks || slices.Contains(introspections, n.Attr.Name) || tellsOfPresence(n.Attr.Name)
 		case *ast.Name:
 			asks = asks || n.ID == "hasattr" || tellsOfPresence(n.ID)
 		case *ast.Compare:
@@ -61,3 +61,6 @@ func tellsOfPresence(name string) bool {
 
 // registries are the names of what can be asked whether it holds a model.
 var registries = []string{"env", "pool", "registry"}
+
+// introspections are the attributes by which records tell their model and their fields.
+var introspections = []string{"_name", "_fields", "fields_get"}
