@@ -134,7 +134,7 @@ func checkKeys(p *check.Pass, action *ast.Dict, model *orm.Model, isFinal bool) 
 			continue
 		}
 		p.Report(contentOf(key), "%s has no key %s", model.Name, name).WarningIf(meant < 0).OnUse().
-			Remedy("Remove it, or pass it in the context.").Nearest(name, fixable(p, key), known)
+			Remedy("Remove it, or pass it in the context or the params.").Nearest(name, fixable(p, key), known)
 	}
 	for _, key := range missing {
 		p.Report(contentOf(action.Get("type")), "this action has no %s", key).OnUse().Remedy("Add it.")

@@ -8,6 +8,7 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -90,7 +91,9 @@ func checkVariable(p *check.Pass, use variableUse, isInline bool) {
 		return
 	}
 	known := mailVariables(p, isInline)
-	if known == nil || slices.Contains(known, use.Name) || passesVariables(p) || !p.First(use.Name) {
+	if known == nil || slices.Contains(known, use.Name) || !p.First(use.Name) {
+		return
+	} else if passesVariables(p) || isAddedGlobal(p, use.Name) {
 		return
 	}
 	report := p.Report(use.Span, "a mail template has no variable %s", use.Name).
@@ -107,6 +110,22 @@ var passesVariables = check.PerAddon(func(p *check.Pass) bool {
 	return slices.ContainsFunc(p.Code(p.Addon).Files, func(file string) bool {
 		src, _ := p.Text(file) // the index reports a file that cannot be read
 		return bytes.Contains(src, []byte("add_context"))
+	})
+})
+
+// globalsTable is the dict of Odoo's that every mail template gets.
+const globalsTable = "template_env_globals"
+
+// isAddedGlobal reports whether the addon or a dependency may put a name into that dict.
+var isAddedGlobal = check.PerKey(func(p *check.Pass, name string) bool {
+	adds := func(file string) bool {
+		src, _ := p.Text(file) // the index reports a file that cannot be read
+		changesIt := bytes.Contains(src, []byte(globalsTable+".update")) ||
+			bytes.Contains(src, []byte(globalsTable+"["))
+		return changesIt && slices.Contains(givenNames(src), name)
+	}
+	return slices.ContainsFunc(facts.Members(p), func(addon *index.Addon) bool {
+		return slices.ContainsFunc(p.Code(addon).Files, adds)
 	})
 })
 
@@ -134,7 +153,7 @@ func tableIn(table string) func(src []byte) *[]string {
 
 var (
 	builtins = check.FromOdoo(tableIn("_BUILTINS"), "tools/safe_eval.py")
-	globals  = check.FromOdoo(tableIn("template_env_globals"), "tools/rendering_tools.py")
+	globals  = check.FromOdoo(tableIn(globalsTable), "tools/rendering_tools.py")
 )
 
 // mailVariables lists those that Odoo gives to a placeholder, or to the body. It is nil if they cannot be read.
