@@ -83,8 +83,12 @@ func editDistance(a, b string) int {
 	return previous[len(b)]
 }
 
-// IsOneSlipFrom reports whether one letter that is added, dropped, changed or swapped makes one name of the other.
+// IsOneSlipFrom reports whether one letter that is added, dropped, changed or swapped makes one name of the other,
+// or the name is the other typed twice.
 func IsOneSlipFrom(name, other string) bool {
+	if len(name) == 2*len(other) && other != "" && name[:len(other)] == other && name[len(other):] == other {
+		return true
+	}
 	longer := len(name) - len(other)
 	return -1 <= longer && longer <= 1 && len(name) <= maxSuggestedLength && editDistance(name, other) == 1
 }

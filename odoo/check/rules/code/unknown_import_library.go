@@ -38,6 +38,9 @@ func libraryVerdict(p *check.Pass, broken brokenImport) verdict {
 		return verdict{message: absent, remedy: "Did you mean `odoo`?", meant: "odoo"}
 	case mayBeDeclared(p, name):
 		return verdict{}
+	case holderAmongTheWords(p, broken) != "":
+		holder := holderAmongTheWords(p, broken)
+		return verdict{message: absent, remedy: "It is a part of " + holder + ", which must be named first."}
 	case hasSibling(p, name):
 		found := verdict{message: absent + " outside this addon", isGuess: !isKnown}
 		found.remedy = "Import the addon's own with a dot, as in `from . import " + name + "`."
@@ -61,6 +64,29 @@ func libraryVerdict(p *check.Pass, broken brokenImport) verdict {
 		message: "the project's Python has no module " + name, isGuess: true,
 		remedy: "Install its library, and list that under external_dependencies in the manifest.",
 	}
+}
+
+// holderAmongTheWords is for words in the wrong order, as in "from tools.odoo import …" or "from api import odoo".
+// It finds the module, among the import's other words, that has the absent one.
+func holderAmongTheWords(p *check.Pass, broken brokenImport) string {
+	var words []string
+	if broken.from == nil {
+		words = strings.Split(broken.alias.Name.Name, ".")[1:]
+	} else {
+		words = strings.Split(broken.from.Module.Name, ".")[1:]
+		for _, alias := range broken.from.Names {
+			words = append(words, alias.Name.Name)
+		}
+	}
+	for _, word := range words {
+		if module, presence := facts.Modules(p).Import(word); presence == pymodules.Present {
+			_, presence = pymodules.Value{Module: module}.Member(broken.name.Name)
+			if presence == pymodules.Present {
+				return word
+			}
+		}
+	}
+	return ""
 }
 
 // meantByUses is for a plain import whose name the file never reads. It finds the undefined name, one slip away, that
