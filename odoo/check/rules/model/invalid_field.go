@@ -43,21 +43,16 @@ var _ = check.Register(&check.Rule{
 
 func checkFieldType(p *check.Pass, assignment *ast.Assign) {
 	written := facts.MemberOf("fields", assignment.Value)
-	if written == nil || written.Attr.Name == "" || written.Attr.Name[0] >= 'a' ||
-		index.KindOfField(written.Attr.Name) != "" {
+	if written == nil {
 		return
 	}
 	// An addon may add types of its own, so only a near miss counts.
 	name := written.Attr.Name
-	for _, meant := range spelling.Closest(name, index.FieldTypes()) {
-		startsAlike := strings.EqualFold(meant[:min(3, len(meant))], name[:min(3, len(name))])
-		if longer := len(meant) - len(name); startsAlike && -1 <= longer && longer <= 1 {
-			rename := []edit.Edit{fix.Replace(written.Attr.Span, meant)}
-			p.Report(written.Attr.Span, "there is no type of field called %s", name).
-				Remedy(spelling.DidYouMean([]string{meant})).
-				Fix(edit.Fix{Title: "Write " + meant, Safe: strings.EqualFold(name, meant), Edits: rename})
-			return
-		}
+	if meant := facts.FieldTypeMeantBy(name); meant != "" {
+		rename := []edit.Edit{fix.Replace(written.Attr.Span, meant)}
+		p.Report(written.Attr.Span, "there is no type of field called %s", name).
+			Remedy(spelling.DidYouMean([]string{meant})).
+			Fix(edit.Fix{Title: "Write " + meant, Safe: strings.EqualFold(name, meant), Edits: rename})
 	}
 }
 
