@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 
+	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
 )
@@ -25,7 +27,7 @@ var (
 	otherProgram   = flag.String("program", "", "the absolute path of another build of oduit-ls to measure")
 )
 
-const slipsPerAddon = 16
+const slipsPerAddon = 20
 
 // score counts damaged addons.
 type score struct {
@@ -127,6 +129,17 @@ func (r *trial) refusal(addon string, texts files, s slip) string {
 	return bed.Remember(r.T, r.judge.odoo, question, func() string { return r.judge.refusal(addon) })
 }
 
+func (s slip) parses() bool {
+	switch text := []byte(s.written[s.file]); filepath.Ext(s.file) {
+	case ".py":
+		_, faults := python.Parse(text)
+		return len(faults) == 0
+	case ".xml":
+		return s.removed != "" || len(xml.Parse(text).Errors) == 0
+	}
+	return true
+}
+
 var unparsable = regexp.MustCompile(`SyntaxError|IndentationError|TabError`)
 
 func (r *trial) damage(addon string, texts files) {
@@ -138,9 +151,13 @@ func (r *trial) damage(addon string, texts files) {
 	if slices.ContainsFunc(known, problem.stopsInstall) {
 		r.T.Errorf("%s installs as it is, and check says: %v", addon, known)
 	}
-	random := r.random(addon)
+	random, sieve := r.random(addon), r.random(addon+" sieve")
 	for range slipsPerAddon {
 		s := drawSlip(random, texts)
+		// Two of three failures would be files that do not parse. Those are easy to find, and would hide the rest.
+		for !s.parses() && sieve.IntN(5) > 0 {
+			s = drawSlip(random, texts)
+		}
 		undo := r.apply(addon, texts, s)
 		refusal := r.refusal(addon, texts, s)
 		errors := slices.DeleteFunc(r.errors(addon), func(found problem) bool {
