@@ -51,6 +51,9 @@ for line in sys.stdin:
         sys.dont_write_bytecode = True
         importlib.invalidate_caches()
         sys.argv = [launcher, *request["arguments"]]
+        wanted = sys.argv[sys.argv.index("--init") + 1]
+        if sys.argv[sys.argv.index("--database") + 1] == "trial" and f"odoo.addons.{wanted}" in sys.modules:
+            raise RuntimeError("a dependency has imported the undamaged addon")
         try:
             runpy.run_path(launcher, run_name="__main__")
         except SystemExit as end:
