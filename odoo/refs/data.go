@@ -120,6 +120,8 @@ func (r *reader) loaderAttribute(node *xml.Node, attr xml.Attr, model string, op
 		r.loaderGroups(node, attr)
 	case attr.Name == "eval" || attr.Name == "search" || attr.Name == "context":
 		r.loaderCode(node, attr, model)
+	case attr.Name == "use" && node.Attr("model") != nil:
+		r.add(Reference{Kind: Field, Use: Data, Owner: Owner{Model: node.Get("model")}, Optional: true}, attr.Span)
 	case attr.Name == "name" && node.Tag == "function":
 		r.noteExact(Reference{Kind: Method, Use: Data, Owner: Owner{Model: node.Get("model")}}, r.verbatim(attr.Span))
 	case attr.Name == "name" && node.Tag == "report":

@@ -9,7 +9,7 @@ import (
 	"oduit-ls/odoo/syntax/xml"
 )
 
-var substitution = lazyregexp.Compile(`[^%]%\(([\w.-]*)\)[ds]`)
+var substitution = lazyregexp.Compile(`[^%]%\(([^()"<>\n]*)\)[ds]`)
 
 // attributesOf also takes an <attribute> of an extension for the attribute that it sets.
 func attributesOf(node *xml.Node) []xml.Attr {
@@ -22,7 +22,11 @@ func attributesOf(node *xml.Node) []xml.Attr {
 
 // markup notes the XML ids in an arch or in HTML, which mean the same wherever they end up.
 func (r *reader) markup(holder *xml.Node) {
-	r.addMatches(Reference{Kind: XMLID, Use: Data}, holder.Span, substitution)
+	if written := r.verbatim(holder.Span); strings.Contains(written.text, "%(") {
+		for _, match := range substitution.FindAllStringSubmatchIndex(written.text, -1) {
+			r.noteExact(Reference{Kind: XMLID, Use: Data}, written.slice(match[2], match[3]))
+		}
+	}
 	for node := range holder.All() {
 		if node == holder {
 			continue

@@ -13,6 +13,14 @@ var (
 	onlyARef      = lazyregexp.Compile(`^ref\(['"]([\w.]+)['"]\)$`)
 )
 
+// ModelSought is the name in a domain such as [('model', '=', 'res.partner')], or "".
+func ModelSought(search string) string {
+	if match := modelInSearch.FindStringSubmatch(search); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 // SubjectOf is the model that the <record> of an action, a rule, a filter or a template is about, or "". A record
 // that only updates another has the subject of that one.
 func (s *Scope) SubjectOf(addon string, record *xml.Node) string {
@@ -39,10 +47,8 @@ func (s *Scope) statedSubject(addon string, record *xml.Node) (model string, sta
 		case field.Attr("ref") != nil:
 			model, stated = s.ModelOfID(index.Qualify(addon, field.Get("ref"))), true
 		default:
-			stated = true
-			if match := modelInSearch.FindStringSubmatch(field.Get("search")); match != nil {
-				model = match[1]
-			} else if match := onlyARef.FindStringSubmatch(field.Get("eval")); match != nil {
+			model, stated = ModelSought(field.Get("search")), true
+			if match := onlyARef.FindStringSubmatch(field.Get("eval")); match != nil {
 				model = s.ModelOfID(index.Qualify(addon, match[1]))
 			}
 		}

@@ -65,7 +65,11 @@ func readCell(src []byte, start int) (cell text.Span, end int, closed bool) {
 			continue
 		}
 		if at++; at == len(src) || src[at] != '"' {
-			return span(start+1, at-1), cellEnd(src, at), true
+			end = cellEnd(src, at)
+			if at == start+len(`""`) && at < end {
+				return span(at, end), end, true // What follows the quotes is a part of the cell, and here all of it.
+			}
+			return span(start+1, at-1), end, true
 		}
 	}
 	end = cellEnd(src, start)

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
@@ -182,7 +183,13 @@ func (f *findings) fieldOf(node *xml.Node) *orm.Field {
 
 func (f *findings) inSearch(node *xml.Node) {
 	field, search := f.fieldOf(node), node.Attr("search")
-	switch {
+	switch name := scope.ModelSought(search.Value); {
+	case name != "" && field != nil && field.Comodel() == "ir.model":
+		if f.Schema().Model(name) == nil && len(f.Schema().Unnamed) == 0 && facts.IsNotNull(f.Pass, ownerOf(field)) {
+			found := f.refuse(search.Span, "there is no model %s, so the required field %s stays empty", name, field.Name).
+				mend("Correct the name, or depend on the addon that has the model.")
+			found.wrong, found.known, found.written = name, f.Schema().Models(), spanOf(f.Pass, name, search.Span)
+		}
 	case node.Get("model") != "":
 	case node.Tag == "value" || field != nil && field.Kind() != "" && !field.Relational():
 		f.refuse(search.NameSpan, "Odoo does not know in which model to search").mend("Add the attribute model.")

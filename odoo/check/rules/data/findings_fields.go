@@ -1,7 +1,6 @@
 package data
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -83,6 +82,8 @@ func (f *findings) dropped(e *entry, v *given) {
 func (f *findings) asStored(e *entry, v *given) {
 	before := len(f.all)
 	switch kind := v.field.Kind(); {
+	case kind == "date" || kind == "datetime":
+		f.asDate(e, v)
 	case v.form == unknown:
 	case isToMany(v.field):
 		f.asCommands(v)
@@ -91,8 +92,6 @@ func (f *findings) asStored(e *entry, v *given) {
 		f.asNumber(v, false)
 	case kind == "boolean":
 		f.asBoolean(e, v)
-	case kind == "date" || kind == "datetime":
-		f.asDate(e, v)
 	case kind == "selection":
 		f.asChoice(v)
 	case kind == "reference":
@@ -103,7 +102,11 @@ func (f *findings) asStored(e *entry, v *given) {
 	case v.form == aFunction:
 		f.ignore(v.span, "%s gets the text of a function that is not called", v.field.Name).mend("Call it.")
 	}
-	if len(f.all) > before && facts.HandlingOf(f.Pass, e.model).MaySet(v.field.Name, e.has) && !isBases(e.model, v.field) {
+	if len(f.all) == before {
+		return
+	}
+	mayBeReplaced := !isBases(e.model, v.field) && facts.HandlingOf(f.Pass, e.model).MaySet(v.field.Name, e.has)
+	if mayBeReplaced || v.isFalsy() && facts.IsConsumed(f.Pass, e.model, v.field.Name) {
 		f.all = f.all[:before]
 	}
 }
@@ -197,6 +200,11 @@ func (f *findings) asBoolean(e *entry, v *given) {
 func (f *findings) asDate(e *entry, v *given) {
 	example := map[string]string{"date": "2030-12-31", "datetime": "2030-12-31 23:59:00"}[v.field.Kind()]
 	switch {
+	case v.form == unknown:
+		if sample := sampleOfStrftime(v.expr); sample != "" && !isMoment(sample, v.field.Kind()) {
+			f.refuse(v.span, "%s takes a %s, and this gives one like %q", v.field.Name, v.field.Kind(), sample).
+				mend("Use the format %Y-%m-%d, or %Y-%m-%d %H:%M:%S.")
+		}
 	case v.form == aMoment:
 	case v.isFalsy():
 		if stored, _ := v.field.Stored(); v.form == aText && stored && !f.On(series.EmptyDatesAreNull) && e.isNew(f.Pass) {
@@ -244,20 +252,12 @@ func choicesRemedy(keys []string) string {
 	return "It takes " + strings.Join(keys, ", ") + "."
 }
 
-// providerOfKey is an addon outside the dependencies that adds a key to a selection, or "".
-func providerOfKey(p *check.Pass, field *orm.Field, key string) (provider string) {
-	origin := field.Origin()
-	model := p.Everyone().Schema().Model(origin.Model.Name)
-	if model == nil || model.Field(origin.Name) == nil {
-		return ""
+// providerOfKey is an addon that adds a key to a selection and could become a dependency, or "".
+func providerOfKey(p *check.Pass, field *orm.Field, key string) string {
+	if provider := facts.JudgeChoice(p, field, key).Provider; provider != "" && !facts.DependsOnUs(p, provider) {
+		return provider
 	}
-	choices, _ := model.Field(origin.Name).Choices()
-	for _, choice := range choices {
-		if addon := choice.Definition.Class.Addon; choice.Value == key && !p.Has(addon) && !facts.DependsOnUs(p, addon) {
-			provider = cmp.Or(provider, addon)
-		}
-	}
-	return provider
+	return ""
 }
 
 func (f *findings) asReference(v *given) {

@@ -7,7 +7,10 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/python"
 )
 
 // ownerOf is the field in whose table a field of _inherits has its column. For another it is the field itself.
@@ -88,12 +91,19 @@ func (f *findings) lackingIn(e *entry) {
 		if v == nil || field.Name == e.linked {
 			continue
 		}
-		isEmpty := v.isNothing() || v.isFalsy() && field.Kind() == "many2one"
+		isDate := strings.HasPrefix(field.Kind(), "date") && f.On(series.EmptyDatesAreNull)
+		isEmpty := v.isNothing() || v.isFalsy() && (field.Kind() == "many2one" || field.Kind() == "selection" || isDate)
 		if isEmpty && !maySupply(f.Pass, field, e.has) {
 			f.refuse(v.span, "the required field %s is empty", field.Name).mend("Give it a value.")
 		}
 	}
 	if !e.creates || e.doubtful {
+		return
+	}
+	if e.model.Kind == index.Abstract && e.model.Setting("_auto").Kind == python.Absent &&
+		len(e.model.Chain("create")) <= 1 && e.isNew(f.Pass) {
+		f.refuse(e.at, "%s is abstract, so it has no table for this record", e.model.Name).
+			mend("Name a model that inherits from it.")
 		return
 	}
 	if names := lacking(f.Pass, e.model, e.has); len(names) > 0 && e.isNew(f.Pass) {

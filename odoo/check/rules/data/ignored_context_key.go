@@ -86,23 +86,19 @@ func checkDefaultField(p *check.Pass, model *orm.Model, name string, key text.Sp
 			return
 		}
 	}
-	if isNamedInCode(p, model, "default_"+name) || isAddedElsewhere(p, model.Name, name) {
+	if keysInCode(p, model)["default_"+name] || isAddedElsewhere(p, model.Name, name) {
 		return
 	}
+	fields := func() []string { return slices.Collect(maps.Keys(model.Fields())) }
 	p.Report(key, "%s has no field %s, so this default has no effect", model.Name, name).
 		Remedy("Remove the key, or correct it.").
-		Nearest(name, nameAfter(p, "default_", name, key), func() []string { return slices.Collect(maps.Keys(model.Fields())) })
+		Nearest(name, nameAfter(p, "default_", name, key), fields)
 }
 
 func checkDefaultFilter(p *check.Pass, model *orm.Model, name string, key text.Span) {
-	if filtersOf(p, model.Name)[name] || isNamedInCode(p, model, "search_default_"+name) ||
-		isAddedElsewhere(p, model.Name, name) {
+	if filtersOf(p, model.Name)[name] || keysInCode(p, model)["search_default_"+name] ||
+		filtersOfDependents(p, model.Name)[name] || isAddedElsewhere(p, model.Name, name) {
 		return
-	}
-	for _, addon := range dependents(p) {
-		if filtersIn(p, []*index.Addon{addon}, nameSet{model.Name: true})[name] {
-			return
-		}
 	}
 	p.Report(key, "no search view of %s has a filter or a field %s, so this has no effect", model.Name, name).
 		Remedy("Remove the key, or add the filter.").
@@ -116,30 +112,39 @@ func nameAfter(p *check.Pass, prefix, name string, key text.Span) text.Span {
 	return at
 }
 
-// isNamedInCode reports whether a key stands in the Python of the addon or of a model, which may read it.
-func isNamedInCode(p *check.Pass, model *orm.Model, key string) bool {
-	paths := slices.Clone(p.Code(p.Addon).Files)
+var quotedKey = lazyregexp.Compile(`(?:search_)?default_\w+['"]`)
+
+// keysInCode holds the keys that stand in the Python of the addon or of a model, which may read them.
+var keysInCode = check.PerKey(func(p *check.Pass, model *orm.Model) nameSet {
+	paths, keys := nameSet{}.add(p.Code(p.Addon).Files...), nameSet{}
 	for _, part := range model.Parts {
 		if part.Addon != "" {
-			paths = append(paths, part.Path)
+			paths.add(part.Path)
 		}
 	}
-	return slices.ContainsFunc(paths, func(path string) bool {
-		src := p.Open(path).Source()
-		return bytes.Contains(src, []byte(key+`'`)) || bytes.Contains(src, []byte(key+`"`))
-	})
-}
-
-// dependents lists the addons that depend on this one directly.
-var dependents = check.PerAddon(func(p *check.Pass) (found []*index.Addon) {
-	for _, addon := range p.Snapshot.Addons() {
-		for _, dependency := range addon.Manifest().Depends {
-			if dependency.Text == p.Addon.Name {
-				found = append(found, addon)
+	for path := range paths {
+		for line := range bytes.Lines(p.Open(path).Source()) {
+			if bytes.Contains(line, []byte("default_")) {
+				for _, match := range quotedKey.FindAllStringSubmatch(string(line), -1) {
+					keys.add(strings.TrimRight(match[0], `'"`))
+				}
 			}
 		}
 	}
-	return found
+	return keys
+})
+
+// filtersOfDependents holds the filters for a model in the addons that depend on this one directly.
+var filtersOfDependents = check.PerKey(func(p *check.Pass, model string) nameSet {
+	var dependents []*index.Addon
+	for _, addon := range p.Snapshot.Addons() {
+		for _, dependency := range addon.Manifest().Depends {
+			if dependency.Text == p.Addon.Name {
+				dependents = append(dependents, addon)
+			}
+		}
+	}
+	return filtersIn(p, dependents, nameSet{model: true})
 })
 
 // isAddedElsewhere reports whether an addon outside the dependencies gives a model a field.

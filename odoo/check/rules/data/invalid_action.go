@@ -14,7 +14,6 @@ import (
 	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
-	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
 
@@ -56,6 +55,9 @@ func checkAction(p *check.Pass, e *entry) {
 	}
 	if e.model.Name == windowAction {
 		checkViewModes(p, e)
+		if v := e.textOf("res_model"); v != nil && v.text == "" {
+			p.Report(v.span, "the action has no model").Remedy("Name it.")
+		}
 	} else if e.model.Name != "ir.filters" {
 		return
 	}
@@ -78,18 +80,26 @@ func checkActionType(p *check.Pass, e *entry) {
 	if v == nil || v.text == e.model.Name || p.Schema().Model(v.text) != nil || v.field.Kind() != "char" {
 		return
 	}
-	opensIt := func(node *xml.Node) bool {
-		return node.Tag == "menuitem" && index.Qualify(p.Addon.Name, node.Get("action")) == e.id
-	}
-	hasMenu := slices.ContainsFunc(p.Addon.Data().Files, func(file index.DataFile) bool {
-		return !file.Demo && slices.ContainsFunc(facts.Instructions(p, p.Open(file.Path)), opensIt)
-	})
+	hasMenu := actionsOfMenus(p)[e.id]
 	if hasMenu || len(spelling.Closest(v.text, []string{e.model.Name})) > 0 {
 		p.Report(v.span, "%s is no type of action", v).OnUseIf(!hasMenu).
 			Remedy("Write "+e.model.Name+", or remove the field.").
 			Nearest(v.text, spanOf(p, v.text, v.span), func() []string { return []string{e.model.Name} })
 	}
 }
+
+// actionsOfMenus holds the actions that the addon's menus open. Odoo links a menu to one by its type.
+var actionsOfMenus = check.PerAddon(func(p *check.Pass) nameSet {
+	actions := nameSet{}
+	for _, file := range p.Addon.Data().Files {
+		for _, node := range facts.Instructions(p, p.Open(file.Path)) {
+			if node.Tag == "menuitem" && !file.Demo {
+				actions.add(index.Qualify(p.Addon.Name, node.Get("action")))
+			}
+		}
+	}
+	return actions
+})
 
 func checkViewModes(p *check.Pass, e *entry) {
 	v := e.textOf("view_mode")

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"oduit-ls/odoo/syntax/python/ast"
 )
 
 // isMoment reports whether Odoo can read a text as a date or a datetime. Of a date it reads only the first ten
@@ -48,4 +50,22 @@ func cutNumber(written string, isYear bool) (number int, rest string, found bool
 	digits := min(most, len(written)-len(strings.TrimLeft(written, "0123456789")))
 	number, _ = strconv.Atoi(written[:digits])
 	return number, written[digits:], digits >= least
+}
+
+var directives = strings.NewReplacer(
+	"%Y", "2030", "%y", "30", "%m", "01", "%d", "01", "%H", "01", "%I", "01", "%M", "01", "%S", "01",
+)
+
+// sampleOfStrftime is a text that a call of strftime may give. It is empty for another expression, and for a format
+// with a rarer directive.
+func sampleOfStrftime(expr ast.Expr) string {
+	call, isCall := expr.(*ast.Call)
+	if !isCall || ast.LastName(call.Func) != "strftime" || len(call.Args) != 1 {
+		return ""
+	}
+	format, _ := ast.StringValue(call.Args[0])
+	if sample := directives.Replace(format); !strings.Contains(sample, "%") {
+		return sample
+	}
+	return ""
 }

@@ -115,8 +115,8 @@ func writesIDs(function *ast.FunctionDef) (writes bool) {
 	return writes
 }
 
-func calledIn(function *ast.FunctionDef) (names []string) {
-	ast.Walk(function, func(node ast.Node) bool {
+func calledIn(top ast.Node) (names []string) {
+	ast.Walk(top, func(node ast.Node) bool {
 		if call, isCall := node.(*ast.Call); isCall {
 			names = append(names, CalleeName(call))
 		}

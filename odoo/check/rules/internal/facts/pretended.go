@@ -68,6 +68,9 @@ var sievesKeys = check.PerKey(func(p *check.Pass, model *orm.Model) bool {
 	})
 })
 
+// IsConsumed reports whether a model's own code takes a key out of the values for its records.
+func IsConsumed(p *check.Pass, model *orm.Model, key string) bool { return consumedKeys(p, model)[key] }
+
 // notePops notes the strings that a function pops or deletes from anything, and the methods that it calls on self.
 func notePops(function *ast.FunctionDef, keys, called map[string]bool) {
 	if function == nil {

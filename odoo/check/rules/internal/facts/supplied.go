@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -40,31 +41,67 @@ func (h *Handling) Mentions(field string) bool { return h.opaque || h.mentioned[
 // HandlingOf reads a model's overrides of create and its kin. That is slow, so ask only about what seems wrong.
 var HandlingOf = check.PerKey(func(p *check.Pass, model *orm.Model) *Handling {
 	handling := &Handling{written: map[string][]string{}, mentioned: map[string]bool{}, opaque: IsObscure(p, model)}
-	seen, names := map[string]bool{}, fillingMethods
+	// A method is early if it runs before the record is stored. One that runs after can set no value.
+	type step struct {
+		method string
+		early  bool
+	}
+	var steps []step
+	for _, name := range fillingMethods {
+		steps = append(steps, step{name, true})
+	}
+	seen := map[step]bool{}
 	for depth := 0; depth <= helperDepth; depth++ {
-		var called []string
-		for _, name := range names {
-			if seen[name] {
+		var next []step
+		for _, s := range steps {
+			// The others work on records that exist.
+			if seen[s] || slices.Contains([]string{"write", "unlink", "copy"}, s.method) {
 				continue
 			}
-			seen[name] = true
-			for _, method := range model.Chain(name) {
-				if method.Addon == "" {
-					continue
+			seen[s] = true
+			for _, function := range overridesOf(p, model, s.method) {
+				stored := len(function.Body)
+				if strings.HasSuffix(s.method, "create") && depth == 0 {
+					stored = afterLastSuper(function)
 				}
-				if function := ParsedMethod(p, method); function != nil {
-					handling.read(function, "")
-					called = append(called, calledIn(function)...)
+				for i, statement := range function.Body {
+					early := s.early && i < stored
+					for _, word := range ast.Strings(statement) {
+						handling.mentioned[word] = true
+					}
+					if early {
+						handling.read(statement, "")
+					}
+					for _, name := range calledIn(statement) {
+						next = append(next, step{name, early})
+					}
 				}
 			}
 		}
-		// These work on records that exist.
-		names = slices.DeleteFunc(called, func(name string) bool {
-			return name == "write" || name == "unlink" || name == "copy" || strings.HasPrefix(name, "message_")
-		})
+		steps = next
 	}
 	return handling
 })
+
+// overridesOf parses the definitions that addons give to a method.
+func overridesOf(p *check.Pass, model *orm.Model, name string) (functions []*ast.FunctionDef) {
+	for _, method := range model.Chain(name) {
+		if method.Addon != "" && ParsedMethod(p, method) != nil {
+			functions = append(functions, ParsedMethod(p, method))
+		}
+	}
+	return functions
+}
+
+// afterLastSuper is the index of the first statement of a function that follows all its calls of super.
+func afterLastSuper(function *ast.FunctionDef) int {
+	for i, statement := range slices.Backward(function.Body) {
+		if called := calledIn(statement); slices.Contains(called, "super") && slices.Contains(called, function.Name.Name) {
+			return i + 1
+		}
+	}
+	return len(function.Body)
+}
 
 // read notes the keys under a node, which runs only for values that have the key condition, if that is not empty.
 func (h *Handling) read(top ast.Node, condition string) {
@@ -78,7 +115,6 @@ func (h *Handling) read(top ast.Node, condition string) {
 	ast.Walk(top, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.Constant:
-			h.mentioned[node.Value] = true
 			if name, isDefault := strings.CutPrefix(node.Value, "default_"); isDefault {
 				h.written[name] = append(h.written[name], condition)
 			}
@@ -195,18 +231,33 @@ func MustBeGiven(p *check.Pass, field *orm.Field) bool {
 }
 
 // HasDefaultInData reports whether a data file or a hook may give a field a default, as a record of ir.default.
-var HasDefaultInData = check.PerKey(func(p *check.Pass, field *orm.Field) bool {
-	return slices.ContainsFunc(Members(p), func(addon *index.Addon) bool {
+func HasDefaultInData(p *check.Pass, field *orm.Field) bool {
+	byID := strings.ReplaceAll(field.Model.Name, ".", "_") + "__" + field.Name
+	return slices.ContainsFunc(textsAboutDefaults(p), func(written string) bool {
+		isQuoted := func(name string) bool {
+			return strings.Contains(written, `"`+name+`"`) || strings.Contains(written, `'`+name+`'`)
+		}
+		return strings.Contains(written, byID) || isQuoted(field.Model.Name) && isQuoted(field.Name)
+	})
+}
+
+// textsAboutDefaults holds what follows each mention of ir.default in the code and the data of the addon's scope.
+var textsAboutDefaults = check.PerAddon(func(p *check.Pass) (texts []string) {
+	const reach = 1000 // bytes
+	for _, addon := range Members(p) {
 		if addon.Name == "base" {
-			return false
+			continue // It declares the model, and sets no default.
 		}
 		paths := slices.Clone(p.Code(addon).Files)
 		for _, file := range addon.Data().Files {
 			paths = append(paths, file.Path)
 		}
-		return slices.ContainsFunc(paths, func(path string) bool {
-			return mayHold(p, path, "ir.default") && mayHold(p, path, field.Name) &&
-				mayHold(p, path, field.Model.Name, strings.ReplaceAll(field.Model.Name, ".", "_"))
-		})
-	})
+		for _, path := range paths {
+			src, _ := p.Text(path) // the index reports a file that cannot be read
+			for _, rest := range bytes.Split(src, []byte("ir.default"))[1:] {
+				texts = append(texts, string(rest[:min(len(rest), reach)]))
+			}
+		}
+	}
+	return texts
 })

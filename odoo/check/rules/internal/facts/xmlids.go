@@ -131,6 +131,7 @@ func missedModel(p *check.Pass, ref *refs.Reference, actual string) (expected st
 		return "", false
 	}
 	switch other := p.Schema().Model(actual); {
+	case other == nil: // The fault is in the record, which names no model.
 	case model.Name == "ir.actions.actions":
 		if !strings.HasPrefix(actual, "ir.actions.") {
 			return "ir.actions.", true
@@ -177,7 +178,9 @@ func IsMadeElsewhere(p *check.Pass, id string) bool {
 		owner = p.Addon
 	}
 	_, local, _ := strings.Cut(id, ".")
-	if (strings.HasPrefix(local, "model_") || strings.HasPrefix(local, "field_")) && hasComputedModel(p, owner) {
+	if local == "" {
+		return false
+	} else if (strings.HasPrefix(local, "model_") || strings.HasPrefix(local, "field_")) && hasComputedModel(p, owner) {
 		return true
 	}
 	declares := func(addon *index.Addon) bool {
