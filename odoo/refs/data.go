@@ -28,7 +28,9 @@ var (
 	aView    = Owner{Model: "ir.ui.view"}
 	anAction = Owner{Model: "ir.actions.actions"}
 	// expectedBy is the model of the record that an attribute must name.
-	expectedBy = map[string]Owner{"inherit_id": aView, "view_id": aView, "parent": {Model: "ir.ui.menu"}, "action": anAction}
+	expectedBy = map[string]Owner{
+		"inherit_id": aView, "view_id": aView, "parent": {Model: "ir.ui.menu"}, "action": anAction,
+	}
 )
 
 func (r *reader) container(parent *xml.Node) {
@@ -201,7 +203,8 @@ func (r *reader) namedInText(field *xml.Node, model string) {
 			ref = Reference{Kind: XMLID, Use: Template}
 		}
 	}
-	if model == "ir.actions.act_window" && name == "res_model" && !strings.Contains(r.verbatim(field.Span).text, "<!--") {
+	isValidated := model == "ir.actions.act_window" && name == "res_model"
+	if isValidated && !strings.Contains(r.verbatim(field.Span).text, "<!--") {
 		r.noteExact(ref, r.elementText(field))
 	} else {
 		r.add(ref, field.TextSpan)

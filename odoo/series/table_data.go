@@ -9,6 +9,8 @@ var (
 	UnforcedRecordsMayLackRefs = Since(15)
 	// RecordsInOne2many holds where a one2many may hold <record> elements, and Odoo drops its text.
 	RecordsInOne2many = Since(16)
+	// XMLInHTMLIsLogged holds where Odoo logs a field of HTML that a record gives with type="xml".
+	XMLInHTMLIsLogged = Since(16)
 	// XMLIDsAsVariables holds where an eval may name a record of its addon as if that were a variable.
 	XMLIDsAsVariables = Until(18)
 	// AccessNeedsGroup holds where Odoo logs an access line that gives a permission and has no group.

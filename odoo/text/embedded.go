@@ -58,7 +58,8 @@ func (e *Embedded) Slice(start, end int) Embedded {
 	end = max(start, end)
 	part := Embedded{Text: e.Text[start:end]}
 	for _, p := range e.pieces {
-		part.pieces = append(part.pieces, piece{Span{p.inner.Start - int32(start), p.inner.End - int32(start)}, p.source})
+		shifted := Span{p.inner.Start - int32(start), p.inner.End - int32(start)}
+		part.pieces = append(part.pieces, piece{shifted, p.source})
 	}
 	return part
 }

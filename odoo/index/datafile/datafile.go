@@ -7,7 +7,11 @@
 // as a problem and costs only the records that it touches.
 package datafile
 
-import "oduit-ls/odoo/text"
+import (
+	"strings"
+
+	"oduit-ls/odoo/text"
+)
 
 // File is what a data file declares.
 type File struct {
@@ -89,6 +93,11 @@ const (
 
 // SameViewType knows that list views were called tree before Odoo 18.
 func SameViewType(a, b string) bool { return a == b || a+b == "treelist" || a+b == "listtree" }
+
+// SameModel knows that a theme stores its views and assets under the name of their model with "theme." before it.
+func SameModel(a, b string) bool {
+	return strings.TrimPrefix(a, "theme.") == strings.TrimPrefix(b, "theme.")
+}
 
 // DefaultPriority is the priority of a view that states none.
 const DefaultPriority = 16

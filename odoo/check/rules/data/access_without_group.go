@@ -32,7 +32,8 @@ func checkGroupOfAccess(p *check.Pass, row check.Row) {
 	if row.Model == nil || row.Model.Name != "ir.model.access" || len(row.Cells) != len(row.Columns) {
 		return
 	}
-	group := slices.IndexFunc(row.Columns, func(c check.Column) bool { return c.Field != nil && c.Field.Name == "group_id" })
+	isGroup := func(column check.Column) bool { return column.Field != nil && column.Field.Name == "group_id" }
+	group := slices.IndexFunc(row.Columns, isGroup)
 	if group < 0 || facts.IsFilled(p, row.Cells[group]) {
 		return
 	}

@@ -3,7 +3,6 @@ package data
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
@@ -16,10 +15,11 @@ var _ = check.Register(&check.Rule{
 	Code:     "duplicate-xmlid",
 	Severity: check.Error,
 	Summary:  "Two records that are not meant to be one have the same id.",
-	Explanation: "One id for records of two models stops the install; Odoo 14 puts up with it, and loses one of them.\n\n" +
-		"It is a warning if two views or two access lines in one file have the same id. The second overwrites the " +
-		"first, which is mostly the trace of a copied line. Other records of one model are not reported, since a " +
-		"file may well make one and then update it.",
+	Explanation: "One id for records of two models stops the install; Odoo 14 puts up with it, and loses one of " +
+		"them.\n\n" +
+		"It is a warning if two views or two access lines in one file have the same id. The second " +
+		"overwrites the first, which is mostly the trace of a copied line. Other records of one model are " +
+		"not reported, since a file may well make one and then update it.",
 	Example: check.Example{
 		File: "security/ir.model.access.csv",
 		Bad: `id,name,model_id:id,group_id:id,perm_read
@@ -55,7 +55,8 @@ func checkDuplicate(p *check.Pass, record *check.Record) {
 	if first := p.Records(record.XMLID, p.Addon); isOfAnotherModel(p, record, first) {
 		p.Report(record.IDSpan, "%s is already the id of a record of %s, in %s:%d", record.XMLID, first[0].Model,
 			filepath.Base(first[0].Path), first[0].Line).
-			WarningIf(!p.On(series.XMLIDKeepsItsModel)).Remedy("Give this record an id of its own, or correct its model.")
+			WarningIf(!p.On(series.XMLIDKeepsItsModel)).
+			Remedy("Give this record an id of its own, or correct its model.")
 	} else if line, twice := earlierLines(p)[record.Record]; twice {
 		p.Report(record.IDSpan, "this overwrites the record with the same id on line %d", line).
 			WarningIf(true).Remedy("Give it an id of its own.")
@@ -68,8 +69,7 @@ func isOfAnotherModel(p *check.Pass, record *check.Record, declared []scope.Decl
 		return false
 	}
 	first := declared[0]
-	// In a theme, a template is of another model than it seems to be.
-	if strings.TrimPrefix(first.Model, "theme.") == strings.TrimPrefix(record.Model, "theme.") ||
+	if datafile.SameModel(first.Model, record.Model) ||
 		p.Schema().Model(first.Model) == nil || p.Schema().Model(record.Model) == nil {
 		return false
 	}

@@ -238,12 +238,13 @@ func (f *dataFile) readFunction(node *xml.Node) {
 	if call, known := f.argumentsOf(node); known && len(call.positional) > 0 {
 		last := call.positional[len(call.positional)-1]
 		for _, values := range append(last.items(), last) {
-			f.readDict(&entry{model: model, node: node, creates: name == "create", doubtful: givesDefaults(node)}, values)
+			e := &entry{model: model, node: node, creates: name == "create", doubtful: givesDefaults(node)}
+			f.readDict(e, values)
 		}
 	}
 }
 
-// shortcuts gives the model of each element that stands for a record, and its attributes that become fields as they are.
+// shortcuts gives the model of each element that stands for a record, and its attributes that become fields.
 var shortcuts = map[string]struct {
 	model      string
 	attributes []string

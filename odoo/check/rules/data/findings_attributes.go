@@ -81,7 +81,8 @@ func (f *findings) asID(id *xml.Attr) {
 func (f *findings) asSwitch(attr *xml.Attr) {
 	written := strings.ToLower(strings.TrimSpace(attr.Value))
 	if written != "" && facts.IsOn(written) && !isYes(written) && written != "on" {
-		f.ignore(attr.Span, "Odoo takes %s=%.60q for true, as it does any text but 0, false and off", attr.Name, attr.Value).
+		f.ignore(attr.Span, "Odoo takes %s=%.60q for true, as it does any text but 0, false and off",
+			attr.Name, attr.Value).
 			mend("Write 1 or 0.")
 	}
 }
@@ -146,9 +147,10 @@ func (f *findings) inTypedValue(node *xml.Node) {
 	case node.Get("search") != "":
 		f.inSearch(node)
 	case kind == "xml" || kind == "html":
-		if field := f.fieldOf(node); kind == "xml" && field != nil && field.Kind() == "html" && f.On(series.RecordsInOne2many) {
-			f.ignore(node.Attr("type").Span, "Odoo logs a warning, and stores an XML declaration in the HTML of %s", field.Name).
-				mend(`Write type="html".`).offer(`Write type="html"`, false, fix.Replace(node.Attr("type").Span, "html"))
+		field, at := f.fieldOf(node), node.Attr("type").Span
+		if kind == "xml" && field != nil && field.Kind() == "html" && f.On(series.XMLInHTMLIsLogged) {
+			f.ignore(at, "Odoo logs a warning, and stores an XML declaration in the HTML of %s", field.Name).
+				mend(`Write type="html".`).offer(`Write type="html"`, false, fix.Replace(at, "html"))
 		}
 	case file != nil && file.Value != "":
 		if !isOnAddonsPath(f.Pass, file.Value) {
@@ -186,7 +188,8 @@ func (f *findings) inSearch(node *xml.Node) {
 	switch name := scope.ModelSought(search.Value); {
 	case name != "" && field != nil && field.Comodel() == "ir.model":
 		if f.Schema().Model(name) == nil && len(f.Schema().Unnamed) == 0 && facts.IsNotNull(f.Pass, ownerOf(field)) {
-			found := f.refuse(search.Span, "there is no model %s, so the required field %s stays empty", name, field.Name).
+			found := f.refuse(search.Span, "there is no model %s, so the required field %s stays empty",
+				name, field.Name).
 				mend("Correct the name, or depend on the addon that has the model.")
 			found.wrong, found.known, found.written = name, f.Schema().Models(), spanOf(f.Pass, name, search.Span)
 		}

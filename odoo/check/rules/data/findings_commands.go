@@ -89,8 +89,8 @@ func (f *findings) asCommands(v *given) {
 			mend(`Write eval="[(4, ref('` + v.text + `'))]".`)
 		if v.code == nil && plainID.MatchString(v.text) {
 			ref := v.element.Attr("ref")
-			found.offer("Link the record by a command", true,
-				fix.Replace(text.Span{Start: ref.NameSpan.Start, End: ref.Span.End + 1}, `eval="[(4, ref('`+v.text+`'))]"`))
+			whole := text.Span{Start: ref.NameSpan.Start, End: ref.Span.End + 1}
+			found.offer("Link the record by a command", true, fix.Replace(whole, `eval="[(4, ref('`+v.text+`'))]"`))
 		}
 	case v.form == aText && isOne2many && v.element != nil && f.On(series.RecordsInOne2many):
 		if strings.TrimSpace(v.text) != "" {
@@ -114,8 +114,8 @@ func (f *findings) asCommands(v *given) {
 func (f *findings) asPlainIDs(v *given, items []value) {
 	const remedy = "Write each command as a tuple, and all of them in a list: [(4, ref('…'))]."
 	if at := slices.IndexFunc(items, isNoID); at >= 0 {
-		f.refuse(items[at].span, "Odoo takes the value of %s for a list of ids, and %s is none", v.field.Name, items[at]).
-			mend(remedy)
+		f.refuse(items[at].span, "Odoo takes the value of %s for a list of ids, and %s is none",
+			v.field.Name, items[at]).mend(remedy)
 	} else if _, isCommand := commandOf(v.value); isCommand && len(items) == 2 && items[1].form == aRecord {
 		f.ignore(items[0].span, "outside a list of commands, Odoo takes this for the id of a record").mend(remedy)
 	}

@@ -114,7 +114,8 @@ func (f *findings) asStored(e *entry, v *given) {
 // isBases is for the fields of Odoo's own technical models, whose code gives defaults and mends no value.
 func isBases(model *orm.Model, field *orm.Field) bool {
 	isTechnical := strings.HasPrefix(model.Name, "ir.") || model.Name == "res.groups" || model.Name == "res.users"
-	return isTechnical && len(field.Definitions) > 0 && field.Definitions[len(field.Definitions)-1].Class.Addon == "base"
+	first := len(field.Definitions) - 1
+	return isTechnical && first >= 0 && field.Definitions[first].Class.Addon == "base"
 }
 
 // asNumber judges the value of a number or a many2one. The loader is stricter than the model about an empty one.
@@ -131,7 +132,8 @@ func (f *findings) asNumber(v *given, byLoader bool) {
 			f.asLink(v, trimmed)
 		}
 	case v.form == aText && isWhole && !wholeNumber.MatchString(trimmed):
-		f.suggestEval(v, f.refuse(v.span, "%s takes a whole number, not %s", v.field.Name, v).mend("Write digits only."))
+		f.suggestEval(v, f.refuse(v.span, "%s takes a whole number, not %s", v.field.Name, v).
+			mend("Write digits only."))
 	case v.form == aText && !isWhole && !anyNumber.MatchString(trimmed):
 		f.suggestEval(v, f.refuse(v.span, "%s takes a number, not %s", v.field.Name, v).mend("Write it as 1234.5."))
 	case v.isContainer() && kind == "many2one":
@@ -207,7 +209,8 @@ func (f *findings) asDate(e *entry, v *given) {
 		}
 	case v.form == aMoment:
 	case v.isFalsy():
-		if stored, _ := v.field.Stored(); v.form == aText && stored && !f.On(series.EmptyDatesAreNull) && e.isNew(f.Pass) {
+		stored, _ := v.field.Stored()
+		if v.form == aText && stored && !f.On(series.EmptyDatesAreNull) && e.isNew(f.Pass) {
 			f.refuse(v.span, "%s takes no empty text in this series", v.field.Name).mend(`Write eval="False".`)
 		}
 	case v.form != aText || !isMoment(v.text, v.field.Kind()):
@@ -237,7 +240,8 @@ func (f *findings) asChoice(v *given) {
 	}
 	if trimmed := strings.TrimSpace(v.text); slices.Contains(keys, trimmed) && v.code == nil && v.element != nil {
 		content := text.Span{Start: v.element.StartTag.End, End: v.element.EndTagSpan.Start - int32(len("</"))}
-		found.mend("Remove the white space around it.").offer("Remove the white space", true, fix.Replace(content, trimmed))
+		found.mend("Remove the white space around it.").
+			offer("Remove the white space", true, fix.Replace(content, trimmed))
 		return
 	}
 	found.wrong, found.known, found.written = v.text, keys, spanOf(f.Pass, v.text, v.span)

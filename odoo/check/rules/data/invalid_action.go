@@ -115,7 +115,7 @@ func checkViewModes(p *check.Pass, e *entry) {
 		seen[mode] = true
 	}
 	if tight := strings.Join(strings.Fields(v.text), ""); tight != v.text || seen[""] {
-		report := p.Report(v.span, "Odoo takes a blank, or nothing, between the commas of view_mode for a type of view").
+		report := p.Report(v.span, "view_mode has a blank or an empty item, which is no type of view").
 			OnUseIf(!seen[" "]).Remedy("Write the types with only a comma between.")
 		isMechanical := len(strings.Fields(strings.ReplaceAll(v.text, ",", " "))) == len(modes)
 		if at := spanOf(p, v.text, v.span); isMechanical && at.Start < at.End {
@@ -156,7 +156,8 @@ func viewTypes(schema *orm.Schema) (types []string, complete bool) {
 
 // clientVariables are the names that the web client gives to the domain and the context of every action.
 var clientVariables = strings.Fields(`uid active_id active_ids active_model context allowed_company_ids
-	current_company_id context_today current_date datetime relativedelta time today now True False None true false null`)
+	current_company_id context_today current_date datetime relativedelta time today now
+	True False None true false null`)
 
 // clientCode judges the syntax and the names of a field that the web client evaluates. It returns the expression if
 // there is one.
@@ -174,8 +175,8 @@ func clientCode(p *check.Pass, e *entry, field string) *facts.Snippet {
 	ast.Walk(code.Expr, func(node ast.Node) bool {
 		name, isName := node.(*ast.Name)
 		if isName && !slices.Contains(clientVariables, name.ID) && isSlipForVariable(name.ID) {
-			p.Report(code.Locate(name), "%s is not defined, unless the caller's context has it", name.ID).WarningIf(true).
-				Nearest(name.ID, code.Locate(name), func() []string { return clientVariables })
+			p.Report(code.Locate(name), "%s is not defined, unless the caller's context has it", name.ID).
+				WarningIf(true).Nearest(name.ID, code.Locate(name), func() []string { return clientVariables })
 		}
 		return true
 	})

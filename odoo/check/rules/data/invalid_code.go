@@ -9,12 +9,12 @@ var _ = check.Register(&check.Rule{
 	Code:     "invalid-action-code",
 	Severity: check.Error,
 	Summary:  "The code of a server action or a scheduled action cannot run.",
-	Explanation: "Odoo compiles the code when it loads the record. A syntax error stops the install, and so does what " +
-		"`safe_eval` forbids: an import, an assignment to an attribute, a class, a `with`, or a name with two " +
-		"underscores. Odoo strips only the white space around the whole code, so its later lines must not be " +
-		"indented with the XML.\n\n" +
-		"A name that `_get_eval_context` does not give, such as `self` or `fields`, stops the action when it runs. " +
-		"The rule reads the names and what is forbidden from the project's Odoo.",
+	Explanation: "Odoo compiles the code when it loads the record. A syntax error stops the install, and so does " +
+		"what `safe_eval` forbids: an import, an assignment to an attribute, a class, a `with`, or a name " +
+		"with two underscores. Odoo strips only the white space around the whole code, so its later lines " +
+		"must not be indented with the XML.\n\n" +
+		"A name that `_get_eval_context` does not give, such as `self` or `fields`, stops the action when " +
+		"it runs. The rule reads the names and what is forbidden from the project's Odoo.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>

@@ -17,14 +17,14 @@ var _ = check.Register(&check.Rule{
 	Code:     "invalid-eval",
 	Severity: check.Error,
 	Summary:  "An `eval`, a `search` or a `context` of a data file fails when Odoo runs it.",
-	Explanation: "These see only the names that Odoo's loader gives them, such as `ref`, `time` and `DateTime`, and a " +
-		"few of Python's own. The rule reads both lists from the project's Odoo; `Command` came with 15, and `obj` " +
-		"needs the attribute `model`.\n\n" +
-		"It also reports an attribute that `Command`, `time` or a date lacks, wrong arguments to `ref`, `Command` " +
-		"and `timedelta`, a literal that is called because a comma is missing, what `safe_eval` forbids, a " +
-		"`context` that is no dict, and a `search` that is no domain.\n\n" +
-		"It is a warning where Odoo may never get to the name, and in the `search` of a `<delete>`, which Odoo " +
-		"then passes over.",
+	Explanation: "These see only the names that Odoo's loader gives them, such as `ref`, `time` and `DateTime`, " +
+		"and a few of Python's own. The rule reads both lists from the project's Odoo; `Command` came " +
+		"with 15, and `obj` needs the attribute `model`.\n\n" +
+		"It also reports an attribute that `Command`, `time` or a date lacks, wrong arguments to `ref`, " +
+		"`Command` and `timedelta`, a literal that is called because a comma is missing, what `safe_eval` " +
+		"forbids, a `context` that is no dict, and a `search` that is no domain.\n\n" +
+		"It is a warning where Odoo may never get to the name, and in the `search` of a `<delete>`, which " +
+		"Odoo then passes over.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -120,7 +120,8 @@ func checkEval(p *check.Pass, node *xml.Node, attr *xml.Attr, code *facts.Snippe
 	}
 	result := evaluate(code, code.Expr)
 	if attr.Name == "context" && result.form != unknown && result.form != aDict {
-		s.refuse(result.span, "a context is a dict, and this is %s", formNames[result.form]).mend("Write {'key': value}.")
+		s.refuse(result.span, "a context is a dict, and this is %s", formNames[result.form]).
+			mend("Write {'key': value}.")
 	}
 	for _, found := range s.all {
 		found.report(p).WarningIf(node.Tag == "delete")

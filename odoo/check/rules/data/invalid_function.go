@@ -134,7 +134,8 @@ func checkArguments(p *check.Pass, name *xml.Attr, parameters []*ast.Arg, call a
 		}
 		named = append(named, parameter.Name.Name)
 		isPassed := func(keyword *xml.Attr) bool { return keyword.Value == parameter.Name.Name }
-		if parameter.Default == nil && parameter.Name.Name != "context" && !slices.ContainsFunc(call.keywords, isPassed) {
+		isNeeded := parameter.Default == nil && parameter.Name.Name != "context"
+		if isNeeded && !slices.ContainsFunc(call.keywords, isPassed) {
 			missing = append(missing, parameter.Name.Name)
 		}
 	}

@@ -17,10 +17,11 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "The domain of a record rule cannot be evaluated, or is no valid domain.",
 	Explanation: "It sees only the names that `_eval_context` of `ir.rule` gives it in the project's Odoo, such as " +
-		"`user`, `company_id` and `company_ids`. It has no `uid`, no `ref` and no `context`, and since 19 no `time`. " +
-		"What it reads of `user` must exist. Its shape, operators and values are judged as those of any domain.\n\n" +
-		"Where `ir.rule` has the constraint `_check_domain`, the fault stops the install. Otherwise, and for a rule " +
-		"that is not active, it stops each user to whom the rule applies.",
+		"`user`, `company_id` and `company_ids`. It has no `uid`, no `ref` and no `context`, and since 19 " +
+		"no `time`. What it reads of `user` must exist. Its shape, operators and values are judged as " +
+		"those of any domain.\n\n" +
+		"Where `ir.rule` has the constraint `_check_domain`, the fault stops the install. Otherwise, and " +
+		"for a rule that is not active, it stops each user to whom the rule applies.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -63,8 +64,8 @@ func checkRecordRule(p *check.Pass, e *entry) {
 		s.constructs(code.Expr)
 		s.names(code.Expr)
 		s.operations(code.Expr, "time")
-		if result := evaluate(code, code.Expr); result.form != unknown && !result.isContainer() && result.text != "True" &&
-			!result.isFalsy() {
+		result := evaluate(code, code.Expr)
+		if result.form != unknown && !result.isContainer() && result.text != "True" && !result.isFalsy() {
 			s.refuse(result.span, "a domain is a list, and this is %s", formNames[result.form]).
 				mend("Write [(1, '=', 1)] for all records.")
 		}
@@ -98,9 +99,9 @@ func checkMembersOfUser(p *check.Pass, domain text.Span, installs bool) {
 		ref.Use, ref.InBody = refs.Python, true
 		switch verdict := facts.Judge(p, new(ref)); verdict.Fault {
 		case facts.Unknown:
+			fields := func() []string { return slices.Collect(maps.Keys(verdict.Model.Fields())) }
 			p.Report(ref.Span, "%s has no field %s", verdict.Model.Name, ref.Name).OnUseIf(installs).
-				Remedy("Define it, or correct the name.").
-				Nearest(ref.Name, ref.Span, func() []string { return slices.Collect(maps.Keys(verdict.Model.Fields())) })
+				Remedy("Define it, or correct the name.").Nearest(ref.Name, ref.Span, fields)
 		case facts.NotADependency:
 			provider := verdict.Providers[0]
 			p.Report(ref.Span, "%s has the field %s only with the addon %s", verdict.Model.Name, ref.Name, provider).

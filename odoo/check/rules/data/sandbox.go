@@ -298,10 +298,11 @@ func (s *sandbox) operations(top ast.Node, modules ...string) {
 			_, isDisplay := ast.Items(node.Slice)
 			isNumber := what == "a number" || what == "a constant" || isName(node.Value, "ref")
 			if isNumber || isDisplay && what != "" && what != "a dict" {
-				s.refuse(s.locate(node.Where()), "this takes an item out of something that has none like it").mend(remedy)
+				s.refuse(s.locate(node.Where()), "Python takes this for a subscript, which fails").mend(remedy)
 			}
 		case *ast.Attribute:
-			if module, isName := node.Value.(*ast.Name); isName && s.rules != nil && slices.Contains(modules, module.ID) {
+			module, isName := node.Value.(*ast.Name)
+			if isName && s.rules != nil && slices.Contains(modules, module.ID) {
 				s.attribute(node, module.ID, s.rules.modules[module.ID])
 			}
 		}

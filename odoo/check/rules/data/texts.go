@@ -26,7 +26,9 @@ func codeIn(p *check.Pass, e *entry, v *given) (code text.Embedded, found bool) 
 	default:
 		code = xml.AttributeText(src, v.span)
 	}
-	return code.Slice(len(code.Text)-len(bytes.TrimLeft(code.Text, " \t\r\n")), len(bytes.TrimRight(code.Text, " \t\r\n"))), true
+	const blanks = " \t\r\n"
+	start := len(code.Text) - len(bytes.TrimLeft(code.Text, blanks))
+	return code.Slice(start, len(bytes.TrimRight(code.Text, blanks))), true
 }
 
 // evaluatedIn is the expression of a value whose eval gives a list or a dict, which Odoo stores as its text. It is

@@ -88,7 +88,9 @@ func (v value) items() (items []value) {
 	return items
 }
 
-var constantForms = map[ast.ConstantKind]form{ast.String: aText, ast.None: aNone, ast.True: aBoolean, ast.False: aBoolean}
+var constantForms = map[ast.ConstantKind]form{
+	ast.String: aText, ast.None: aNone, ast.True: aBoolean, ast.False: aBoolean,
+}
 
 // evaluate reads an expression of a snippet.
 func evaluate(code *facts.Snippet, expr ast.Expr) value {

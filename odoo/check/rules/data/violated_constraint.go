@@ -79,8 +79,8 @@ func checkConstraints(p *check.Pass, e *entry) {
 					strings.Join(strings.Fields(c.declared.Definition), " ")).Remedy(remedy)
 			}
 		} else if first, twice := earlierTwins(p, c)[e]; twice {
-			p.Report(e.at, "%s must be unique in %s, and the record in %s has the same", strings.Join(c.Unique, " with "),
-				e.model.Name, first).Remedy(remedy)
+			p.Report(e.at, "%s must be unique in %s, and the record in %s has the same",
+				strings.Join(c.Unique, " with "), e.model.Name, first).Remedy(remedy)
 		}
 	}
 }
@@ -179,7 +179,8 @@ var earlierTwins = check.PerKey(func(p *check.Pass, c *constraint) map[*entry]st
 			key := e.keyOf(p, c.Unique, false)
 			if first, taken := byKey[key]; !taken {
 				byKey[key] = placed{e, file}
-			} else if key != "" && e.keyOf(p, c.Unique, true) == key && first.keyOf(p, c.Unique, true) == key && e.isNew(p) {
+			} else if key != "" && e.keyOf(p, c.Unique, true) == key && first.keyOf(p, c.Unique, true) == key &&
+				e.isNew(p) {
 				twins[e] = fmt.Sprintf("%s:%d", first.file.Relative, first.file.Line(first.at.Start))
 			}
 		}

@@ -70,8 +70,8 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 		report.Remedy("No addon of the project has that prefix.")
 	default:
 		report.Remedy("Declare it, or correct the name.")
-		near := spelling.Closest(ref.Name, idsOf(p, owner))
-		suggestIDs(p, report, ref, slices.DeleteFunc(near, func(id string) bool { return standsIn(p, ref, id) })...)
+		isUnfit := func(id string) bool { return standsIn(p, ref, id) || facts.IsOfWrongModel(p, ref, id) }
+		suggestIDs(p, report, ref, slices.DeleteFunc(spelling.Closest(ref.Name, idsOf(p, owner)), isUnfit)...)
 	}
 }
 

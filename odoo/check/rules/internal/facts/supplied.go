@@ -96,7 +96,8 @@ func overridesOf(p *check.Pass, model *orm.Model, name string) (functions []*ast
 // afterLastSuper is the index of the first statement of a function that follows all its calls of super.
 func afterLastSuper(function *ast.FunctionDef) int {
 	for i, statement := range slices.Backward(function.Body) {
-		if called := calledIn(statement); slices.Contains(called, "super") && slices.Contains(called, function.Name.Name) {
+		called := calledIn(statement)
+		if slices.Contains(called, "super") && slices.Contains(called, function.Name.Name) {
 			return i + 1
 		}
 	}

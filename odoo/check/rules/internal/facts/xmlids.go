@@ -104,7 +104,8 @@ var impliedModels = [][2]string{
 
 func impliedRecord(id string) scope.Declaration {
 	record := &datafile.Record{ID: id}
-	if at := slices.IndexFunc(impliedModels, func(pair [2]string) bool { return strings.Contains(id, pair[0]) }); at >= 0 {
+	startsID := func(pair [2]string) bool { return strings.Contains(id, pair[0]) }
+	if at := slices.IndexFunc(impliedModels, startsID); at >= 0 {
 		record.Model = impliedModels[at][1]
 	}
 	return scope.Declaration{Record: index.Record{Record: record}}
@@ -127,7 +128,7 @@ var categoryIDs = check.PerProject(func(snapshot *index.Snapshot) map[string]boo
 // central if the record is a view, a menu, a group or an action, for which no other is ever right.
 func missedModel(p *check.Pass, ref *refs.Reference, actual string) (expected string, isCentral bool) {
 	model := ref.Owner.In(p.Schema())
-	if model == nil || actual == "" || strings.TrimPrefix(actual, "theme.") == strings.TrimPrefix(model.Name, "theme.") {
+	if model == nil || actual == "" || datafile.SameModel(actual, model.Name) {
 		return "", false
 	}
 	switch other := p.Schema().Model(actual); {
@@ -142,6 +143,16 @@ func missedModel(p *check.Pass, ref *refs.Reference, actual string) (expected st
 		return model.Name, false
 	}
 	return "", false
+}
+
+// IsOfWrongModel reports whether the record with an id cannot be the one that a reference means.
+func IsOfWrongModel(p *check.Pass, ref *refs.Reference, id string) bool {
+	first := impliedRecord(id)
+	if records := p.Records(id, p.Addon); len(records) > 0 {
+		first = records[0]
+	}
+	expected, _ := missedModel(p, ref, first.Model)
+	return expected != ""
 }
 
 func judgeOrder(p *check.Pass, ref *refs.Reference, first scope.Declaration) Verdict {
