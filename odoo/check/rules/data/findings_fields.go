@@ -88,6 +88,11 @@ func (f *findings) asStored(e *entry, v *given) {
 	case isToMany(v.field):
 		f.asCommands(v)
 	case v.isNothing():
+	case kind == "many2one" && !e.creates:
+		if !v.isFalsy() && (v.form == aList || v.form == aText) {
+			f.ignore(v.span, "write empties %s, since %s is no record", v.field.Name, v).
+				mend("Give it the ref of one record.")
+		}
 	case slices.Contains(convertedKinds, kind):
 		f.asNumber(v, false)
 	case kind == "boolean":
