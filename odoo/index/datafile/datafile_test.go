@@ -32,8 +32,8 @@ func ids(file *File) string {
 
 func TestScanXML(t *testing.T) {
 	want := []string{
-		"form ir.ui.view record 3 false &{zoo.animal a & b base.form 5 extension xpath false 23}",
-		"page ir.ui.view template 8 false &{ page web.layout 16 primary data false 26}",
+		"form ir.ui.view record 3 false &{zoo.animal a & b base.form 5 extension  xpath false 23}",
+		"page ir.ui.view template 8 false &{ page web.layout 16 primary  data false 26}",
 		"top ir.ui.menu menuitem 9 false <nil>", "sub ir.ui.menu menuitem 9 false <nil>",
 		"base.x a record 11 true <nil>", "line b record 11 true <nil>", "css ir.asset asset 12 true <nil>",
 		"act ir.actions.act_window act_window 12 true <nil>", "rep ir.actions.report report 12 true <nil>",
