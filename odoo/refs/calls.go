@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/syntax/python/ast"
 )
 
@@ -76,7 +77,9 @@ func (w *walker) namedArguments(e *ast.Call) {
 		position = 0
 	}
 	if comodel, isText := w.text(e.Argument("comodel_name", position)); isText {
-		w.note(w.reference(Model, Comodel), comodel)
+		ref := w.reference(Model, Comodel)
+		ref.Guess = position < 0 && index.KindOfField(callee) != "" // Any other type of field ignores it.
+		w.note(ref, comodel)
 	}
 	groups, isText := w.text(e.Argument("groups", -1))
 	if isText {

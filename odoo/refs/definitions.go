@@ -79,7 +79,7 @@ func (w *walker) fieldArgument(call *ast.Call, keyword string, argument ast.Expr
 	case keyword == "inverse_name":
 		inverse := w.reference(Field, Inverse)
 		fieldType := ast.LastName(call.Func)
-		inverse.Guess = fieldType == "Many2one" || fieldType == "Many2many" // They take no such argument.
+		inverse.Guess = fieldType != "One2many" && index.KindOfField(fieldType) != "" // The others ignore it.
 		w.noteMember(inverse, comodel, written)
 	}
 }

@@ -41,6 +41,8 @@ var (
 	BooleanFlagsLogged = Since(17)
 	// TranslatedRelatedLogged holds where Odoo warns of a related field that is stored and translated.
 	TranslatedRelatedLogged = Since(17)
+	// MixedStorageLogged holds where Odoo warns of a method that computes both stored fields and others.
+	MixedStorageLogged = Since(17)
 	// ImagesNeedLogAccess holds where Odoo warns of an Image in a model without write_date.
 	ImagesNeedLogAccess = Since(17)
 	// IdentifiersChecked holds where Odoo refuses a column whose name is not one word.

@@ -162,7 +162,10 @@ func checkSharedCompute(p *check.Pass, field *check.Field) {
 	}
 	options := []string{"compute_sudo"}
 	if p.On(series.Precompute) {
-		options = []string{"store", "compute_sudo", "precompute"}
+		options = append(options, "precompute")
+	}
+	if p.On(series.MixedStorageLogged) {
+		options = slices.Insert(options, 0, "store")
 	}
 	for _, option := range options {
 		ours, isOursKnown := flagOfComputed(field.Joined, option)

@@ -33,7 +33,8 @@ func checkRepeatedNames(p *check.Pass, class *check.Class) {
 	methods, earlier := methodsIn(p, class.Node), map[string]*python.Assignment{}
 	for i := range class.Assignments {
 		field := &class.Assignments[i]
-		if field.Value.Kind != python.Call || field.Nested || index.TypeCalled(field.Value.Text) == "" {
+		isChained := earlier[field.Name] != nil && earlier[field.Name].Value.Span == field.Value.Span
+		if field.Value.Kind != python.Call || field.Nested || isChained || index.TypeCalled(field.Value.Text) == "" {
 			continue
 		}
 		if first := earlier[field.Name]; first != nil {

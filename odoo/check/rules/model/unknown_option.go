@@ -33,6 +33,7 @@ var _ = check.Register(&check.Rule{
 var successors = map[string]string{
 	"track_visibility": "tracking", "auto_join": "bypass_search_access", "aggregator": "group_operator",
 	"bypass_search_access": "auto_join", "select": "index", "digits_compute": "digits", "label": "string",
+	"name": "string",
 }
 
 func checkKeywords(p *check.Pass, field *check.Field) {
@@ -42,7 +43,8 @@ func checkKeywords(p *check.Pass, field *check.Field) {
 	}
 	for _, keyword := range field.Node.Keywords {
 		name, model := keyword.Arg.Name, field.Class.Joined
-		if _, isKnown := class.keywords[name]; isKnown || name == "" || mayAllow(p, model, name) {
+		// Odoo overwrites name with that of the field.
+		if _, isKnown := class.keywords[name]; isKnown && name != "name" || name == "" || mayAllow(p, model, name) {
 			continue
 		}
 		report := p.Report(keyword.Arg.Span, "%s has no option %s, so Odoo ignores it", withArticle(field.Type), name).
@@ -60,7 +62,7 @@ func checkKeywords(p *check.Pass, field *check.Field) {
 		case name == "tracking":
 			report.Remedy("Remove it, or let " + model.Name + " inherit mail.thread.")
 		case slices.Contains(candidates(), successor):
-			report.Remedy("In this series it is `"+successor+"`.").
+			report.Remedy("Odoo calls it `"+successor+"`.").
 				UnsafeFix("Write "+successor, fix.Replace(keyword.Arg.Span, successor))
 		default:
 			report.Nearest(name, keyword.Arg.Span, candidates)
