@@ -34,6 +34,9 @@ type Row struct {
 	*Header
 }
 
+// Cell is what a cell of a CSV file holds.
+func (f *File) Cell(cell text.Span) string { return csv.Text(f.Source(), cell) }
+
 func (w *walk) table() {
 	visitRow := visitor(w, func(rule *Rule) func(*Pass, Row) { return rule.Row })
 	var header *Header
@@ -62,7 +65,7 @@ func (w *walk) header(row csv.Row) *Header {
 		header.Model = w.Schema().Model(datafile.ModelOfCSV(w.file.Path))
 	}
 	for _, cell := range row.Cells {
-		column := Column{Name: w.file.Written(cell), Span: cell}
+		column := Column{Name: w.file.Cell(cell), Span: cell}
 		if header.Model != nil && column.Name != "id" && !strings.Contains(column.Name, "@") {
 			column.Field = header.Model.Field(column.Name[:strings.IndexAny(column.Name+"/", "/:.")])
 		}

@@ -27,15 +27,24 @@ func (r *reader) csv() {
 		}
 		for i, cell := range cells[:min(len(cells), len(header))] {
 			if (cell.Start < cell.End || cell.Touches(r.cursor)) && r.matters(cell) {
-				r.cell(r.verbatim(cell), header[i], model)
+				r.cell(r.cellText(cell), header[i], model)
 			}
 		}
 	}
 }
 
+// cellText is what a cell holds. If quotes have been taken out of it, each part of the text stands for the whole cell.
+func (r *reader) cellText(cell text.Span) phrase {
+	written := r.verbatim(cell)
+	if !strings.HasPrefix(written.text, `"`) {
+		return written
+	}
+	return phrase{text: csv.Text(r.Source, cell), toFile: func(text.Span) text.Span { return cell }}
+}
+
 func (r *reader) header(cells []text.Span, model string) (header []string) {
 	for _, cell := range cells {
-		column := r.verbatim(cell)
+		column := r.cellText(cell)
 		header = append(header, strings.ToLower(column.text))
 		if column.text != "" {
 			column = column.before(":@.")

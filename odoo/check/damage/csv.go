@@ -88,7 +88,7 @@ var columnName = lazyregexp.Compile(`^[\pL\pN_.]+(?:/[\pL\pN_.]+|:id)*(?:@[\w@]+
 
 func inHeader(file File, header []text.Span) (faults []Fault) {
 	for i, cell := range header {
-		name := string(file.Source[cell.Start:cell.End])
+		name := csv.Text(file.Source, cell)
 		switch padding := Padding(name, cell); {
 		case name == "" && series.CSVUnnamedColumns.In(file.Series):
 			// This fails only with a row that has a cell there.

@@ -66,7 +66,7 @@ func ScanCSV(filename string, src []byte) *File {
 		}
 		if id := csv.Trim(src, row.Cells[idColumn]); id.Start < id.End {
 			file.Records = append(file.Records, Record{
-				ID: string(src[id.Start:id.End]), Model: model, Kind: KindRow, Span: row.Span, IDSpan: id, Line: line,
+				ID: csv.Text(src, id), Model: model, Kind: KindRow, Span: row.Span, IDSpan: id, Line: line,
 			})
 		}
 	}
@@ -78,7 +78,7 @@ func ScanCSV(filename string, src []byte) *File {
 func namesIn(src []byte, r csv.Row) []string {
 	names := make([]string, len(r.Cells))
 	for i, cell := range r.Cells {
-		names[i] = strings.ToLower(string(bytes.TrimSpace(src[cell.Start:cell.End])))
+		names[i] = strings.ToLower(strings.TrimSpace(csv.Text(src, cell)))
 	}
 	return names
 }

@@ -12,7 +12,7 @@ import (
 // Row is a row of a CSV file.
 type Row struct {
 	Span     text.Span   // without its line end
-	Cells    []text.Span // without quotes; there is at least one. They are valid until the next row.
+	Cells    []text.Span // without quotes, unless spliced; there is at least one. They are valid until the next row.
 	Unclosed bool        // a quote in it is never closed
 }
 
@@ -69,11 +69,36 @@ func readCell(src []byte, start int) (cell text.Span, end int, closed bool) {
 			if at == start+len(`""`) && at < end {
 				return span(at, end), end, true // What follows the quotes is a part of the cell, and here all of it.
 			}
+			if at < end {
+				return span(start, end), end, true // It is spliced.
+			}
 			return span(start+1, at-1), end, true
 		}
 	}
 	end = cellEnd(src, start)
 	return span(start+1, end), end, false
+}
+
+// Text is what a cell holds, with a doubled quote left as it is written. That is the text of its span, unless the cell
+// is spliced: it goes on after its closing quote, as in "base."group_user, and holds both parts without the quotes.
+func Text(src []byte, cell text.Span) string {
+	written := src[cell.Start:cell.End]
+	if len(written) == 0 || written[0] != '"' || cell.Start > 0 && src[cell.Start-1] == '"' {
+		return string(written)
+	}
+	for at := 1; at < len(written); at++ {
+		if written[at] != '"' {
+			continue
+		}
+		if at++; at == len(written) || written[at] != '"' {
+			// A quote that follows a blank opens nothing.
+			if cell.Start > 0 && (src[cell.Start-1] == ' ' || src[cell.Start-1] == '\t') {
+				break
+			}
+			return string(written[1:at-1]) + string(written[at:])
+		}
+	}
+	return string(written)
 }
 
 func cellEnd(src []byte, at int) int {

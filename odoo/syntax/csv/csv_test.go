@@ -16,14 +16,14 @@ func TestRows(t *testing.T) {
 		`"a,""b""",` + "\n":   `["a,\"\"b\"\"" ""]`,
 		"\"a\nb\",5\"":        `["a\nb" "5\""]`,
 		"\"open,a\nnext,row":  `["open" "a"] unclosed ["next" "row"]`,
-		`"quoted" and more,b`: `["quoted" "b"]`,
+		`"quoted" and more,b`: `["quoted and more" "b"]`,
 		"":                    "",
 	} {
 		var got []string
 		for row := range Rows([]byte(src)) {
 			var cells []string
 			for _, cell := range row.Cells {
-				cells = append(cells, src[cell.Start:cell.End])
+				cells = append(cells, Text([]byte(src), cell))
 			}
 			got = append(got, fmt.Sprintf("%q", cells))
 			if row.Unclosed {

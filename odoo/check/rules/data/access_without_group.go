@@ -38,7 +38,7 @@ func checkGroupOfAccess(p *check.Pass, row check.Row) {
 		return
 	}
 	for i, column := range row.Columns {
-		if strings.HasPrefix(column.Name, "perm_") && isYes(p.File.Written(row.Cells[i])) {
+		if strings.HasPrefix(column.Name, "perm_") && isYes(p.File.Cell(row.Cells[i])) {
 			p.Report(row.Cells[group], "without a group, this line is for everyone, and Odoo logs a warning").
 				Remedy("Name a group, such as base.group_user for all employees.")
 			return

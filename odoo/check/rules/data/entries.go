@@ -292,7 +292,7 @@ func (f *dataFile) readRows() {
 		case row.Empty():
 		case columns == nil:
 			for _, cell := range row.Cells {
-				columns = append(columns, check.Column{Name: f.Written(cell), Span: cell})
+				columns = append(columns, check.Column{Name: f.Cell(cell), Span: cell})
 			}
 		case len(row.Cells) == len(columns):
 			f.readRow(model, columns, row)
@@ -303,7 +303,7 @@ func (f *dataFile) readRows() {
 func (f *dataFile) readRow(model *orm.Model, columns []check.Column, row csv.Row) {
 	e := &entry{model: model, origin: inRow, at: row.Cells[0], values: make([]given, 0, len(columns))}
 	for i, column := range columns {
-		v := value{form: aText, text: f.Written(row.Cells[i]), span: row.Cells[i]}
+		v := value{form: aText, text: f.Cell(row.Cells[i]), span: row.Cells[i]}
 		name := column.Name[:strings.IndexAny(column.Name+"/", "/:.")]
 		field := model.Field(name)
 		switch {

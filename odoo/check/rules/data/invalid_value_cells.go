@@ -29,7 +29,7 @@ func checkValues(p *check.Pass, row check.Row) {
 	}
 	for i, cell := range cells {
 		column := row.Columns[i]
-		isEmpty := cell.Start == cell.End || column.HoldsIDs() && datafile.NamesNoRecord(p.File.Written(cell))
+		isEmpty := cell.Start == cell.End || column.HoldsIDs() && datafile.NamesNoRecord(p.File.Cell(cell))
 		if field := column.Field; !isEmpty {
 			checkValue(p, column, cell)
 		} else if field != nil && !continues && facts.CannotBeEmpty(p, field) {
@@ -57,7 +57,7 @@ func isYes(value string) bool {
 
 // checkValue judges a cell that is not empty.
 func checkValue(p *check.Pass, column check.Column, cell text.Span) {
-	value, kind := p.File.Written(cell), ""
+	value, kind := p.File.Cell(cell), ""
 	if column.Field != nil && !column.HoldsIDs() {
 		kind = column.Field.Kind()
 	}
@@ -99,7 +99,7 @@ func checkValue(p *check.Pass, column check.Column, cell text.Span) {
 
 // checkChoice takes a key or a label, in any case.
 func checkChoice(p *check.Pass, field *orm.Field, cell text.Span) {
-	value := p.File.Written(cell)
+	value := p.File.Cell(cell)
 	keys, complete := field.Keys()
 	if !complete || slices.Contains(keys, value) || strings.Contains(value, `"`) {
 		return

@@ -40,10 +40,10 @@ func checkRow(p *check.Pass, row check.Row) {
 
 func checkReferringCell(p *check.Pass, column check.Column, cell text.Span) {
 	if column.HoldsIDs() {
-		if fault := damage.Padding(p.File.Written(cell), cell); fault != nil {
+		if fault := damage.Padding(p.File.Cell(cell), cell); fault != nil {
 			reportFault(p, *fault)
 		}
-	} else if facts.NamesModelByID(column, p.File.Written(cell)) && p.First(column.Name) {
+	} else if facts.NamesModelByID(column, p.File.Cell(cell)) && p.First(column.Name) {
 		p.Report(column.Span, "without :id, Odoo seeks these by their label").Remedy("Name the column model_id:id.").
 			SafeFix("Name the column model_id:id", fix.Insert(column.Span.End, ":id"))
 	}

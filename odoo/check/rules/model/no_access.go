@@ -97,7 +97,7 @@ func modelCells(file *check.File) (cells []string) {
 	column, isHeader := -1, true
 	for row := range csv.TrimmedRows(file.Source()) {
 		for i, cell := range row {
-			if written := file.Written(cell); isHeader && strings.HasPrefix(written, "model_id") {
+			if written := file.Cell(cell); isHeader && strings.HasPrefix(written, "model_id") {
 				column = i
 			} else if column < 0 || i == column {
 				cells = append(cells, written)
@@ -135,7 +135,7 @@ func grantAccess(p *check.Pass, model *orm.Model) []edit.Edit {
 		for header := range csv.TrimmedRows(file.Source()) {
 			var columns []string
 			for _, cell := range header {
-				columns = append(columns, file.Written(cell))
+				columns = append(columns, file.Cell(cell))
 			}
 			if line, ok := accessLine(model, columns); ok && len(file.Damage()) == 0 {
 				return fix.In(file.Path, fix.AppendLine(file.Source(), line))

@@ -21,12 +21,12 @@ const (
 
 // IsFilled reports whether a cell holds more than white space.
 func IsFilled(p *check.Pass, cell text.Span) bool {
-	return strings.TrimSpace(p.File.Written(cell)) != ""
+	return strings.TrimSpace(p.File.Cell(cell)) != ""
 }
 
 // ShapeOf looks at a row as a whole.
 func ShapeOf(p *check.Pass, row check.Row) RowShape {
-	repeatsName := func(column check.Column, cell text.Span) bool { return p.File.Written(cell) == column.Name }
+	repeatsName := func(column check.Column, cell text.Span) bool { return p.File.Cell(cell) == column.Name }
 	// Odoo does without the last cells of a row, unless one is for a relation or must have a value.
 	isNeeded := func(column check.Column) bool {
 		return column.Field != nil && (column.Field.Relational() || MustBeGiven(p, column.Field))
