@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
 )
 
@@ -137,7 +139,13 @@ func (w *walker) classAttribute(targets []ast.Expr, source ast.Expr, self value)
 		for _, target := range targets {
 			w.noteMember(w.reference(Field, Declaration), self, w.code.at(target.Where()))
 		}
+		first := len(w.References)
 		w.fieldDefinition(name.ID, call, self)
+		if len(targets) == 1 && w.isReplaced(name) {
+			for i := first; i < len(w.References); i++ {
+				w.References[i].Guess = true
+			}
+		}
 		return
 	}
 	assigned := w.keepLiteral(source, w.expr(source))
@@ -147,6 +155,17 @@ func (w *walker) classAttribute(targets []ast.Expr, source ast.Expr, self value)
 	if plain {
 		w.setting(name.ID, source, self)
 	}
+}
+
+// isReplaced reports whether a later field of the class takes the place of this one. Odoo never sets this one up, and
+// so looks up none of its names.
+func (w *walker) isReplaced(name *ast.Name) bool {
+	if w.place.Class == nil {
+		return false
+	}
+	last := w.place.Class.Assignment(name.ID)
+	return last != nil && last.NameSpan.Start > name.Span.Start && !last.Nested && last.Value.Kind == python.Call &&
+		index.TypeCalled(last.Value.Text) != ""
 }
 
 // function reads the header of a def now, and its body when the frame around it has come to its end.
