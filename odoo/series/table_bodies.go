@@ -14,9 +14,6 @@ var (
 	ModelCreateTakesList = Since(19)
 	// SingleCreateIsLogged holds where Odoo logs a create that takes one dict at a time.
 	SingleCreateIsLogged = Range{First: 16, Last: 18}
-	// ClientRefusesViewTypes holds where the web client fails on an action with a view type that it does not know.
-	// Earlier, it left that view out.
-	ClientRefusesViewTypes = Since(18)
 	// ViewTypeKey holds where Odoo takes the key view_type out of an action. Later, it logs the key as unknown.
 	ViewTypeKey = Until(17)
 )

@@ -18,9 +18,9 @@ var _ = check.Register(&check.Rule{
 	Severity: check.Error,
 	Summary:  "An action that is written as a dict cannot be opened, or has a part that Odoo ignores.",
 	Explanation: "Errors are: a `type` that is no model; a window action that a public method returns without " +
-		"`res_model`, or with neither `views` nor `view_mode`; a `view_id` beside several view modes; and from " +
-		"Odoo 18, a view type that no addon has.\n\n" +
-		"Warnings are: such a view type before 18; a window action without `type`, which only closes the dialog; " +
+		"`res_model`, or with neither `views` nor `view_mode`; a `view_id` beside several view modes; and a view " +
+		"type that no addon has.\n\n" +
+		"Warnings are: a window action without `type`, which only closes the dialog; " +
 		"a key that the action does not have, which Odoo logs; and what looks like a slip in `target`, or in a " +
 		"`default_` key of the context.\n\n" +
 		"The model and the domain are left to `unknown-model`, `unknown-field` and `invalid-search`, and the view " +
@@ -199,7 +199,7 @@ func checkViewTypes(p *check.Pass, written ast.Expr) {
 		if mode == "tree" || mode == "list" {
 			continue
 		} else if verdict := facts.JudgeChoice(p, views.Field("type"), mode); verdict.Fault == facts.Unknown {
-			p.Report(place, "there is no view type %q", mode).WarningIf(!p.On(series.ClientRefusesViewTypes)).OnUse().
+			p.Report(place, "there is no view type %q", mode).OnUse().
 				Remedy(verdict.Remedy()).Nearest(mode, at, func() []string { return verdict.Known })
 		}
 	}
