@@ -37,7 +37,20 @@ func expects(place *names.Place, failure names.Errors) bool {
 // isJudged is for a use that would fail in this way.
 func isJudged(p *check.Pass, use *names.Use, failure names.Errors) bool {
 	const lazyAnnotationsSince = 14
+	if isForPython2(use.Scope.Function) {
+		return false
+	}
 	return !expects(&use.Place, failure) && (!use.Annotation || p.Project.PythonMinor < lazyAnnotationsSince)
+}
+
+// isForPython2 is for a special method that Python 3 never calls.
+func isForPython2(function ast.Node) bool {
+	method, isNamed := function.(*ast.FunctionDef)
+	return isNamed && slices.Contains(specialInPython2, method.Name.Name)
+}
+
+var specialInPython2 = []string{
+	"__div__", "__rdiv__", "__idiv__", "__unicode__", "__nonzero__", "__cmp__", "__long__", "__getslice__",
 }
 
 // grade says what a failure at a place stops.

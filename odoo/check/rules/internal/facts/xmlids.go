@@ -137,6 +137,8 @@ func missedModel(p *check.Pass, ref *refs.Reference, actual string) (expected st
 		if !strings.HasPrefix(actual, "ir.actions.") {
 			return "ir.actions.", true
 		}
+	case model.Name == "res.groups" && len(ref.Owner.Via) > 0:
+		return model.Name, false // The field gets the group that has the same number, and mostly there is one.
 	case slices.Contains([]string{"ir.ui.view", "ir.ui.menu", "res.groups"}, model.Name):
 		return model.Name, true
 	case other != nil && model.Table() != "" && (model.Table() != other.Table() || ref.Use == refs.CSV):
