@@ -21,9 +21,8 @@ func Operations() []*op.Operation {
 var CheckAddon = op.Define(op.Spec{
 	Name: "check-addon", Type: "addon_check", Safety: op.ReadOnly, Tier: op.Beta, Featured: true,
 	Summary: "Predict from the source what would make an addon fail to install or misbehave. Run it before an update.",
-	Details: "It finds unknown XML ids, models, fields and methods, missing dependencies, wrong load order, " +
-		"locators that match nothing, broken field definitions, files that are never loaded and syntax " +
-		"that the series has dropped. It also finds files that Odoo cannot read as they are saved. " +
+	Details: "It judges the manifest, Python, models and fields, data files, views, templates and routes by the " +
+		"project's own Odoo. An error says in `stops` whether it stops the install or the first use. " +
 		"The call succeeds when the check has run: read data.ok, and data.not_covered for what that " +
 		"does not vouch for. fix-addon applies the fixes that problems carry, and explain-rule explains a code.",
 	Example: "library_loan",

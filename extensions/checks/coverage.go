@@ -23,8 +23,8 @@ type Gap struct {
 // neverCovered ends every list of gaps.
 var neverCovered = Gap{
 	Code: "always",
-	Message: "what only running Odoo shows (most values, constraints and Python, computed names, the schemas of views), " +
-		"inactive views, migration scripts beyond their syntax, tests, assets, translations and external dependencies",
+	Message: "what only running Odoo shows (the logic of Python and SQL, computed names and values, the rows of a " +
+		"database), inactive views, migration scripts beyond their syntax, tests, assets and translations",
 }
 
 // sentence words a gap for people, with paths relative to dir.

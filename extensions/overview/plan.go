@@ -11,6 +11,7 @@ import (
 	"oduit-ls/extensions/internal/loss"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/echoes"
 	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project/graph"
@@ -63,8 +64,12 @@ func planLoad(db *live.DB, input planInput) (*Plan, error) {
 	contents := check.Selection{Ignore: []string{"manifest-*"}}.Of(rules.All())
 	checker := check.New(s.ForChecks(), addon, contents)
 	checker.IgnoreComments = true // Odoo fails on an error whether it is silenced or not
+	var findings []echoes.Finding
 	for _, problem := range checker.All() {
-		if relative, _ := addon.Relative(problem.Path); problem.Severity == check.Error {
+		findings = append(findings, echoes.Finding{Problem: problem, Addon: addon})
+	}
+	for _, problem := range echoes.Fold(s.Snapshot, findings) {
+		if relative, _ := addon.Relative(problem.Path); problem.Stops == check.StopsInstall {
 			plan.say("It is likely to fail: %s:%d: %s.", relative, problem.Line, problem.Message)
 			break
 		}
