@@ -75,6 +75,8 @@ func Obstacle(s *lookup.Source, addon *index.Addon) string {
 // findingsOf adds to the findings of the rules those that need a process, and the files that the index cannot read.
 func findingsOf(ctx context.Context, s *lookup.Source, addon *index.Addon) []Finding {
 	aboutManifests := check.Selection{Select: []string{"manifest-*"}}
+	// The rule on libraries only looks into the folders of Python. Here Python itself is asked.
+	aboutManifests.Ignore = []string{"manifest-library"}
 	a := &audit{s, addon, addon.Manifest(), findingsBy(s, addon, aboutManifests.Of(rules.All()))}
 	if !s.HasCore() && len(s.Graph().Missing(s.Graph().Closure(manifest.Texts(a.manifest.Depends)...))) > 0 {
 		s.Warn("Odoo's own source is not in this project, so dependencies that are not here cannot be judged")

@@ -19,7 +19,7 @@ type Report struct {
 	OK       bool      `json:"ok" jsonschema:"Whether there is no error."`
 	Errors   int       `json:"error_count"`
 	Warnings int       `json:"warning_count"`
-	Problems []Problem `json:"problems" page:"true" jsonschema:"Errors first, in the order in which Odoo would meet them."`
+	Problems []Problem `json:"problems" page:"true" jsonschema:"The errors that stop the install, in the order in which Odoo would meet them; then the other errors, and the warnings."`
 
 	Fixable       int          `json:"fixable_count" jsonschema:"The problems that have a safe fix."`
 	UnsafeFixable int          `json:"unsafe_fixable_count" jsonschema:"The further problems whose fixes are all guesses."`
@@ -97,7 +97,9 @@ func (r *result) report() *Report {
 	for _, found := range r.causes() {
 		report.add(r.describe(found, guards))
 	}
-	slices.SortStableFunc(report.Problems, func(a, b Problem) int { return cmp.Compare(a.Severity, b.Severity) })
+	slices.SortStableFunc(report.Problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Stops, b.Stops))
+	})
 	report.OK = report.Errors == 0
 	if r.known != nil {
 		report.Baseline = &BaselineUse{Path: r.baselinePath, Known: r.baselined}

@@ -29,7 +29,7 @@ from odoo import fields, models
 class Partner(models.Model):
     _inherit = "res.partner"
 
-    contact = fields.Char(related="emial")  # by mail
+    contact = fields.Char(related="emial", string="Contact")  # by mail
 -- custom/stall/__manifest__.py --
 {'name': 'Stall', 'version': '19.0.1.0.0', 'license': 'LGPL-3', 'depends': ['base']}
 -- custom/stall/__init__.py --

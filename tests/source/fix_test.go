@@ -117,7 +117,7 @@ func TestFixingGoesOnUntilNothingIsLeft(t *testing.T) {
 func TestNoFixIsMadeThatAnotherMakesNeedless(t *testing.T) {
 	t.Parallel()
 	const partner = "from odoo import fields, models\n\n\nclass Partner(models.Model):\n    _inherit = 'res.partner'\n\n"
-	const kept = partner + "    contact = fields.Char(related='emails')\n"
+	const kept = partner + "    contact = fields.Char(related='emails', string='Contact')\n"
 	const method = "    def confirm(self):\n        pass\n"
 	p := drive.New(t, drive.TinyOdoo+faultyShops).WithoutDaemon()
 	p.Write(shopPartner, kept+"    @api.multi\n"+method+"    @api.one\n"+method)

@@ -114,7 +114,10 @@ func TestSeededFaults(t *testing.T) {
 	s.Quick()
 	found, fatal := 0, 0
 	for _, addon := range seededAddons {
-		if s.Agent("check-addon " + addon).Want("data.ok = true"); bed.Thorough() && !s.installs(addon) {
+		if clean := s.Agent("check-addon " + addon); strings.Contains(clean.Get("data.problems.*.stops").String(), "install") {
+			t.Errorf("%s is said not to install: %s", addon, clean)
+		}
+		if bed.Thorough() && !s.installs(addon) {
 			t.Fatalf("%s does not install as it is", addon)
 		}
 		for _, seed := range seedsOf(s.Project, addon) {

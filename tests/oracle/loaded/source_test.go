@@ -67,7 +67,7 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 		{zooModels, `compute="_compute_room"`, `compute="_compute_rom"`, "error broken-compute 23", "`_compute_room`"},
 		{zooModels, `mail = fields.Char`, `mail = fields.Integer`, "error broken-related 22", "Char"},
 		{zooModels, `"pen_id.size"`, `"pen_id.size.x"`, "error broken-depends 25", "End the path"},
-		{zooModels, `{"age": 2}`, `{"aeg": 2}`, "warning unknown-field 35", "`age`"},
+		{zooModels, `{"age": 2}`, `{"aeg": 2}`, "error unknown-field 35", "`age`"},
 		{zooAccess, "pens,Pens,model_zoo_pen,keepers,1\n", "", "warning no-access 4", "model_zoo_pen"},
 		{zooManifest, `, 'ir.model.access.csv'`, "", "warning no-access 4 warning no-access 16 warning not-in-manifest 2", "List it"},
 		{"custom/zoo/tests/__init__.py", "from", "# from", "warning not-imported 4", "Import it"},
@@ -75,7 +75,7 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 		{zooModels, "        self.pen_id.clean()", "      self.pen_id.clean()", "error syntax 33", ""},
 		{zooModels, "import api, fields", "import fields", "error syntax 25", "from odoo import api"},
 		{zooModels, "from odoo import", "from odoo.addons.zo import x\nfrom odoo import", "error unknown-addon 1", "`zoo`"},
-		{zooModels, "    age = fields.Integer()", "    age = fields.Integer(),", "warning invalid-field 20", "comma"},
+		{zooModels, "    age = fields.Integer()", "    age = fields.Integer(),", "error invalid-field 20", "comma"},
 		{zooModels, "    age = fields.Integer()", "    age = fields.Monetary()", "error invalid-field 20", "currency_id"},
 		{zooModels, "    age = fields.Integer()", "    for name in ['age']:\n        locals()[name] = fields.Integer()", "", ""},
 		{zooModels, `_inherit = "zoo.animal"`, `_inherit = ["zoo.animal"]`, "warning model-name 39", `_name = "zoo.animal"`},
@@ -85,7 +85,7 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 		{zooViews, `action="animals"`, `action="animal_form"`, "error wrong-xmlid 33", "ir.actions"},
 		{zooAccess, "id,name,", "\ufeffid,name,", "error syntax 1", "without one"},
 		{zooAccess, "all_animals,", "pens,", "warning duplicate-xmlid 3", ""},
-		{zooModels, `self.env.ref("zoo.animal_form")`, `self.env.ref("zoo.maybe", False); self.env[name]; other.nothing`, "", ""},
+		{zooModels, `self.env.ref("zoo.animal_form")`, `self.env.ref("zoo.maybe", False); name, other = self.env.context["pair"]; self.env[name]; other.nothing`, "", ""},
 	} {
 		undo := p.Edit(fault.file, fault.old, fault.replacement)
 		var got []string
@@ -108,7 +108,7 @@ func TestCheckForPeopleAndCI(t *testing.T) {
 	if clean := p.Run("check"); clean.Status != 0 || !strings.HasPrefix(clean.Stdout, "0 errors, 0 warnings in 1 addon\nNot covered: what only") {
 		t.Errorf("%+v", clean)
 	}
-	p.Edit(zooModels, `{"age": 2}`, `{"aeg": 2}`)
+	p.Edit(zooModels, "age = fields.Integer()", "age = fields.Integer(requird=True)")
 	if p.Run("check").Status != 0 || p.Run("check", "--strict").Status != 1 || p.Run("check", "--format", "xml").Status != 2 || p.Run("check", "zo").Status != 1 {
 		t.Error("a wrong exit status")
 	}
@@ -117,7 +117,7 @@ func TestCheckForPeopleAndCI(t *testing.T) {
 		t.Errorf("%+v", text)
 	}
 	p.Parse([]byte(p.Run("check", zooViews, "--format", "sarif").Stdout)).Want("version = 2.1.0").Get("runs.0").Want("results.*.level = [error warning]",
-		"tool.driver.rules.*.id = [unmatched-locator unknown-field]", `results.0.message.text has \[@name`,
+		"tool.driver.rules.*.id = [unmatched-locator unknown-option]", `results.0.message.text has \[@name`,
 		"results.0.locations.0.physicalLocation.artifactLocation.uri = "+zooViews, "results.0.locations.0.physicalLocation.region.startLine = 23")
 }
 

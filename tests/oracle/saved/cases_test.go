@@ -161,7 +161,7 @@ var variants = []variant{
 	{"xml_unknown_tag", records, replace("<!-- A comment -->", "<recrod/>"), always, "<recrod>"},
 	{"xml_unknown_attribute", records, replace("<record", `<record noupdate="1"`), always, "attribute noupdate"},
 	{"xml_no_model", records, replace(` model="res.partner"`, ""), always, "lacks the attribute model"},
-	{"xml_no_break_space", records, replace("  <field", "\u00a0<field"), always, "no text"},
+	{"xml_no_break_space", records, replace("  <field", "\u00a0<field"), always, `the text "\u00a0" is not allowed`},
 	{"xml_markup_in_text", records, replace("Café", "<b>Café</b>"), always, "<b>"},
 
 	{"manifest_cr", manifest, replace("\n", "\r"), never, ""},

@@ -23,6 +23,8 @@ const tinyBase = `
 -- odoo/models.py --
 class BaseModel:
     pass
+class Model(BaseModel):
+    pass
 -- odoo/addons/base/__manifest__.py --
 {'name': 'Base', 'data': ['res.groups.csv']}
 -- odoo/addons/base/res.groups.csv --

@@ -22,7 +22,8 @@ var _ = check.Register(&check.Rule{
 		"are Python's: a method does not see the names in the body of its class. A name that only some " +
 		"branches bind is not reported, nor is one that an import with a star may bring. A name that is " +
 		"missing all through a file is reported once.\n\n" + whenItFails + "\n\n" +
-		"Importing a usual name of Odoo's, such as `api`, `_` or `UserError`, is a safe fix.",
+		"Importing a usual name of Odoo's, such as `_` or `UserError`, is a safe fix. For `api` and `fields`, the " +
+		"code is `syntax`.",
 	Example: check.Example{
 		File: "models/extension.py",
 		Bad: `from odoo import models
@@ -46,13 +47,19 @@ class Book(models.Model):
 `,
 	},
 	Fix:  check.SafeAndUnsafeFix,
-	File: forPython(checkNames),
+	File: forPython(func(p *check.Pass, file *pymodules.File) { checkNames(p, file, false) }),
 })
 
-func checkNames(p *check.Pass, file *pymodules.File) {
+// CheckOdoosModules reports the uses of api and fields where they are not imported. It is for the rule syntax, since a
+// released problem keeps its code.
+var CheckOdoosModules = forPython(func(p *check.Pass, file *pymodules.File) { checkNames(p, file, true) })
+
+func checkNames(p *check.Pass, file *pymodules.File, ofOdoosModules bool) {
 	var undefined []*names.Use
 	for i := range file.Names.Uses {
-		if use := &file.Names.Uses[i]; isUndefined(file, use) && isJudged(p, use, names.NameError) {
+		use := &file.Names.Uses[i]
+		isWanted := ofOdoosModules == (use.Name.ID == "api" || use.Name.ID == "fields")
+		if isWanted && isUndefined(file, use) && isJudged(p, use, names.NameError) {
 			undefined = append(undefined, use)
 		}
 	}

@@ -95,6 +95,11 @@ func checkAgainstSchema(p *check.Pass) {
 }
 
 func reportMisfit(p *check.Pass, fault relaxng.Fault, isMarkup bool) {
+	if namespace := fault.Element.Attr("xmlns"); namespace != nil && isOutOfPlace(fault) && !isMarkup {
+		p.Report(namespace.Span, "the attribute xmlns puts <%s> into a namespace, where Odoo does not know it",
+			fault.Element.Tag).Remedy("Remove it.")
+		return
+	}
 	written, at := fault.Written()
 	report := p.Report(at, "%s", fault.Message())
 	allowed := slices.Concat(fault.Allowed, fault.Types)

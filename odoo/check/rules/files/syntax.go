@@ -3,13 +3,15 @@ package files
 import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/damage"
+	"oduit-ls/odoo/check/rules/code"
 )
 
 var _ = check.Register(&check.Rule{
 	Code:     "syntax",
 	Severity: check.Error,
 	Summary:  "Odoo cannot read a file, a statement, an expression or a row.",
-	Explanation: "In Python: a syntax error anywhere in the file, or an import of a module of the addon's that " +
+	Explanation: "In Python: a syntax error anywhere in the file, `api` or `fields` without its import, " +
+		"or an import of a module of the addon's that " +
 		"does not exist. In XML: a file that is not well-formed, or an " +
 		"`eval`, a domain, a context or a condition that is no Python expression. In CSV: anything above " +
 		"the header, a separator other than the comma, a column without a name, blanks around a name, or a " +
@@ -52,6 +54,7 @@ class Book(models.Model):
 func checkFile(p *check.Pass) {
 	if p.File.Role == check.Code {
 		checkCode(p)
+		code.CheckOdoosModules(p)
 		return
 	}
 	for _, fault := range p.File.Damage() {
