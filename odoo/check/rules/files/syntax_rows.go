@@ -7,6 +7,7 @@ import (
 	"oduit-ls/odoo/check/damage"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/syntax/csv"
 	"oduit-ls/odoo/text"
 )
 
@@ -26,7 +27,14 @@ func checkRow(p *check.Pass, row check.Row) {
 	case cells < columns:
 		p.Report(row.Cells[cells-1], "the row has %d cells, and the header %d", cells, columns).
 			WarningIf(shape != facts.CutShort).Remedy("Give it a cell for each column; CSV has no comments.")
-	case slices.ContainsFunc(row.Cells[columns:], isFilled):
+	case !slices.ContainsFunc(row.Cells[columns:], isFilled):
+	case isHeaderShort(p):
+		if p.First("short header") {
+			last := row.Columns[columns-1].Span
+			p.Report(last, "most rows have more cells than the header, so Odoo drops the last ones").
+				WarningIf(true).Remedy("Name the further columns, or remove them.")
+		}
+	default:
 		p.Report(row.Cells[columns], "the row has %d cells and the header %d, so Odoo drops the last ones", cells,
 			columns).
 			WarningIf(true).Remedy("Put a text that holds a comma in double quotes, or name the column.")
@@ -37,6 +45,21 @@ func checkRow(p *check.Pass, row check.Row) {
 		}
 	}
 }
+
+// isHeaderShort reports whether several rows, and most, have more cells than the header. The fault is then the header's.
+var isHeaderShort = check.PerFile(func(p *check.Pass) bool {
+	columns, rows, longer := 0, 0, 0
+	for cells := range csv.TrimmedRows(p.File.Source()) {
+		if columns == 0 {
+			columns = len(cells)
+			continue
+		}
+		if rows++; len(cells) > columns {
+			longer++
+		}
+	}
+	return longer > 1 && 2*longer > rows
+})
 
 func checkReferringCell(p *check.Pass, column check.Column, cell text.Span) {
 	if column.HoldsIDs() {
