@@ -2,11 +2,14 @@ package names
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
@@ -18,7 +21,9 @@ var _ = check.Register(&check.Rule{
 	Summary:  "Something is used that only an addon outside the dependencies has.",
 	Explanation: "The addon works in a database that happens to have the other one, and fails in one that has not. " +
 		"It is a warning in the body of a method, for an import, and where `auto_install` brings the other " +
-		"addon and Odoo loads that first. Code that asks first whether the thing is there is not reported.\n\n" +
+		"addon and Odoo loads that first. Code that asks first whether the thing is there is not reported. " +
+		"Nor is code that works without the addon: `has_group`, an override of that addon's method, and an import " +
+		"from one of Odoo's own addons, other than of its controllers.\n\n" +
 		"The fix adds the addon to `depends`. It is safe if the install needs it and only one addon can be " +
 		"meant.",
 	Example: check.Example{
@@ -47,7 +52,7 @@ var _ = check.Register(&check.Rule{
 
 func checkDependency(p *check.Pass, ref *refs.Reference) {
 	verdict := facts.Judge(p, ref)
-	if verdict.Fault != facts.NotADependency {
+	if verdict.Fault != facts.NotADependency || ref.InBody && verdict.Tolerated && doesWithout(p, ref, verdict) {
 		return
 	}
 	thing := "the XML id " + ref.Name
@@ -59,10 +64,29 @@ func checkDependency(p *check.Pass, ref *refs.Reference) {
 	reportDependency(p, ref.Span, thing, verdict.Tolerated, verdict.Providers...).OnUseIf(ref.OnUse || verdict.OnUse)
 }
 
+// doesWithout reports whether a function works although its addon does not depend on the provider of a name.
+func doesWithout(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) bool {
+	// The answer of has_group is no if there is no such group.
+	asksForGroup := ref.Kind == refs.XMLID && ref.Owner.Model == "res.groups" && len(ref.Owner.Via) == 0
+	comesByItself := slices.ContainsFunc(verdict.Providers, func(name string) bool { return facts.LoadedFirst(p)[name] })
+	return asksForGroup || comesByItself || facts.IsInDeadOverride(p, ref)
+}
+
 func checkImportedDependency(p *check.Pass, statement *ast.ImportFrom) {
-	if addon := facts.ImportedAddon(p, statement); p.Snapshot.Addon(addon.Name) != nil && !p.Has(addon.Name) {
-		reportDependency(p, addon.Span, "what this imports", true, addon.Name)
+	name := facts.ImportedAddon(p, statement)
+	addon := p.Snapshot.Addon(name.Name)
+	if addon == nil || p.Has(name.Name) {
+		return
 	}
+	// Python can always import an addon of Odoo's own. But Odoo serves the heir of a controller only with its parent.
+	if !comesWithOdoo(p, addon) || strings.Contains(statement.Module.Name, ".controllers") {
+		reportDependency(p, name.Span, "what this imports", true, name.Name)
+	}
+}
+
+func comesWithOdoo(p *check.Pass, addon *index.Addon) bool {
+	folder := filepath.Dir(addon.Real)
+	return folder == p.Snapshot.OdooPath("addons") || folder == p.Snapshot.OdooPath("../addons")
 }
 
 func checkLocatedDependency(p *check.Pass, view *check.View) {

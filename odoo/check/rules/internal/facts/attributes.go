@@ -41,8 +41,8 @@ func judgeAttribute(p *check.Pass, ref *refs.Reference) Verdict {
 	return verdict
 }
 
-// isInDeadOverride is for a method that overrides one that is gone. Nothing calls it, so it never fails.
-func isInDeadOverride(p *check.Pass, ref *refs.Reference) bool {
+// IsInDeadOverride is for a method that overrides one that is gone. Nothing calls it, so it never fails.
+func IsInDeadOverride(p *check.Pass, ref *refs.Reference) bool {
 	return ref.Class != nil && deadOverrides(p)[classMember{ref.Class, ref.Member}]
 }
 

@@ -44,7 +44,7 @@ type Verdict struct {
 
 // Grade gives the report of a name the severity that the verdict calls for, and says what it stops.
 func (v Verdict) Grade(p *check.Pass, ref *refs.Reference, report *check.Report) *check.Report {
-	fails := v.Fails && !isInDeadOverride(p, ref)
+	fails := v.Fails && !IsInDeadOverride(p, ref)
 	return report.WarningIf(v.Tolerated && !fails).OnUseIf(ref.OnUse || v.OnUse || fails && !RunsAtInstall(p, ref.Span))
 }
 
