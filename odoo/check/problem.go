@@ -50,4 +50,5 @@ const (
 	BrokenPackage        // the folder of the problem's file lacks its __init__.py
 	AbsentCode           // the problem is an import of a file that is not there
 	AbsentData           // the problem is an entry of the manifest for a file that is not there
+	LostClass            // the class that the problem is in does not become a part of the model that it is meant for
 )

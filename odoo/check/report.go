@@ -104,6 +104,13 @@ func (r *Report) Loses(name Name) *Report {
 	return r
 }
 
+// Lacks names what the problem is about, for a rule that has no reference to it. The problem can then be put down to a
+// slip in the declaration of that name.
+func (r *Report) Lacks(name Name) *Report {
+	r.problem.Lacks = name
+	return r
+}
+
 // SafeFix offers edits that cannot change what the author meant. Without edits, it offers nothing.
 func (r *Report) SafeFix(title string, edits ...edit.Edit) *Report {
 	return r.Fix(edit.Fix{Title: title, Safe: true, Edits: edits})

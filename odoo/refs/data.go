@@ -63,7 +63,8 @@ func (r *reader) instruction(node *xml.Node, model string, optional bool) {
 		fallthrough
 	default:
 		for _, child := range node.Children {
-			if loaderAttributes[child.Tag] != nil {
+			// A field in a field is markup whose type has been forgotten.
+			if loaderAttributes[child.Tag] != nil && (node.Tag != "field" || child.Tag != "field") {
 				r.instruction(child, model, optional && node.Tag == "record")
 			}
 		}

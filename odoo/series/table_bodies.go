@@ -32,3 +32,17 @@ var (
 	// QWebCallParameters holds where t-call must be on a <t>, whose other attributes are its parameters.
 	QWebCallParameters = Since(19)
 )
+
+// What a port leaves behind.
+var (
+	// BareGroupsFail holds where asking for a group by an id without its addon fails. Later, nobody is in that group.
+	BareGroupsFail = Until(17)
+	// ChatterInDiv holds where the client makes the chatter of a <div class="oe_chatter">. Later, it takes <chatter/>.
+	ChatterInDiv = Until(17)
+	// FieldsViewGetIsCalled holds where the client gets its views from fields_view_get.
+	FieldsViewGetIsCalled = Until(15)
+	// NameGetIsCalled holds where display_name comes from name_get.
+	NameGetIsCalled = Until(16)
+	// NameSearchIsCalled holds where name_search calls _name_search.
+	NameSearchIsCalled = Until(17)
+)

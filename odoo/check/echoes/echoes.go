@@ -30,6 +30,8 @@ const mostRepeats = 3
 func Fold(snapshot *index.Snapshot, findings []Finding) []Finding {
 	f := &folder{Scope: scope.Of(snapshot, nil), findings: slices.Clone(findings), causes: map[int]int{}}
 	f.blameFiles()
+	f.blameClasses()
+	f.blameSharedFixes()
 	f.blameSlips()
 	f.foldRepeats()
 	return f.folded(len(findings))

@@ -2,6 +2,7 @@ package echoes
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (f *folder) blameFiles() {
 		return
 	}
 	for i, finding := range f.findings {
-		if finding.Lacks.Text == "" || finding.Hides != check.HidesNothing {
+		if finding.Lacks.Text == "" || finding.Hides != check.HidesNothing && finding.Hides != check.LostClass {
 			continue
 		}
 		word, inPython := wordFor(finding.Lacks)
@@ -82,7 +83,7 @@ func (f *folder) suspects() []suspect {
 		switch {
 		case finding.Hides == check.AbsentCode || finding.Hides == check.AbsentData:
 			absent = append(absent, suspect{i, finding.Hides == check.AbsentCode, nil})
-		case finding.Hides == check.HidesNothing || seen[finding.Path]:
+		case finding.Hides == check.HidesNothing || finding.Hides == check.LostClass || seen[finding.Path]:
 		case finding.Hides == check.UnloadedFile:
 			seen[finding.Path] = true
 			words := sync.OnceValue(func() map[string]bool { return f.declaredIn(finding.Addon, finding.Path) })
@@ -125,6 +126,27 @@ func (f *folder) blameLoaders(suspects []suspect) {
 				f.causes[unloaded.at] = i
 				break
 			}
+		}
+	}
+}
+
+// blameSharedFixes puts a problem down to one of the manifest, or to a file that is not loaded, if one fix mends both.
+func (f *folder) blameSharedFixes() {
+	isAboutLoading := func(finding Finding) bool {
+		return finding.Path == finding.Addon.ManifestPath || finding.Hides == check.UnloadedFile
+	}
+	causes := map[string]int{}
+	for i, finding := range f.findings {
+		if len(finding.Fixes) > 0 && isAboutLoading(finding) && !f.isEcho(i) {
+			causes[fmt.Sprint(finding.Fixes[0].Edits)] = i
+		}
+	}
+	for i, finding := range f.findings {
+		if len(causes) == 0 || len(finding.Fixes) == 0 || isAboutLoading(finding) || f.isEcho(i) {
+			continue
+		}
+		if cause, isShared := causes[fmt.Sprint(finding.Fixes[0].Edits)]; isShared {
+			f.causes[i] = cause
 		}
 	}
 }

@@ -52,6 +52,40 @@ access_box,Boxes,model_hive_box,keeper,1
 <odoo><record id="a" model="hive.box"/></odoo>
 `
 
+// extension has a class that adds to a model of another addon, and a record that needs what it adds.
+const extension = `
+-- hive/__manifest__.py --
+{"name": "Hives", "license": "LGPL-3", "depends": ["base"], "data": ["data.xml"]}
+-- hive/__init__.py --
+from odoo import fields, models
+
+
+class Partner(models.Model):
+    _inherit = "res.partner"
+
+    hives = fields.Integer()
+-- hive/data.xml --
+<odoo><record id="a" model="res.partner"><field name="name">A</field><field name="hives">1</field></record></odoo>
+-- honey/__manifest__.py --
+{"name": "Honey", "license": "LGPL-3", "depends": ["hive"]}
+-- honey/__init__.py --
+`
+
+func TestAClassThatMissesItsModelGivesOneProblem(t *testing.T) {
+	core := standInAddons(t)
+	for written, code := range map[string]string{
+		`_inherit = "res.partners"`: "unknown-model",
+		`inherit = "res.partner"`:   "model-name",
+		`_inherits = "res.partner"`: "invalid-model",
+	} {
+		archive := strings.Replace(extension, `_inherit = "res.partner"`, written, 1)
+		causes := newSite(t, core, series.Newest, txtar.Parse([]byte(archive)).Files).causes()
+		if len(causes) != 1 || causes[0].Code != code || len(causes[0].Echoes) == 0 {
+			t.Errorf("%s should give one %s with its echoes, and gives %+v", written, code, causes)
+		}
+	}
+}
+
 func (s *site) causes() (causes []echoes.Finding) {
 	project := s.project()
 	for _, name := range []string{"hive", "honey"} {
@@ -83,6 +117,8 @@ func TestOneSlipGivesOneProblem(t *testing.T) {
 		{"misspelt field", "weight =", "wieght =", "hive/models/box.py:9 unknown-field +4", true},
 		{"misspelt id", `id="keeper"`, `id="keper"`, "hive/groups.xml:1 unknown-xmlid +4", true},
 		{"misspelt model", `_name = "hive.box"`, `_name = "hive.bx"`, "hive/models/box.py:5 unknown-model +7", true},
+		{"misspelt base", "models.Model", "models.model", "hive/models/box.py:4 unknown-attribute +6", true},
+		{"missing comma", `"groups.xml", `, `"groups.xml" `, "hive/__manifest__.py:1 manifest-data-file +4", true},
 		{"one wrong name four times", `name="weight"`, `name="create_dat"`, "hive/data.xml:2 unknown-field +3", false},
 		{"two slips", `<field name="weight">1`, `<field name="wieght"/><field name="colour">1`,
 			"hive/data.xml:2 unknown-field +0; hive/data.xml:2 unknown-field +0", false},

@@ -60,6 +60,9 @@ func checkAttributes(p *check.Pass, file *pymodules.File) {
 			continue
 		}
 		report := grade(p, p.Report(attribute.Span, "%s has no %s", nameOf(gap.Owner), attribute.Name), &use.Place)
+		if isBaseOfAClass(p, use.Path) {
+			report.Hides(check.LostClass)
+		}
 		if owner := nameOf(gap.Owner); owner == "datetime" && isOfTheClassDatetime(attribute.Name) {
 			report.Remedy("This is the module. For the class, write `from datetime import datetime`.")
 		} else {
@@ -83,4 +86,11 @@ func isOfTheClassDatetime(name string) bool {
 // isPatchedAsWritten is for an owner that the file has imported under another name.
 func isPatchedAsWritten(p *check.Pass, attribute *ast.Attribute) bool {
 	return facts.IsPatched(p, ast.LastName(attribute.Value)+"."+attribute.Attr.Name)
+}
+
+func isBaseOfAClass(p *check.Pass, path ast.Expr) bool {
+	return slices.ContainsFunc(p.File.Python().Body, func(statement ast.Stmt) bool {
+		class, isClass := statement.(*ast.ClassDef)
+		return isClass && slices.Contains(class.Bases, path)
+	})
 }

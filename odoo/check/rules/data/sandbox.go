@@ -231,6 +231,9 @@ func (s *sandbox) undefined(name *ast.Name) *finding {
 	at := s.locate(name.Where())
 	found := s.refuse(at, "%s is not defined in %s", name.ID, s.place).
 		mend("It has " + strings.Join(s.variables.sorted(), ", ") + ". A text needs quotes.")
+	if name.ID == "uid" && s.variables["user"] {
+		return found.mend("Write user.id.")
+	}
 	found.wrong, found.written = name.ID, at
 	found.known = append(s.variables.sorted(), "True", "False", "None")
 	return found

@@ -1,12 +1,14 @@
 package files
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/damage"
 	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -42,9 +44,30 @@ func checkCode(p *check.Pass) {
 		if optionalImportLines(p)[fault.Line] {
 			continue
 		} else if soundImportLines(p)[fault.Line] {
-			reportFault(p, fault).Hides(check.AbsentCode)
+			adviseOnImport(p, reportFault(p, fault).Hides(check.AbsentCode), fault.Line)
 		} else if len(faults) == 0 {
 			reportFault(p, fault)
+		}
+	}
+}
+
+// adviseOnImport is for a line that imports a file which is not there. That may be a slip for one beside the pass's.
+func adviseOnImport(p *check.Pass, report *check.Report, line int) {
+	report.Remedy("Correct the name, make the file, or remove the import.")
+	file := facts.PythonFile(p)
+	if file == nil {
+		return
+	}
+	for _, statement := range p.File.Python().Body {
+		from, imports := statement.(*ast.ImportFrom)
+		if !imports || from.Level != 1 || from.Module.Name != "" || p.File.Line(from.Span.Start) != line {
+			continue
+		}
+		siblings := file.Module.Submodules()
+		isAbsent := func(alias *ast.Alias) bool { return !slices.Contains(siblings, alias.Name.Name) }
+		if at := slices.IndexFunc(from.Names, isAbsent); at >= 0 {
+			name := from.Names[at].Name
+			report.Nearest(name.Name, name.Span, func() []string { return siblings })
 		}
 	}
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
@@ -46,7 +47,11 @@ func checkHooks(p *check.Pass) {
 			report = p.ReportLine(m.Line(hook.Key), "__init__.py neither defines nor imports %s", hook.Name)
 			names := pymodules.Value{Module: facts.AddonPackage(p)}.Members()
 			near := slices.DeleteFunc(spelling.Closest(hook.Name, names), isNoFunction(p))
-			suggest(p, report, m.Value.Get(hook.Key).Span, near)
+			if module := moduleWithFunction(p, hook.Name); module != "" {
+				report.Remedy("Add `from ." + module + " import " + hook.Name + "` to __init__.py.")
+			} else {
+				suggest(p, report, m.Value.Get(hook.Key).Span, near)
+			}
 		}
 		report.OnUseIf(hook.Key == "uninstall_hook")
 	}
@@ -57,4 +62,19 @@ func isNoFunction(p *check.Pass) func(name string) bool {
 		value, _ := pymodules.Value{Module: facts.AddonPackage(p)}.Member(name)
 		return value.Function() == nil
 	}
+}
+
+// moduleWithFunction gives the dotted name, within the addon, of a module that defines a function. It may be "".
+func moduleWithFunction(p *check.Pass, name string) string {
+	for _, file := range p.Files() {
+		module, isPython := strings.CutSuffix(file, ".py")
+		if !isPython || module == "__init__" {
+			continue
+		}
+		src, _ := p.Text(p.Addon.Path(file)) // a file that cannot be read defines nothing
+		if strings.Contains("\n"+string(src), "\ndef "+name+"(") {
+			return strings.ReplaceAll(strings.TrimSuffix(module, "/__init__"), "/", ".")
+		}
+	}
+	return ""
 }

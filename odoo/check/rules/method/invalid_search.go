@@ -13,8 +13,8 @@ var _ = check.Register(&check.Rule{
 		"also by way of a variable.\n\n" +
 		"Errors are: a condition that has not three items; `&`, `|` or `!` without enough conditions; an operator " +
 		"that the project's Odoo does not have; `child_of` or `any` on a field that leads to no records; a text " +
-		"where a number is needed; before Odoo 19, `in` with a single value; and from 19, a field that is " +
-		"neither stored nor searchable.\n\n" +
+		"where a number is needed; before Odoo 19, `in` with a single value, and a record in place of its id; " +
+		"and from 19, a field that is neither stored nor searchable.\n\n" +
 		"Warnings are what Odoo logs, such as `=` with a list, or such a field before 19, and a value that no " +
 		"addon of the project gives to a selection. The fix guesses the operator or the value that was meant.",
 	Example: example(`    def action_find(self):

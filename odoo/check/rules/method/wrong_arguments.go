@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
 )
 
 var _ = check.Register(&check.Rule{
@@ -20,15 +21,15 @@ var _ = check.Register(&check.Rule{
 	Explanation: "The parameters are read from the project's source, so `search(domain, count=True)` is reported in " +
 		"the series that dropped `count`. A call is reported only if no definition in any addon of the project " +
 		"takes it. For a call on `super()`, those are the definitions in other classes.\n\n" +
-		"The rule also reports a field that is called as if it were a method, and `env.ref` with an id that lacks " +
-		"its addon.",
+		"The rule also reports a field that is called as if it were a method, `env.ref` with an id that lacks " +
+		"its addon, and `env(\"model\")` with round brackets.",
 	Example: example(`    def action_renew(self):
         self._lend(days=14)
 `, `    def action_renew(self):
         self._lend()
 `),
 	Fix:    check.UnsafeFix,
-	Python: []check.NodeHook{check.On(checkCall), check.On(checkBareID)},
+	Python: []check.NodeHook{check.On(checkCall), check.On(checkBareID), check.On(checkCalledEnvironment)},
 })
 
 func checkCall(p *check.Pass, call *ast.Call) {
@@ -64,7 +65,9 @@ func checkCall(p *check.Pass, call *ast.Call) {
 	keyword := refusal.keyword.Arg
 	report := failing(p, keyword.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).
 		Remedy(definedAs(definitions[0]))
-	if !slices.Contains(taken.whole.Keywords(), keyword.Name) {
+	if ref.Name == "search" && keyword.Name == "count" {
+		report.Remedy("Call search_count.")
+	} else if !slices.Contains(taken.whole.Keywords(), keyword.Name) {
 		report.Nearest(keyword.Name, keyword.Span, taken.whole.Keywords)
 	}
 }
@@ -112,9 +115,33 @@ func takenElsewhere(p *check.Pass, ref *refs.Reference, model *orm.Model, call *
 			isCaller := ref.Super && ref.Class != nil && method.Class == ref.Class.Class
 			comesBefore := ref.Super && other.Name == model.Name && method.Addon != "" &&
 				facts.DependsOnUs(p, method.Addon)
-			return !isCaller && !comesBefore && mayTake(p, method, call)
+			return !isCaller && !comesBefore && mayTake(p, method, call) && !onlyHandsOn(p, method, call)
 		})
 	})
+}
+
+// onlyHandsOn reports whether a definition takes the positional arguments of a call just to give them to super(), and
+// the call has no others. Whether the call fails is then up to the definitions further on.
+func onlyHandsOn(p *check.Pass, method orm.Method, call *ast.Call) bool {
+	taken := signatureOf(p, method)
+	if taken == nil || !taken.takesMore || len(taken.positional) > 0 || len(call.Args) == 0 || len(call.Keywords) > 0 {
+		return false
+	}
+	written := strings.Join(strings.Fields(p.Open(method.Path).Written(method.Span)), "")
+	return strings.Contains(written, ")."+method.Function.Name+"(*args")
+}
+
+// checkCalledEnvironment is for env("res.partner"). An environment can be called, but takes a cursor then.
+func checkCalledEnvironment(p *check.Pass, call *ast.Call) {
+	env, isMember := call.Func.(*ast.Attribute)
+	if !isMember || env.Attr.Name != "env" || len(call.Args) != 1 || len(call.Keywords) > 0 {
+		return
+	}
+	if model, _ := ast.StringValue(call.Args[0]); model != "" && p.Schema().Model(model) != nil {
+		brackets := text.Span{Start: env.Span.End, End: call.Span.End}
+		failing(p, brackets, "env takes the name of a model in square brackets").Remedy("Write env[…].").
+			UnsafeFix("Write square brackets", fix.Replace(brackets, "["+p.File.Written(call.Args[0].Where())+"]"))
+	}
 }
 
 // checkBareID is for env.ref("name"). Only the ref of data files adds the addon by itself.

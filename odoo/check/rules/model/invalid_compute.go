@@ -19,7 +19,10 @@ var _ = check.Register(&check.Rule{
 		"`@api.onchange`, with nothing but the records. That of `search` also gets an operator and a value.\n\n" +
 		"A read-only field that is not stored fails when it is read, unless its method assigns it. A stored " +
 		"one just stays empty, which is a warning. A method is judged only if it is the field's only one, " +
-		"is in the field's class, and hands its records to no other code.",
+		"is in the field's class, and hands its records to no other code.\n\n" +
+		"Two slips fail only for some records, and are warnings: such a field is assigned only under an `if` " +
+		"without `else`; or, in its loop over `self`, a compute method or a constraint reads a field of `self`, " +
+		"which gives \"Expected singleton\".",
 	Example: check.Example{
 		File: "models/extension.py",
 		Bad: bookWith("fields, models", `    late = fields.Boolean(compute="_compute_late")
@@ -31,6 +34,7 @@ var _ = check.Register(&check.Rule{
     def _compute_late(self):
         self.late = False`),
 	},
+	Fix:   check.UnsafeFix,
 	Class: checkTriggeredMethods,
 	Field: checkFieldMethods,
 })
@@ -42,6 +46,9 @@ func checkTriggeredMethods(p *check.Pass, class *check.Class) {
 			continue
 		}
 		method := methodsIn(p, class.Node)[declared.Name]
+		if method != nil && declared.Decorators[at].Text == "api.constrains" {
+			checkSelfInLoop(p, class.Joined, method)
+		}
 		if method != nil && len(method.Args) > 0 && keepsParameters(method) && !takes(method.Args, 1) {
 			p.Report(method.Name.Span, "Odoo calls a method with @%s with nothing but its records",
 				declared.Decorators[at].Text).
@@ -83,6 +90,7 @@ func checkFieldMethods(p *check.Pass, field *check.Field) {
 			}
 		case option == "compute":
 			checkAssigned(p, field, method)
+			checkSelfInLoop(p, model, method)
 		}
 	}
 }
@@ -109,6 +117,9 @@ func checkAssigned(p *check.Pass, field *check.Field, method *ast.FunctionDef) {
 		return
 	}
 	effects := effectsOf(p, methodOf{model, method})
+	if !stored && !effects.unknown && effects.targets[field.Name] {
+		checkEveryRecord(p, field, method)
+	}
 	// A stored field's method may be empty, for other addons to fill.
 	if effects.unknown || effects.targets[field.Name] || stored && len(effects.targets) == 0 || effects.missesField {
 		return

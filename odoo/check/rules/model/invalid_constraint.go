@@ -9,6 +9,7 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/support/spelling"
@@ -156,7 +157,8 @@ func checkSQL(p *check.Pass, class *check.Class, definition python.Value, start 
 			}
 		} else if !facts.MayHave(p, model, word) && (found[0] < listed || spelling.Closest(word, columns()) != nil) {
 			refuse(cmp.Or(at, definition.Span), "this names %s, which is no field of %s", word, model.Name).
-				Remedy("Name a stored field.").Nearest(word, at, columns)
+				Remedy("Name a stored field.").Nearest(word, at, columns).
+				Lacks(check.Name{Kind: refs.Field, Model: model.Name, Text: word})
 			return
 		}
 	}

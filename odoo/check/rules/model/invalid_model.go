@@ -180,7 +180,7 @@ func checkDelegation(p *check.Pass, class *check.Class) {
 		report := p.Report(parents.NameSpan, "_inherits must be a dict, and this is %s", nouns[parents.Value.Kind]).
 			Remedy("Give each model with the Many2one that leads to it. To extend a model, write _inherit.")
 		if parents.Value.Kind == python.String && class.Assignment("_inherit") == nil {
-			report.UnsafeFix("Write _inherit", fix.Replace(parents.NameSpan, "_inherit"))
+			report.Hides(check.LostClass).UnsafeFix("Write _inherit", fix.Replace(parents.NameSpan, "_inherit"))
 		}
 		return
 	}

@@ -112,7 +112,7 @@ func reportNameless(p *check.Pass, class *check.Class) {
 	isTaken := modelName.MatchString(class.Model)
 	if found := misspeltNaming(p, class); found != nil {
 		report := p.Report(found.NameSpan, "Odoo does not read %s, so this makes a new model %s", found.Name,
-			class.Model)
+			class.Model).Hides(check.LostClass)
 		found.offer(report.WarningIf(isTaken).Loses(check.Name{Kind: refs.Model, Text: found.Value.AsString()}))
 		return
 	}

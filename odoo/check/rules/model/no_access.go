@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -48,13 +49,24 @@ func checkAccess(p *check.Pass, class *check.Class) {
 	if !isNew || class.Kind == index.Abstract || modelsWithAccess(p)[tableOf(class.Model)] {
 		return
 	}
+	// The line may be in a table that cannot be read, which is a problem of its own.
+	table := accessTable(p)
+	if table != nil && len(table.Damage()) > 0 && bytes.Contains(table.Source(), []byte("model_"+tableOf(class.Model))) {
+		return
+	}
 	line, _ := accessLine(class.Joined, strings.Split(accessHeader, ","))
 	verb := "read"
 	if class.Joined.Kind == index.Transient {
 		verb = "use"
 	}
-	p.Report(class.NameSpan, "%s has no access line, so only the superuser can use it", class.Model).
-		Remedy("Add to "+accessFile+": "+line).
+	report := p.Report(class.NameSpan, "%s has no access line, so only the superuser can use it", class.Model)
+	if stray := unlistedAccess(p)["model_"+tableOf(class.Model)]; stray != "" {
+		listing := facts.ListingOf(p, stray)
+		report.Remedy("Its line is in "+stray+": list that file in the manifest.").
+			UnsafeFix(listing.Title, listing.Edits...)
+		return
+	}
+	report.Remedy("Add to "+accessFile+": "+line).
 		UnsafeFix("Let internal users "+verb+" "+class.Model, grantAccess(p, class.Joined)...)
 }
 
@@ -169,3 +181,25 @@ var accessTable = check.PerAddon(func(p *check.Pass) *check.File {
 
 // hasStrayAccess is for an addon without an accessTable. Its lines may be in a file that only needs listing.
 var hasStrayAccess = check.PerAddon(func(p *check.Pass) bool { return slices.ContainsFunc(p.Files(), isAccessTable) })
+
+// unlistedAccess gives, for the id of a model without its addon, a table that names it and that Odoo does not load.
+var unlistedAccess = check.PerAddon(func(p *check.Pass) map[string]string {
+	tables := map[string]string{}
+	for _, file := range p.Files() {
+		if isAccessTable(file) && !isListed(p, file) {
+			for _, id := range modelCells(p.Open(p.Addon.Path(file))) {
+				tables[strings.TrimPrefix(id, p.Addon.Name+".")] = file
+			}
+		}
+	}
+	return tables
+})
+
+func isListed(p *check.Pass, relative string) bool {
+	for _, file := range p.Addon.Data().Files {
+		if file.Path == p.Addon.Path(relative) {
+			return true
+		}
+	}
+	return false
+}

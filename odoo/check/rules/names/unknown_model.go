@@ -48,6 +48,9 @@ func checkModel(p *check.Pass, ref *refs.Reference) {
 		return
 	}
 	report := verdict.Grade(p, ref, p.Report(ref.Span, "there is no model %s", ref.Name))
+	if ref.Use == refs.Inherit && ref.Class != nil && ref.Class.Model == ref.Name {
+		report.Hides(check.LostClass)
+	}
 	if file := facts.UnimportedModels(p)[ref.Name]; file != "" {
 		offerImport(p, report, file)
 		return

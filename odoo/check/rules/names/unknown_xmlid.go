@@ -13,6 +13,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/spelling"
 )
 
@@ -22,6 +23,7 @@ var _ = check.Register(&check.Rule{
 	Summary:  "An XML id is named that no addon of the project declares.",
 	Explanation: "In a record, a menu or a cell of CSV, that stops the install. In `env.ref`, `t-call` and a " +
 		"report's name it fails at the first use. It is a warning in `groups` of a view and in `has_group`. " +
+		"In the `groups` of an element or a field, an id needs its addon; before Odoo 18, one without fails. " +
 		"Ids that the addon's code or SQL may make are not reported.\n\n" +
 		"If the record is in a file that the manifest does not list, the fix lists that file. That is unsafe " +
 		"if the manifest mentions the file elsewhere, as in a comment; if the file declares one of the addon's " +
@@ -47,6 +49,9 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 		return
 	}
 	verdict := facts.Judge(p, ref)
+	if verdict.Fault == facts.NoFault && ref.Use == refs.Groups {
+		checkBareGroup(p, ref)
+	}
 	if verdict.Fault != facts.Unknown {
 		return
 	}
@@ -73,6 +78,17 @@ func checkXMLID(p *check.Pass, ref *refs.Reference) {
 		isUnfit := func(id string) bool { return standsIn(p, ref, id) || facts.IsOfWrongModel(p, ref, id) }
 		suggestIDs(p, report, ref, slices.DeleteFunc(spelling.Closest(ref.Name, idsOf(p, owner)), isUnfit)...)
 	}
+}
+
+// checkBareGroup is for the groups of an element or a field. Only the loader of data files adds the addon by itself.
+func checkBareGroup(p *check.Pass, ref *refs.Reference) {
+	written := p.File.Written(ref.Span)
+	if !ref.MustExist() || ref.Name != p.Addon.Name+"."+written || len(p.Records(ref.Name, p.Addon)) == 0 {
+		return
+	}
+	p.Report(ref.Span, "here Odoo does not find the group %s without its addon", written).OnUse().
+		WarningIf(!p.On(series.BareGroupsFail)).Remedy("Write `"+ref.Name+"`.").
+		UnsafeFix("Write "+ref.Name, fix.Replace(ref.Span, ref.Name))
 }
 
 // standsIn reports whether a reference is in the record with an id. A view is often named like its parent, and

@@ -2,6 +2,7 @@ package port
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"oduit-ls/odoo/check"
@@ -25,6 +26,8 @@ var _ = check.Register(&check.Rule{
 		"`mode` of a field that Odoo then seeks such a view for. It is a warning in another `mode`, in " +
 		"`binding_view_types`, and in Python, unless a whole window action there is sure to fail. So is " +
 		"`tree_view_ref` in a context, which Odoo ignores, and `kanban-box` in Odoo 18, which logs it.\n\n" +
+		"Odoo silently ignores `<div class=\"oe_chatter\">` from 18, and no longer calls `fields_view_get` from 16, " +
+		"`name_get` from 17 and `_name_search` from 18. These are warnings.\n\n" +
 		"Renames and removals have a safe fix. That of `@api.one` is unsafe, since the method must then " +
 		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
 	Example: check.Example{
@@ -52,7 +55,7 @@ var _ = check.Register(&check.Rule{
 	Python: []check.NodeHook{
 		check.On(checkOldDecorators), check.On(checkWarningImport), check.On(checkSQLConstraints),
 		check.On(checkTreeInDict), check.On(checkTreeInAssignment), check.On(checkTreeInSubscript),
-		check.On(checkTreeInCall),
+		check.On(checkTreeInCall), check.On(checkOldOverrides),
 	},
 	Element:     checkDataElement,
 	ViewElement: checkViewElement,
@@ -91,12 +94,23 @@ func checkViewElement(p *check.Pass, element check.ViewElement) {
 	if element.Tag == "group" && !p.On(series.SearchGroupAttributes) && facts.ViewType(p, element) == "search" {
 		checkSearchGroup(p, element)
 	}
+	if element.Tag == "div" && !p.On(series.ChatterInDiv) {
+		checkChatter(p, element)
+	}
 	if name := element.Attr("t-name"); name != nil && name.Value == "kanban-box" && !p.On(series.KanbanBox) {
 		dropped(p, series.KanbanBox, name.Span, "the template kanban-box").OnUse().Remedy(`Write t-name="card".`).
 			UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
 	} else if name != nil && name.Value == "kanban-box" && p.On(series.KanbanCard) {
 		p.Report(name.Span, "Odoo logs that the template kanban-box is deprecated").WarningIf(true).
 			Remedy(`Write t-name="card".`).UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
+	}
+}
+
+func checkChatter(p *check.Pass, div check.ViewElement) {
+	isMessages := func(child *xml.Node) bool { return child.Get("name") == "message_ids" }
+	if slices.Contains(strings.Fields(div.Get("class")), "oe_chatter") && slices.ContainsFunc(div.Children, isMessages) {
+		dropped(p, series.ChatterInDiv, div.TagSpan, `<div class="oe_chatter">, so this shows plain lists`).
+			WarningIf(true).Remedy("Write <chatter/>.").UnsafeFix("Write <chatter/>", fix.Replace(div.Span, "<chatter/>"))
 	}
 }
 

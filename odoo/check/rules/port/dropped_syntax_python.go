@@ -3,6 +3,7 @@ package port
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
@@ -81,5 +82,33 @@ func checkSQLConstraints(p *check.Pass, assignment *ast.Assign) {
 	if class, inClass := ancestors[len(ancestors)-1].(*ast.ClassDef); inClass && p.IsModel(class) && !isEmpty {
 		p.Report(target.Span, "Odoo %d ignores _sql_constraints", series.ConstraintObjects.First).WarningIf(true).
 			Remedy("Write a models.Constraint for each.")
+	}
+}
+
+// oldOverrides are the methods that Odoo once called, with those that it calls in their place.
+var oldOverrides = map[string]struct {
+	called    series.Range
+	successor string
+}{
+	"fields_view_get": {series.FieldsViewGetIsCalled, "get_view"},
+	"name_get":        {series.NameGetIsCalled, "_compute_display_name"},
+	"_name_search":    {series.NameSearchIsCalled, "_search_display_name"},
+}
+
+func checkOldOverrides(p *check.Pass, function *ast.FunctionDef) {
+	name, ancestors := function.Name.Name, p.Ancestors()
+	old, isOld := oldOverrides[name]
+	class, inClass := ancestors[len(ancestors)-1].(*ast.ClassDef)
+	if !isOld || p.On(old.called) || !inClass || !p.IsModel(class) {
+		return
+	}
+	// Where Odoo lacks the method, unknown-method reports the call on super().
+	base := p.Schema().Model("base")
+	if strings.Contains(p.File.Written(function.Span), ")."+name+"(") && (base == nil || base.Chain(name) == nil) {
+		return
+	}
+	if !bytes.Contains(p.File.Source(), []byte("def "+old.successor+"(")) {
+		p.Report(function.Name.Span, "Odoo no longer calls %s", name).WarningIf(true).
+			Remedy("Override `" + old.successor + "` in its place.")
 	}
 }

@@ -19,7 +19,8 @@ var _ = check.Register(&check.Rule{
 		"placeholder or an unknown converter fails at the first request, and takes all other routes with it. " +
 		"An unknown model in a converter, an `auth` for which `ir.http` has no `_auth_method_`, `methods` as a " +
 		"string, and a placeholder that is spelt otherwise than the method's parameter fail when the route is " +
-		"asked for.\n\n" +
+		"asked for. So do a dict as the result of a route of the type `http`, and `self.env` in a series whose " +
+		"controllers have none.\n\n" +
 		"A placeholder that the method does not take, a near miss of an option, an unknown HTTP method and a " +
 		"`type` that is only an old alias are warnings.",
 	Example: check.Example{
@@ -83,6 +84,7 @@ func checkRoutes(p *check.Pass, class *ast.ClassDef) {
 	}
 	for _, endpoint := range found.endpoints {
 		checkPaths(p, endpoint)
+		checkBody(p, found, endpoint)
 		for _, option := range endpoint.route.Keywords {
 			switch option.Arg.Name {
 			case "type":

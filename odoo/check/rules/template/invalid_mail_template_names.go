@@ -58,8 +58,15 @@ func variablesIn(content *text.Embedded, expression text.Span) (uses []variableU
 	return slices.DeleteFunc(uses, func(use variableUse) bool { return bound[use.Name] })
 }
 
-// checkBodyNames is for QWeb, where a variable that is not there is None, and fails only when it is followed.
 func checkBodyNames(p *check.Pass, body *xml.Node) {
+	for _, use := range neededVariables(p, body) {
+		checkVariable(p, use, false)
+	}
+}
+
+// neededVariables lists the uses of those that the caller of some QWeb must give. A variable that is not there is None,
+// and fails only when it is followed.
+func neededVariables(p *check.Pass, body *xml.Node) []variableUse {
 	var uses []variableUse
 	// A variable that is set, or that is read on its own as in a test, may be there whenever it is followed.
 	settled := map[string]bool{}
@@ -78,12 +85,10 @@ func checkBodyNames(p *check.Pass, body *xml.Node) {
 	for _, use := range uses {
 		settled[use.Name] = settled[use.Name] || !use.isFollowed
 	}
-	for _, use := range uses {
+	return slices.DeleteFunc(uses, func(use variableUse) bool {
 		ofLoop := use.Name[:max(strings.LastIndexByte(use.Name, '_'), 0)]
-		if !settled[use.Name] && !settled[ofLoop] {
-			checkVariable(p, use, false)
-		}
-	}
+		return settled[use.Name] || settled[ofLoop]
+	})
 }
 
 func checkVariable(p *check.Pass, use variableUse, isInline bool) {

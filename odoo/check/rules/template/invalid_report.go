@@ -15,7 +15,9 @@ var _ = check.Register(&check.Rule{
 	Summary:  "A report of QWeb cannot be printed.",
 	Explanation: "Its `report_name` lacks the addon, or is the id of a record that is no template; or the model " +
 		"that is named after it, `report.` and that name, has no method `_get_report_values`. Odoo installs the " +
-		"report, and fails when it is printed. A name that is no XML id at all is left to `unknown-xmlid`.",
+		"report, and fails when it is printed. A name that is no XML id at all is left to `unknown-xmlid`.\n\n" +
+		"It also fails if its template reads `doc`, `o`, `object` or `record`, and nothing gives it that variable. " +
+		"Odoo gives the records as `docs`.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -37,8 +39,9 @@ var _ = check.Register(&check.Rule{
 </odoo>
 `,
 	},
-	Fix:    check.UnsafeFix,
-	Record: checkReport,
+	Fix:     check.UnsafeFix,
+	Record:  checkReport,
+	Element: checkReportVariables,
 })
 
 func checkReport(p *check.Pass, record *check.Record) {

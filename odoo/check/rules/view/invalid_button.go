@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/series"
@@ -21,7 +22,8 @@ var _ = check.Register(&check.Rule{
 	Summary:  "A button does not say what it does in a way that Odoo can follow.",
 	Explanation: "A button with a `type` needs a name: of a method for `object`, and of an action for `action`. " +
 		"`special` is `cancel`, `save` or `add`. A method that needs arguments cannot be called from a button, " +
-		"which Odoo logs. Methods and XML ids that do not exist are reported by `unknown-method` and " +
+		"which Odoo logs, and one with `@api.model` fails at the click. A button that names a method and has no " +
+		"`type` is a warning. Methods and XML ids that do not exist are reported by `unknown-method` and " +
 		"`unknown-xmlid`.",
 	Example: example(`<form><button string="Close" special="cancle"/></form>`,
 		`<form><button string="Close" special="cancel"/></form>`),
@@ -47,6 +49,8 @@ func checkButtons(p *check.Pass, s *share) {
 					Remedy("Correct the value.").
 					Nearest(special.Value, special.Span, func() []string { return specials })
 			}
+		case name != nil && e.Attr("type") == nil:
+			checkTypeless(p, s, e, name)
 		case e.Get("type") == "" || e.Get("type") == "edit":
 		case e.Get("name") == "":
 			checkNameless(p, s, e, kind)
@@ -71,6 +75,24 @@ func checkNameless(p *check.Pass, s *share, button *element, kind *xml.Attr) {
 	// Where Odoo lets it pass, a class of the view's own may take the click.
 	report := s.refuse(p, valueSpan(kind), "a button of type %q must have a name", kind.Value).WarningIf(!isRefused)
 	suggestAttribute(report.Remedy("Give it one."), button.Node, "name")
+}
+
+// checkTypeless gives a warning, since a script may take the click. In a view with a class of its own, one often does.
+func checkTypeless(p *check.Pass, s *share, button *element, name *xml.Attr) {
+	isComputed := button.Attr("t-att-type") != nil || button.Attr("t-attf-type") != nil
+	if button.scope.root.Attr("js_class") != nil {
+		return
+	}
+	model := button.scope.model
+	if isComputed || name.Origin != nil || model == nil || model.Chain(name.Value) == nil || !s.wrote(button.Node) {
+		return
+	}
+	report := p.Report(valueSpan(name), "without a type, this button does not call %s", name.Value).WarningIf(true)
+	if misspelt(button.Node, "type") != nil {
+		suggestAttribute(report, button.Node, "type")
+		return
+	}
+	report.Remedy(`Add type="object".`).UnsafeFix(`Add type="object"`, fix.Insert(name.Span.End+1, ` type="object"`))
 }
 
 var (
@@ -106,10 +128,22 @@ func checkMethod(p *check.Pass, s *share, button *element, name *xml.Attr) {
 	if len(chain) == 0 || button.Attr("args") != nil || facts.IsObscure(p, model) {
 		return
 	}
-	if parameter := neededParameter(p, chain[0]); parameter != "" {
+	if isForModel(chain[0]) {
+		p.Report(valueSpan(name), "%s has @api.model, so it cannot take the records that a button gives", name.Value).
+			OnUse().Remedy("Remove @api.model from the method.")
+	} else if parameter := neededParameter(p, chain[0]); parameter != "" {
 		p.Report(valueSpan(name), "%s needs the argument %s, and a button gives none", name.Value, parameter).
 			WarningIf(true).Remedy("Give the parameter a default, or call another method.")
 	}
+}
+
+// isForModel reports whether Odoo would pass the ids of a button's records to a method that has no parameter for them.
+func isForModel(method orm.Method) bool {
+	if len(method.Decorators) != 1 || method.Decorators[0].Text != "api.model" {
+		return false
+	}
+	parameters, _ := method.Parameters()
+	return len(parameters) == 1 && parameters[0].Kind != ast.VarArg
 }
 
 // neededParameter is the first after self that has no default, or "".

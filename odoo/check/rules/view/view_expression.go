@@ -21,7 +21,8 @@ var _ = check.Register(&check.Rule{
 		"`uid` and `context`. A domain must be a list of conditions with operators that exist. A context must " +
 		"be a dict, and its `group_by` one field in quotes. `attrs` must be a dict of literal domains. Before " +
 		"Odoo 17, the server evaluates `invisible`, `readonly` and `required`, which can thus read only `context`. " +
-		"From 17, an expression cannot hold a slice, a comprehension or a set in braces.\n\n" +
+		"From 17, an expression cannot hold a slice, a comprehension or a set in braces, and a domain in " +
+		"place of a condition is a warning, since it is always true.\n\n" +
 		"The domain that an editable field has as a string in Python is judged too, since Odoo validates it " +
 		"with the view. So are the text of an `<attribute>` and the `options` of a widget. Another " +
 		"attribute that is not Python at all is reported by `syntax`.",
@@ -54,6 +55,8 @@ func checkExpressions(p *check.Pass, s *share) {
 		}
 		isSound := j.names()
 		switch x.role {
+		case condition:
+			j.domainForCondition()
 		case oldModifier:
 			j.oldModifier()
 		case contextDict:
@@ -169,6 +172,8 @@ func (j judgement) names() (isSound bool) {
 			report := j.fail(used.Span, "%s reads %s, which is no field of %s", j.label, name, model.Name)
 			if meant := pythonConstants[name]; meant != "" && j.isWritten() {
 				report.Remedy("Write "+meant+".").UnsafeFix("Write "+meant, fix.Replace(at, meant))
+			} else if name == "user" {
+				report.Remedy("A view has no user. For the id of the current one, write uid.")
 			} else {
 				remedyForField(j.Pass, report, model, name, at, *clientNames(j.Pass)...)
 			}
@@ -206,6 +211,16 @@ func (j judgement) activeName(used use) {
 			Remedy(remedy)
 	} else {
 		j.fail(used.Span, "%s reads %s, which views no longer have", j.label, used.Name).Remedy(remedy)
+	}
+}
+
+// domainForCondition is for a domain that has been moved out of attrs as it was. Odoo takes it for a plain list.
+func (j judgement) domainForCondition() {
+	if list, isList := j.tree.(*ast.List); isList {
+		if items, _ := ast.Items(list); len(items) > 0 {
+			j.Report(j.place, "%s is a list, which is always true", j.label).WarningIf(true).
+				Remedy("Write a condition in place of the domain, such as state != 'draft'.")
+		}
 	}
 }
 

@@ -98,6 +98,13 @@ func (j *domainJudge) operands(c condition, use DomainUse) {
 			c.operator, field.Name, field.Kind()).Remedy = "Use another operator, or another field."
 	case isHierarchy:
 		j.hierarchy(c, field)
+	case field.Kind() == "many2one" && (c.operator == "=" || c.operator == "!=") && j.isRecords(c.operand):
+		effect := Refused
+		if j.On(series.DomainObjects) {
+			effect = Logged
+		}
+		j.note(BadOperands, effect, c.operand, "a domain takes the id of a record, and not the record").
+			Remedy = "Add .id to it."
 	case j.listOrSingle(c, field):
 		j.typeOfValue(c, field)
 	}

@@ -57,12 +57,20 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	case implied || len(records) > 0 && later:
 	case len(records) > 0:
 		return judgeOrder(p, ref, records[0])
-	case later && (owner == nil || ref.Guarded) || IsMadeElsewhere(p, ref.Name):
+	case later && (owner == nil && !hasStalePrefix(p, ref) || ref.Guarded) || IsMadeElsewhere(p, ref.Name):
 	default:
 		fails := ref.Notation == refs.AsLookup && isEvaluated(ref) || ref.Use == refs.Template && !ref.InBody
 		return Verdict{Fault: Unknown, Tolerated: later, Fails: later && fails}
 	}
 	return Verdict{}
+}
+
+// hasStalePrefix is for an id whose addon is not in the project, and so may be an optional one. That is unlikely if the
+// rest of the id names a record of this addon, which has then been renamed, or a template of a dependency.
+func hasStalePrefix(p *check.Pass, ref *refs.Reference) bool {
+	_, local, _ := strings.Cut(ref.Name, ".")
+	declares := func(addon *index.Addon) bool { return p.Declarations(addon)[addon.Name+"."+local] != nil }
+	return declares(p.Addon) || ref.Use == refs.Template && slices.ContainsFunc(Members(p), declares)
 }
 
 // IsImplied reports whether Odoo gives an id to a model, a field, an addon or a category of addons.
