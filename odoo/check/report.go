@@ -67,6 +67,9 @@ func (f *File) settle() {
 	f.reports = append(f.reports, report)
 }
 
+// Span is the place of the problem. It is empty if the problem is about a line.
+func (r *Report) Span() text.Span { return r.problem.Span }
+
 // Remedy says what to do, in whole sentences.
 func (r *Report) Remedy(sentences string) *Report {
 	r.problem.Remedy = sentences

@@ -33,6 +33,7 @@ func Fold(snapshot *index.Snapshot, findings []Finding) []Finding {
 	f.blameClasses()
 	f.blameSharedFixes()
 	f.blameSlips()
+	f.blameFirstFaults()
 	f.foldRepeats()
 	return f.folded(len(findings))
 }

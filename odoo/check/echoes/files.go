@@ -83,7 +83,7 @@ func (f *folder) suspects() []suspect {
 		switch {
 		case finding.Hides == check.AbsentCode || finding.Hides == check.AbsentData:
 			absent = append(absent, suspect{i, finding.Hides == check.AbsentCode, nil})
-		case finding.Hides == check.HidesNothing || finding.Hides == check.LostClass || seen[finding.Path]:
+		case seen[finding.Path]:
 		case finding.Hides == check.UnloadedFile:
 			seen[finding.Path] = true
 			words := sync.OnceValue(func() map[string]bool { return f.declaredIn(finding.Addon, finding.Path) })

@@ -119,6 +119,14 @@ func TestOneSlipGivesOneProblem(t *testing.T) {
 		{"misspelt model", `_name = "hive.box"`, `_name = "hive.bx"`, "hive/models/box.py:5 unknown-model +7", true},
 		{"misspelt base", "models.Model", "models.model", "hive/models/box.py:4 unknown-attribute +6", true},
 		{"missing comma", `"groups.xml", `, `"groups.xml" `, "hive/__manifest__.py:1 manifest-data-file +4", true},
+		{"misspelt _name", `_name = "hive.box"`, `_nmae = "hive.box"`, "hive/models/box.py:5 model-name +6", true},
+		{"comma after a field", "fields.Char()", "fields.Char(),", "hive/models/box.py:9 invalid-field +4", true},
+		{"another misspelt base", "models.Model", "models.Modle", "hive/models/box.py:4 unknown-attribute +6", true},
+		{"broken manifest", `["mail"], "data"`, `["mail"] "data"`,
+			"hive/__manifest__.py:1 manifest-syntax +5; honey/__manifest__.py:1 manifest-dependency +0", false},
+		{"no header", "id,name,model_id:id,group_id:id,perm_read\n", "",
+			"hive/models/box.py:4 no-access +0; hive/ir.model.access.csv:1 not-loaded +5", false},
+		{"root closed early", "<odoo>\n", "<odoo/>\n", "hive/data.xml:2 syntax +7", false},
 		{"one wrong name four times", `name="weight"`, `name="create_dat"`, "hive/data.xml:2 unknown-field +3", false},
 		{"two slips", `<field name="weight">1`, `<field name="wieght"/><field name="colour">1`,
 			"hive/data.xml:2 unknown-field +0; hive/data.xml:2 unknown-field +0", false},
@@ -129,7 +137,7 @@ func TestOneSlipGivesOneProblem(t *testing.T) {
 			var got []string
 			for _, cause := range causes {
 				got = append(got, fmt.Sprintf("%s:%d %s +%d", s.shorten(cause.Path), cause.Line, cause.Code, len(cause.Echoes)))
-				if cause.Stops != check.StopsInstall {
+				if cause.Stops != check.StopsInstall && cause.Code != "no-access" {
 					t.Errorf("this should stop the install: %s", cause.Message)
 				}
 			}

@@ -285,10 +285,15 @@ func (p *parser) checkDeclaration(s text.Span) {
 	}
 }
 
+var instructionStart = lazyregexp.Compile(`^<\?[\pL_:][\pL\pN_:.-]*(?:\s|\?>|$)`)
+
 // instruction skips <?...?> by hand: the lexer would expect attributes in it.
 func (p *parser) instruction(s text.Span) {
 	if bytes.EqualFold(p.Bytes(s), []byte("<?xml")) {
 		p.checkDeclaration(s)
+	} else if !instructionStart.Match(p.Source[s.Start:min(len(p.Source), int(s.Start)+256)]) {
+		p.advise(opening(s, "<?"), `The XML declaration starts with "<?xml version=".`,
+			`"<?" must be followed by a name and a space`)
 	}
 	body, _, closed := bytes.Cut(p.Source[s.End:], []byte("?>"))
 	if !closed {

@@ -56,7 +56,11 @@ var specialInPython2 = []string{
 // grade says what a failure at a place stops.
 func grade(p *check.Pass, report *check.Report, place *names.Place) *check.Report {
 	report.WarningIf(place.Caught&names.AnyError != 0 || place.OnImport() && place.Conditional)
-	return report.OnUseIf(!place.OnImport() && (place.Conditional || !runOnInstall(p)[place.Scope.Function.Where()]))
+	if place.OnImport() {
+		return report
+	}
+	isInHook := !place.Conditional && runOnInstall(p)[place.Scope.Function.Where()]
+	return report.OnUseIf(!isInHook && !facts.RunsAtInstall(p, report.Span()))
 }
 
 // runOnInstall holds the spans of the file's functions that Odoo calls in every install.

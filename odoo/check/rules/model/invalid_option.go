@@ -21,7 +21,8 @@ var _ = check.Register(&check.Rule{
 		"this way; a `Many2one` takes the comodel first, and a `Many2many` takes the label fifth.\n\n" +
 		"The label, the comodel, `related` and their kin must be strings, `size` a number, `digits` a pair " +
 		"or a name, `depends` a list, and `index` and `aggregator` one of Odoo's few words. A string where " +
-		"a boolean belongs is a warning: even `\"False\"` counts as true.",
+		"a boolean belongs is a warning: even `\"False\"` counts as true.\n\n" +
+		"Until Odoo 16, `states` gives each state a list of pairs, such as `(\"readonly\", False)`.",
 	Example: check.Example{
 		File: "models/extension.py",
 		Bad:  bookWith("fields, models", `    pages = fields.Integer("Pages", "How many there are")`),
@@ -153,6 +154,8 @@ func checkOptionValue(p *check.Pass, field *check.Field, name string, value pyth
 				Remedy("Use sum, avg, min, max or another that _read_group knows.").
 				Nearest(value.Text, contentOf(p, value), func() []string { return aggregates })
 		}
+	case "states":
+		checkStates(p, field, value)
 	case "required", "readonly", "store", "copy", "translate", "compute_sudo", "company_dependent":
 		checkFlag(p, name, value)
 	}

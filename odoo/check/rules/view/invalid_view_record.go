@@ -66,7 +66,9 @@ func isPlainCreation(p *check.Pass, record *check.Record) bool {
 		name := field.Get("name")
 		decides := slices.Contains([]string{"model", "inherit_id", "type", "arch"}, name)
 		isComputed := field.Attr("search") != nil || field.Attr("eval") != nil
-		isLost := name == "inherit_id" && field.Get("ref") == ""
+		// The parent may be in the text, or in an attribute whose name is misspelt.
+		hasOtherValue := strings.TrimSpace(field.Text) != "" || len(field.Attrs) > 1 && field.Attr("ref") == nil
+		isLost := name == "inherit_id" && field.Get("ref") == "" && hasOtherValue
 		return field.Tag != "field" || decides && isComputed || isLost || model != nil && model.Field(name) == nil
 	}
 	first := p.Declarations(p.Addon)[record.XMLID]

@@ -29,6 +29,8 @@ func RunsAtInstall(p *check.Pass, at text.Span) bool {
 			for _, member := range s.Body {
 				if method, isMethod := member.(*ast.FunctionDef); isMethod && holds(method, at) {
 					return methodRunsAtInstall(p, s, method, at)
+				} else if assignment, assigns := member.(*ast.Assign); assigns && holds(assignment, at) {
+					return defaultRunsAtInstall(p, s, assignment, at)
 				}
 			}
 		}
@@ -62,6 +64,9 @@ func methodRunsAtInstall(p *check.Pass, class *ast.ClassDef, method *ast.Functio
 	case name == "create" && len(method.Args) > 1:
 		return modelsWithRecords(p, p.Addon)[model.Name] && surelyReaches(method.Body, at, method.Args[1].Name.Name)
 	}
+	if isDefaultAtInstall(p, class, model, name) {
+		return surelyReaches(method.Body, at, "")
+	}
 	// Odoo computes a new column for the rows that there are.
 	isNewColumn := func(field *orm.Field) bool {
 		stored, known := field.InDatabase()
@@ -69,6 +74,44 @@ func methodRunsAtInstall(p *check.Pass, class *ast.ClassDef, method *ast.Functio
 	}
 	return slices.ContainsFunc(fieldsByCompute(p, model)[name], isNewColumn) && HasRows(p, model.Name) &&
 		surelyReaches(method.Body, at, self)
+}
+
+// defaultAtInstall gives the default of the field that an assignment makes, if the install surely asks it for a value.
+func defaultAtInstall(p *check.Pass, model *orm.Model, assignment *ast.Assign) ast.Expr {
+	call, isCall := assignment.Value.(*ast.Call)
+	if model == nil || !isCall {
+		return nil
+	}
+	field := model.Field(ast.LastName(assignment.Targets[0]))
+	if field == nil || len(field.Definitions) != 1 || field.IsGiven("related") || !FillsRows(p, field) {
+		return nil
+	}
+	return call.Argument("default", -1)
+}
+
+// defaultRunsAtInstall is for a place in the definition of a field.
+func defaultRunsAtInstall(p *check.Pass, class *ast.ClassDef, assignment *ast.Assign, at text.Span) bool {
+	function, isLambda := defaultAtInstall(p, ModelOfClass(p, class), assignment).(*ast.Lambda)
+	return isLambda && holds(function.Body, at) && surelyEvaluates(function.Body, at)
+}
+
+// isDefaultAtInstall reports whether a method is such a default, or is all that the lambda of one calls.
+func isDefaultAtInstall(p *check.Pass, class *ast.ClassDef, model *orm.Model, method string) bool {
+	return slices.ContainsFunc(class.Body, func(member ast.Stmt) bool {
+		assignment, assigns := member.(*ast.Assign)
+		if !assigns {
+			return false
+		}
+		switch given := defaultAtInstall(p, model, assignment).(type) {
+		case *ast.Name:
+			return given.ID == method
+		case *ast.Lambda:
+			call, isCall := given.Body.(*ast.Call)
+			return isCall && len(given.Args) == 1 &&
+				p.File.Written(call.Func.Where()) == given.Args[0].Name.Name+"."+method
+		}
+		return false
+	})
 }
 
 // ModelOfClass is the model that a class statement of the pass's file is a part of, or nil.
