@@ -131,6 +131,9 @@ var usualImports = map[string]string{
 func reportUnbound(p *check.Pass, file *pymodules.File, use *names.Use) {
 	name := use.Name.ID
 	report := grade(p, p.Report(use.Name.Span, "%s is not defined", name), &use.Place)
+	if isBaseOfAClass(p, use.Path) {
+		report.Hides(check.LostClass)
+	}
 	switch module := usualImports[name]; {
 	case report.Hidden():
 	case module != "" && !lacks(p, module, name):

@@ -13,7 +13,7 @@ import (
 	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/syntax/python"
-	"oduit-ls/odoo/syntax/sqlcheck"
+	"oduit-ls/odoo/syntax/sql/constraint"
 )
 
 var _ = check.Register(&check.Rule{
@@ -44,22 +44,22 @@ var _ = check.Register(&check.Rule{
 	File: eachEntry(checkConstraints),
 })
 
-// constraint is one in SQL that could be read.
-type constraint struct {
-	*sqlcheck.Constraint
+// tableConstraint is a constraint in SQL that could be read.
+type tableConstraint struct {
+	*constraint.Constraint
 	model    *orm.Model
 	declared orm.Constraint
 }
 
-var constraintsOf = check.PerKey(func(p *check.Pass, model *orm.Model) (found []*constraint) {
+var constraintsOf = check.PerKey(func(p *check.Pass, model *orm.Model) (found []*tableConstraint) {
 	if model.Table() == "" || model.Name == "ir.ui.view" {
 		return nil
 	}
 	// One that cannot be read may replace one that can.
 	all, complete := model.Constraints(p.Series())
 	for _, declared := range all {
-		if read := sqlcheck.Read(declared.Definition); read != nil && complete {
-			found = append(found, &constraint{read, model, declared})
+		if read := constraint.Read(declared.Definition); read != nil && complete {
+			found = append(found, &tableConstraint{read, model, declared})
 		}
 	}
 	return found
@@ -86,25 +86,25 @@ func checkConstraints(p *check.Pass, e *entry) {
 }
 
 // row gives the values of the columns of a new record. If it is careful, it knows none that the model's code may set.
-func (e *entry) row(p *check.Pass, careful bool) sqlcheck.Row {
-	return func(column string) sqlcheck.Value {
+func (e *entry) row(p *check.Pass, careful bool) constraint.Row {
+	return func(column string) constraint.Value {
 		field := e.model.Field(column)
 		if field == nil || field.Delegate != nil || len(field.Definitions) == 0 || !field.IsPlain() ||
 			field.IsGiven("compute") || field.IsGiven("related") || field.IsGiven("company_dependent") ||
 			slices.Contains(demandsOf(p, e.model).parents, field) || careful && maySupply(p, field, e.has) {
-			return sqlcheck.Value{}
+			return constraint.Value{}
 		}
 		if column == e.linked {
-			return sqlcheck.Value{Kind: sqlcheck.Other}
+			return constraint.Value{Kind: constraint.Other}
 		} else if v := e.get(column); v != nil {
 			return columnValue(p, field, v.value)
 		} else if careful && facts.HasDefaultInData(p, field) {
-			return sqlcheck.Value{}
+			return constraint.Value{}
 		}
 		switch fallback := field.Attribute("default"); fallback.Kind {
 		case python.Absent:
 			if field.Kind() != "boolean" && column != "sequence" {
-				return sqlcheck.Value{Kind: sqlcheck.Null}
+				return constraint.Value{Kind: constraint.Null}
 			}
 		case python.True, python.False:
 			return columnValue(p, field, value{form: aBoolean, text: pythonBoolean(fallback.Truthy())})
@@ -113,34 +113,34 @@ func (e *entry) row(p *check.Pass, careful bool) sqlcheck.Row {
 		case python.String:
 			return columnValue(p, field, value{form: aText, text: fallback.Text})
 		}
-		return sqlcheck.Value{}
+		return constraint.Value{}
 	}
 }
 
-func columnValue(p *check.Pass, field *orm.Field, v value) sqlcheck.Value {
+func columnValue(p *check.Pass, field *orm.Field, v value) constraint.Value {
 	number, err := strconv.ParseFloat(strings.TrimSpace(v.text), 64)
 	switch kind := field.Kind(); {
 	case v.form == unknown:
 	case kind == "boolean" && v.form == aText && v.code == nil:
-		return sqlcheck.Truth(facts.IsOn(v.text))
+		return constraint.Truth(facts.IsOn(v.text))
 	case kind == "boolean" && (v.form == aBoolean || v.form == aWhole):
-		return sqlcheck.Truth(!v.isFalsy())
+		return constraint.Truth(!v.isFalsy())
 	case kind == "integer" || kind == "float":
 		if err == nil && v.form != aRecord && (kind == "float" || v.form != aFraction) {
-			return sqlcheck.Value{Kind: sqlcheck.Number, Number: number}
+			return constraint.Value{Kind: constraint.Number, Number: number}
 		}
 	case kind == "boolean" || kind == "monetary":
 	case v.isNothing():
-		return sqlcheck.Value{Kind: sqlcheck.Null}
+		return constraint.Value{Kind: constraint.Null}
 	case kind == "many2one" && v.form == aRecord && v.text != "":
-		return sqlcheck.Value{Kind: sqlcheck.Other, Text: index.Qualify(p.Addon.Name, v.text)}
+		return constraint.Value{Kind: constraint.Other, Text: index.Qualify(p.Addon.Name, v.text)}
 	case v.form != aText || v.text == "":
 	case kind == "char" || kind == "text" || kind == "selection":
-		return sqlcheck.Value{Kind: sqlcheck.Text, Text: v.text}
+		return constraint.Value{Kind: constraint.Text, Text: v.text}
 	case kind == "date" || kind == "datetime":
-		return sqlcheck.Value{Kind: sqlcheck.Other, Text: v.text}
+		return constraint.Value{Kind: constraint.Other, Text: v.text}
 	}
-	return sqlcheck.Value{}
+	return constraint.Value{}
 }
 
 // keyOf words the values that a new record has for a unique key. It is empty if one is NULL or not known.
@@ -148,7 +148,7 @@ func (e *entry) keyOf(p *check.Pass, columns []string, careful bool) (key string
 	row := e.row(p, careful)
 	for _, column := range columns {
 		v := row(column)
-		if v.Kind == sqlcheck.Unknown || v.Kind == sqlcheck.Null || v.Kind == sqlcheck.Other && v.Text == "" {
+		if v.Kind == constraint.Unknown || v.Kind == constraint.Null || v.Kind == constraint.Other && v.Text == "" {
 			return ""
 		}
 		key += v.Text + "\x00" + strconv.FormatFloat(v.Number, 'g', -1, 64) + "\x00"
@@ -157,7 +157,7 @@ func (e *entry) keyOf(p *check.Pass, columns []string, careful bool) (key string
 }
 
 // earlierTwins maps each new record of the addon that repeats the key of an earlier one to the place of that one.
-var earlierTwins = check.PerKey(func(p *check.Pass, c *constraint) map[*entry]string {
+var earlierTwins = check.PerKey(func(p *check.Pass, c *tableConstraint) map[*entry]string {
 	type placed struct {
 		*entry
 		file *dataFile

@@ -120,7 +120,7 @@ func reportNameless(p *check.Pass, class *check.Class) {
 		remedy := "Give it a _name, or an _inherit with the model that it extends."
 		if !isTaken {
 			p.Report(class.NameSpan, "without _name, this makes a model %s, and Odoo refuses that name", class.Model).
-				Remedy(remedy)
+				Remedy(remedy).Hides(check.LostClass)
 		} else if p.On(series.DottedNameFromClass) {
 			p.Report(class.NameSpan, "without _name, this makes a new model %s, and Odoo warns of that", class.Model).
 				WarningIf(true).Remedy(remedy)

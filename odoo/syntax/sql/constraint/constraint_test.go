@@ -1,4 +1,4 @@
-package sqlcheck
+package constraint
 
 import (
 	"slices"

@@ -1,6 +1,6 @@
-// Package sqlcheck reads the plain forms of PostgreSQL's table constraints: the columns of a UNIQUE, and the condition
+// Package constraint reads the plain forms of PostgreSQL's table constraints: the columns of a UNIQUE, and the condition
 // of a CHECK, which it can work out for a row of which only some values are known. It knows nothing of Odoo.
-package sqlcheck
+package constraint
 
 import (
 	"cmp"
