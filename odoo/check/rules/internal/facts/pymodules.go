@@ -79,10 +79,9 @@ func textsOf(snapshot *index.Snapshot, paths []string) (texts [][]byte) {
 // odooPatches holds the texts of the files in which Odoo adds to its own modules and to libraries.
 var odooPatches = check.PerProject(func(snapshot *index.Snapshot) [][]byte {
 	paths, _ := filepath.Glob(snapshot.OdooPath("_monkeypatches/*.py"))
-	for _, name := range []string{"init.py", "__init__.py", "tools/_monkeypatches.py", "tools/_monkeypatches_pytz.py"} {
-		paths = append(paths, snapshot.OdooPath(name))
-	}
-	return textsOf(snapshot, paths)
+	inTools, _ := filepath.Glob(snapshot.OdooPath("tools/_monkeypatches*.py"))
+	atTop := []string{snapshot.OdooPath("init.py"), snapshot.OdooPath("__init__.py")}
+	return textsOf(snapshot, slices.Concat(paths, inTools, atTop))
 })
 
 // IsPatchedByOdoo reports whether Odoo assigns to an attribute as it starts. The attribute is given with its owner's
