@@ -41,6 +41,13 @@ type Class struct {
 	Above []PlacedClass
 	// Obscure is set if a parent, a base class or an assignment could not be read.
 	Obscure bool
+	// BuildsItself is set if the class or one of Above overrides how Odoo puts a model together. Its code may then
+	// add parents, and change the fields and comodels of those that it has.
+	BuildsItself bool
+}
+
+func overridesBuilding(class *python.Class) bool {
+	return slices.ContainsFunc(class.Methods, func(method python.Function) bool { return method.Name == "_build_model" })
 }
 
 // Field finds a field of the class, or returns nil.
@@ -101,7 +108,9 @@ func (r *resolver) modelClass(m *module, declared *python.Class) *Class {
 	r.name(class, own, above)
 
 	class.Fields = r.fieldsOf(own.symbol)
+	class.BuildsItself = overridesBuilding(declared)
 	for _, base := range above.classes {
+		class.BuildsItself = class.BuildsItself || overridesBuilding(base.class)
 		class.Borrowed = append(class.Borrowed, r.fieldsOf(base)...)
 		class.Above = append(class.Above, PlacedClass{base.class, base.module.addon.Name, base.module.path})
 	}

@@ -33,11 +33,20 @@ func (m *Model) hasAttribute(name string) bool {
 func (m *Model) hasUnknownParents() bool {
 	if !m.unknownParents.known {
 		isMissing := func(parent string) bool { return m.schema.Model(parent) == nil }
-		m.unknownParents = memo[bool]{m.hasClass(func(class *index.Class) bool {
-			return class.Obscure || slices.ContainsFunc(class.Inherit, isMissing) || slices.ContainsFunc(class.Delegates, isMissing)
+		m.unknownParents = memo[bool]{m.isRebuiltByHeir() || m.hasClass(func(class *index.Class) bool {
+			return class.Obscure || class.BuildsItself ||
+				slices.ContainsFunc(class.Inherit, isMissing) || slices.ContainsFunc(class.Delegates, isMissing)
 		}), true}
 	}
 	return m.unknownParents.value
+}
+
+// isRebuiltByHeir is for a mixin of a class that builds itself. That class may give the mixin other parents, or take
+// its place as a comodel.
+func (m *Model) isRebuiltByHeir() bool {
+	return m.Kind == index.Abstract && slices.ContainsFunc(m.schema.Users(m.Name), func(heir *index.Class) bool {
+		return heir.BuildsItself && slices.Contains(heir.Inherit, m.Name)
+	})
 }
 
 func (m *Model) getsMembersByCode() bool {
@@ -61,18 +70,20 @@ func (s *Schema) dynamicClassesOf(path string) map[string]bool {
 	src, _ := s.snapshot.Text(path) // the index reports a file that cannot be read
 	s.dynamic[path] = nil
 	// Few files have any of these words, and the others need no tree.
-	if slices.ContainsFunc([]string{"setattr", "locals", "vars"}, func(word string) bool { return bytes.Contains(src, []byte(word)) }) {
+	isInFile := func(word string) bool { return bytes.Contains(src, []byte(word)) }
+	if slices.ContainsFunc([]string{"setattr", "locals", "vars", "._add_field("}, isInFile) {
 		module, _ := python.Parse(src)
 		s.dynamic[path] = dynamicClasses(module)
 	}
 	return s.dynamic[path]
 }
 
-// dynamicClasses finds the classes that are given to setattr, and those whose body uses its own namespace.
+// dynamicClasses finds the classes that are given to setattr, those whose body uses its own namespace, and those
+// that add fields to themselves.
 func dynamicClasses(module *ast.Module) map[string]bool {
 	classes := map[string]bool{}
 	ast.Walk(module, func(node ast.Node) bool {
-		if class, ok := node.(*ast.ClassDef); ok && usesOwnNamespace(class) {
+		if class, ok := node.(*ast.ClassDef); ok && (usesOwnNamespace(class) || addsOwnFields(class)) {
 			classes[class.Name.Name] = true
 		}
 		if call, ok := node.(*ast.Call); ok && ast.LastName(call.Func) == "setattr" && len(call.Args) == 3 {
@@ -84,6 +95,18 @@ func dynamicClasses(module *ast.Module) map[string]bool {
 		return true
 	})
 	return classes
+}
+
+// addsOwnFields reports whether a class calls _add_field on self or cls.
+func addsOwnFields(class *ast.ClassDef) (adds bool) {
+	ast.Walk(class, func(node ast.Node) bool {
+		if method, ok := node.(*ast.Attribute); ok && method.Attr.Name == "_add_field" {
+			receiver := ast.LastName(method.Value)
+			adds = adds || receiver == "self" || receiver == "cls"
+		}
+		return !adds
+	})
+	return adds
 }
 
 // usesOwnNamespace reports whether a class calls locals() or vars() outside its methods.
