@@ -104,5 +104,24 @@ func reportUnknown(p *check.Pass, entry manifest.Entry) {
 			message, near = message+". "+strings.TrimSuffix(hint, "."), nil
 		}
 	}
+	near = slices.DeleteFunc(near, func(other string) bool { return !mayBeMeant(p, entry.Text, other) })
 	suggest(p, p.ReportLine(entry.Line, "%s", message), entry.Span, near)
+}
+
+// mayBeMeant rules out the addons that are only spelt alike: the addon itself, those that depend on it or on the
+// missing one, and the localization of another country.
+func mayBeMeant(p *check.Pass, missing, other string) bool {
+	if other == p.Addon.Name || facts.DependsOnUs(p, other) ||
+		slices.Contains(p.Graph().Missing(p.Closure(other)), missing) {
+		return false
+	}
+	return countryOf(missing) == "" || countryOf(other) == "" || countryOf(missing) == countryOf(other)
+}
+
+// countryOf is the code of the country in the name of a localization, and else empty.
+func countryOf(addon string) string {
+	if parts := strings.Split(addon, "_"); len(parts) > 1 && parts[0] == "l10n" && len(parts[1]) == 2 {
+		return parts[1]
+	}
+	return ""
 }
