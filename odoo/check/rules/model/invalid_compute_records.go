@@ -25,7 +25,8 @@ func checkEveryRecord(p *check.Pass, field *check.Field, method *ast.FunctionDef
 		}
 		switch statement := statements[at].(type) {
 		case *ast.For:
-			if len(statement.OrElse) > 0 {
+			// A loop that unpacks goes over rows, of which the condition may pick those that belong to self.
+			if _, isName := statement.Target.(*ast.Name); !isName || len(statement.OrElse) > 0 {
 				return
 			}
 			statements = statement.Body
