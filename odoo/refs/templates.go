@@ -27,6 +27,9 @@ func (r *reader) markup(holder *xml.Node) {
 			r.noteExact(Reference{Kind: XMLID, Use: Data}, written.slice(match[2], match[3]))
 		}
 	}
+	// The client renders the views of a model, and has templates of its own, which are no records.
+	isForClient := holder.Get("name") == "arch" && textOfField(holder.Parent, "model") != "" &&
+		textOfField(holder.Parent, "type") != "qweb"
 	for node := range holder.All() {
 		if node == holder {
 			continue
@@ -39,7 +42,8 @@ func (r *reader) markup(holder *xml.Node) {
 				r.noteIDs(Reference{Use: Groups, Owner: aGroup}, r.verbatim(attr.Span))
 			case attr.Name == "t-call" || attr.Name == "t-snippet" || attr.Name == "t-snippet-call":
 				name := r.verbatim(attr.Span)
-				r.note(Reference{Kind: XMLID, Use: Template, Owner: aView, Guess: !strings.Contains(name.text, ".")}, name)
+				isGuess := isForClient || !strings.Contains(name.text, ".")
+				r.note(Reference{Kind: XMLID, Use: Template, Owner: aView, Guess: isGuess}, name)
 			case attr.Name == "name" && opensAction && strings.Contains(attr.Value, "."):
 				r.add(Reference{Kind: XMLID, Use: View, Owner: anAction}, attr.Span)
 			}

@@ -50,6 +50,9 @@ func checkReport(p *check.Pass, record *check.Record) {
 		return
 	}
 	name := strings.TrimSpace(field.Text)
+	if facts.IsRenderedByCode(p, name) {
+		return
+	}
 	if full := p.Addon.Name + "." + name; !strings.Contains(name, ".") && len(p.Records(full, p.Addon)) > 0 {
 		p.Report(field.TextSpan, "report_name needs the id of a template with its addon").OnUse().
 			Remedy("Write `"+full+"`.").UnsafeFix("Write "+full, fix.Replace(field.TextSpan, full))

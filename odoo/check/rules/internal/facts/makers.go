@@ -9,6 +9,7 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/index/datafile"
+	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
@@ -55,6 +56,48 @@ var idsMadeByCode = check.PerKey(func(p *check.Pass, addon *index.Addon) wordSet
 	}
 	return words
 })
+
+// mayBeDerived reports whether an id goes on from that of a record, in an addon whose data calls a method that writes
+// XML ids. Such a method may name new records after those that it is given.
+func mayBeDerived(p *check.Pass, owner *index.Addon, id string) bool {
+	for at, character := range id {
+		if character == '_' && p.Declarations(owner)[id[:at]] != nil {
+			return callsWriterOfIDs(p, owner)
+		}
+	}
+	return false
+}
+
+var callsWriterOfIDs = check.PerKey(func(p *check.Pass, addon *index.Addon) bool {
+	for _, file := range addon.Data().Files {
+		if path.Ext(file.Path) != ".xml" || !mayHold(p, file.Path, "<function") {
+			continue
+		}
+		for node := range p.Tree(file.Path).All() {
+			if node.Tag == "function" && isWriterOfIDs(p, node.Get("model"), node.Get("name")) {
+				return true
+			}
+		}
+	}
+	return false
+})
+
+// isWriterOfIDs reports whether an addon's method names the model of XML ids, and creates records.
+func isWriterOfIDs(p *check.Pass, modelName, name string) bool {
+	model := p.Schema().Model(modelName)
+	if model == nil || modelName == idModel {
+		return false
+	}
+	return slices.ContainsFunc(model.Chain(name), func(method orm.Method) bool {
+		src, _ := p.Text(method.Path) // the index reports a file that cannot be read
+		if method.Addon == "" || int(method.Span.End) > len(src) {
+			return false
+		}
+		body := string(src[method.Span.Start:method.Span.End])
+		return strings.Contains(body, idModel) &&
+			(strings.Contains(body, ".create(") || strings.Contains(body, "_update_xmlids"))
+	})
+}
 
 // mayHold spares the parsing of a file that has none of the words that will be sought in its tree.
 func mayHold(p *check.Pass, file string, words ...string) bool {

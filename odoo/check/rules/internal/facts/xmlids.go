@@ -58,6 +58,7 @@ func judgeXMLID(p *check.Pass, ref *refs.Reference) Verdict {
 	case len(records) > 0:
 		return judgeOrder(p, ref, records[0])
 	case later && (owner == nil && !hasStalePrefix(p, ref) || ref.Guarded) || IsMadeElsewhere(p, ref.Name):
+	case ref.Use == refs.Template && IsRenderedByCode(p, ref.Name):
 	default:
 		fails := ref.Notation == refs.AsLookup && isEvaluated(ref) || ref.Use == refs.Template && !ref.InBody
 		return Verdict{Fault: Unknown, Tolerated: later, Fails: later && fails}
@@ -208,7 +209,8 @@ func IsMadeElsewhere(p *check.Pass, id string) bool {
 		return addon != owner && addon != p.Addon && p.Declarations(addon)[id] != nil
 	}
 	makes := func(addon *index.Addon) bool { return idsMadeByCode(p, addon)[local] || idsMadeByCode(p, addon)[id] }
-	return isOfDelegate(p, owner, id) || slices.ContainsFunc(Members(p), declares) || makes(owner) || makes(p.Addon)
+	return isOfDelegate(p, owner, id) || slices.ContainsFunc(Members(p), declares) || makes(owner) || makes(p.Addon) ||
+		mayBeDerived(p, owner, id)
 }
 
 // Members lists the addon and its dependencies, in load order.
