@@ -22,6 +22,7 @@ var _ = check.Register(&check.Rule{
 		"`<list>` before; `kanban-box`, and `expand` and `string` on the groups of a search view, from 19. " +
 		"In data files: `<act_window>` and `<report>` from 17. In Python: `@api.multi` and `@api.one`; from " +
 		"17, `odoo.exceptions.Warning`; from 19, `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
+		"`attrs` and `states` are a warning in a view that is embedded in a field, where Odoo ignores them.\n\n" +
 		"The type `tree` is an error in a view's `type`, in an action's `view_mode` and `view_ids`, and in the " +
 		"`mode` of a field that Odoo then seeks such a view for. It is a warning in another `mode`, in " +
 		"`binding_view_types`, and in Python, unless a whole window action there is sure to fail. So is " +
@@ -122,17 +123,6 @@ func checkListTag(p *check.Pass, element check.ViewElement) {
 	} else if element.Tag == "list" && isRoot && !p.On(series.ListViews) {
 		p.Report(element.TagSpan, "<list> came only with Odoo %d", series.ListViews.First).Remedy("Write <tree>.").
 			SafeFix("Write <tree>", fix.RenameElement(element.Node, "tree")...)
-	}
-}
-
-// checkModifier finds an attribute on an element, and an <attribute> that sets it.
-func checkModifier(p *check.Pass, element check.ViewElement, name string) {
-	written := element.Attr(name)
-	isOwn := written != nil && element.Attr("position") == nil
-	isSet := element.Tag == "attribute" && element.Get("name") == name && strings.TrimSpace(element.Text) != ""
-	if isOwn || isSet {
-		dropped(p, series.AttrsAndStates, cmp.Or(written, element.Attr("name")).Span, "the attribute "+name).
-			OnUseIf(element.Extends() && element.View.Inactive).Remedy(`Write a condition, such as invisible="state != 'draft'".`)
 	}
 }
 
