@@ -50,7 +50,7 @@ func TestWhatIsSkippedIsNamed(t *testing.T) {
 		"true":               {withKey(`"installable": true`), "error:manifest-syntax always"},
 		"off and broken":     {withKey(`"installable": False, "a": b`), "error:manifest-syntax error:manifest-key always"},
 		"missing dependency": {withKey(`"depends": ["gone"]`), "error:manifest-dependency missing-dependency shop always"},
-		"broken manifest":    {edited(manifest, become("{")), "error:manifest-syntax warning:not-in-manifest broken-manifest shop always"},
+		"broken manifest":    {edited(manifest, become("{")), "error:manifest-syntax broken-manifest shop always"},
 		"legacy manifest":    {renamed(manifest, "__openerp__.py"), "not-an-addon __openerp__.py always"},
 		"misspelt manifest":  {renamed(manifest, "__Manifest__.py"), "error:manifest-name not-an-addon __Manifest__.py always"},
 		"misspelt package":   {renamed(code, "__init__.PY"), "error:not-imported always"},
