@@ -15,8 +15,8 @@ var _ = check.Register(&check.Rule{
 	Explanation: "The `action` of a menu must be an action, its `parent` a menu, an `inherit_id` a view, and each of " +
 		"`groups` a group. Odoo takes the record's number without asking for its model, so it fails or " +
 		"links another record. Which of the two happens depends on the numbers in the database, so only a menu's " +
-		"action, an `inherit_id` and a cell of CSV are said to stop the install.\n\n" +
-		"For any other relation of a record in XML it is a warning.",
+		"action, an `inherit_id` and a cell of CSV are errors. For a group, a menu's parent and any other relation " +
+		"of a record in XML it is a warning.",
 	Example: check.Example{
 		File: "views/views.xml",
 		Bad: `<odoo>
@@ -33,8 +33,9 @@ var _ = check.Register(&check.Rule{
 
 func checkModelOfRecord(p *check.Pass, ref *refs.Reference) {
 	if verdict := facts.Judge(p, ref); verdict.Fault == facts.WrongModel {
-		p.Report(ref.Span, "%s is a record of %s", ref.Name, verdict.Record.Model).WarningIf(verdict.Tolerated).
-			OnUseIf(ref.Use != refs.CSV && (verdict.Expected == "res.groups" || verdict.Expected == "ir.ui.menu")).
+		mayLinkAnother := ref.Use != refs.CSV && (verdict.Expected == "res.groups" || verdict.Expected == "ir.ui.menu")
+		p.Report(ref.Span, "%s is a record of %s", ref.Name, verdict.Record.Model).
+			WarningIf(verdict.Tolerated || mayLinkAnother).
 			Remedy("Name a record of " + strings.TrimSuffix(verdict.Expected, ".") + ".")
 	}
 }
