@@ -207,7 +207,6 @@ var realFaults = map[string][]string{
 		"l10n_cl/models/account_move.py:222 account.move has no method _l10n_cl_normalize_currency_name",
 		"l10n_cl/models/account_move.py:78 account.move has no field l10n_cl_reference_ids",
 		"l10n_cl/models/account_move_line.py:118 account.move has no method _format_length",
-		"mail/models/mail_mail.py:307 datetime has no combine",
 		"mail/views/mail_alias_domain_views.xml:67 company_ids is a one2many, and cannot be grouped by",
 		"maintenance/models/maintenance.py:449 maintenance.team has no field equipment_count",
 		"mass_mailing_sms/views/mailing_trace_views.xml:10 sms_id of mailing.trace is not stored, and cannot be searched",

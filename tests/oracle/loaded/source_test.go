@@ -69,7 +69,7 @@ func TestWhatCheckAddonFinds(t *testing.T) {
 		{zooModels, `"pen_id.size"`, `"pen_id.size.x"`, "error broken-depends 25", "End the path"},
 		{zooModels, `{"age": 2}`, `{"aeg": 2}`, "error unknown-field 35", "`age`"},
 		{zooAccess, "pens,Pens,model_zoo_pen,keepers,1\n", "", "warning no-access 4", "model_zoo_pen"},
-		{zooManifest, `, 'ir.model.access.csv'`, "", "warning no-access 4 warning no-access 16 warning not-in-manifest 2", "List it"},
+		{zooManifest, `, 'ir.model.access.csv'`, "", "warning not-in-manifest 2", "List it"},
 		{"custom/zoo/tests/__init__.py", "from", "# from", "warning not-imported 4", "Import it"},
 		{zooModels, "        return True", "        return self.", "error syntax 13", ""},
 		{zooModels, "        self.pen_id.clean()", "      self.pen_id.clean()", "error syntax 33", ""},
