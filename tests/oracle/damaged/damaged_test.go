@@ -91,7 +91,9 @@ func newTrial(t *testing.T, full bed.OdooTree) *trial {
 			project.Link("all/"+name, folder)
 		}
 	}
-	drive.Must(t, os.Mkdir(project.Path("custom"), 0o755))
+	// Odoo refuses a folder without a whole addon, and a slip may leave the damaged one without its __init__.py.
+	project.Write("custom/bystander/__manifest__.py", "{'name': 'Bystander', 'license': 'LGPL-3'}\n")
+	project.Write("custom/bystander/__init__.py", "")
 	return &trial{
 		Project: project, community: community,
 		judge: &judge{
