@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -23,6 +22,7 @@ type Addon struct {
 	manifest func() *manifest.Manifest
 	data     func() *Data
 	code     atomic.Pointer[Code]
+	facts    sync.Map // those of PerAddon
 
 	mu       sync.Mutex
 	modules  map[string]*module
@@ -115,5 +115,7 @@ func (a *Addon) listing(folder string) map[string]bool {
 // mayFollow lets an import pass one link to a folder, and none that leads back
 // up, so that no arrangement of links makes a loop.
 func mayFollow(dir, link string) bool {
-	return !strings.HasSuffix(link, ".py") && paths.Real(dir) == dir && !paths.Within(paths.Real(filepath.Join(dir, link)), dir)
+	target := filepath.Join(dir, link)
+	info, err := os.Stat(target)
+	return err == nil && info.IsDir() && paths.Real(dir) == dir && !paths.Within(paths.Real(target), dir)
 }

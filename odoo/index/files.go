@@ -68,6 +68,10 @@ func (c *fileCache) forget(path string) { c.entries.Delete(path) }
 
 // factsOf scans one of an addon's files, in the editor's text if there is one.
 func factsOf[T any](a *Addon, relative string, scan func(src []byte) *T) (*T, error) {
+	return cachedFacts(a, relative, func(path string) any { return path }, scan)
+}
+
+func cachedFacts[T any](a *Addon, relative string, keyOf func(path string) any, scan func([]byte) *T) (*T, error) {
 	path := a.Real + string(os.PathSeparator) + relative
 	if src, open := a.overlays[path]; open {
 		return scan(src), nil
@@ -76,7 +80,7 @@ func factsOf[T any](a *Addon, relative string, scan func(src []byte) *T) (*T, er
 	if err != nil {
 		return nil, err
 	}
-	if entry, found := a.index.files.entries.Load(path); found {
+	if entry, found := a.index.files.entries.Load(keyOf(path)); found {
 		cached := entry.(cachedFile)
 		if facts, same := cached.facts.(*T); same && cached.isOf(info) {
 			return facts, nil
@@ -88,7 +92,7 @@ func factsOf[T any](a *Addon, relative string, scan func(src []byte) *T) (*T, er
 		return nil, err
 	}
 	if settled {
-		a.index.files.entries.Store(path, cachedFile{info.Size(), info.ModTime(), facts})
+		a.index.files.entries.Store(keyOf(path), cachedFile{info.Size(), info.ModTime(), facts})
 	}
 	return facts, nil
 }
