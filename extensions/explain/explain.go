@@ -1,5 +1,5 @@
 // Package explain holds the operations that say how Odoo arrives at
-// something: a view's arch, the order of a method, a user's access.
+// something: a view's arch, the order of a method, a user's access, the route for a URL.
 package explain
 
 import (
@@ -14,7 +14,9 @@ import (
 )
 
 // Operations lists this family's operations.
-func Operations() []*op.Operation { return []*op.Operation{ExplainView, MethodChain, ExplainAccess} }
+func Operations() []*op.Operation {
+	return []*op.Operation{ExplainView, MethodChain, ExplainAccess, ListRoutes}
+}
 
 // Among says which addons count.
 type Among struct {

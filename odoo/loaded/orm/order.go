@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/support/mro"
 )
 
 const everyModelsParent = "base"
@@ -22,7 +23,7 @@ func (s *Schema) build(name string) *Model {
 	}
 	model := &Model{Name: name, Kind: classes[declared].Kind, schema: s}
 	bases := s.basesOf(name, classes[declared:])
-	order, ok := merge(bases)
+	order, ok := mro.Merge(bases)
 	model.order, model.Unordered = append([]*Part{{}}, order...), !ok
 	for _, parent := range classes[declared].Inherit {
 		// TransientModel derives from Model, so what it says of a model wins.
@@ -88,54 +89,4 @@ func (s *Schema) part(class index.PlacedClass) *Part {
 		s.parts[class.Class] = &Part{PlacedClass: class}
 	}
 	return s.parts[class.Class]
-}
-
-// merge is Python's C3. Where Python would refuse the bases, it is not ok, and the first one goes on.
-func merge(bases [][]*Part) (order []*Part, ok bool) {
-	ok = true
-	lists := append(slices.Clone(bases), nil)
-	for _, base := range bases {
-		lists[len(bases)] = append(lists[len(bases)], base[0])
-	}
-	behind := map[*Part]int{}  // in how many lists a part comes after the head
-	heads := map[*Part][]int{} // the lists that start with a part
-	for i, list := range lists {
-		heads[list[0]] = append(heads[list[0]], i)
-		for _, part := range list[1:] {
-			behind[part]++
-		}
-	}
-	taken := map[*Part]bool{}
-	// No list before firstReady has a head that may be taken, and those before firstLeft are empty.
-	for firstReady, firstLeft := 0, 0; firstLeft < len(lists); {
-		for firstReady < len(lists) && (len(lists[firstReady]) == 0 || behind[lists[firstReady][0]] > 0) {
-			firstReady++
-		}
-		next := lists[firstLeft][0]
-		if firstReady < len(lists) {
-			next = lists[firstReady][0]
-		} else {
-			ok = false
-		}
-		order, taken[next] = append(order, next), true
-		for _, i := range heads[next] {
-			for len(lists[i]) > 0 && taken[lists[i][0]] {
-				lists[i] = lists[i][1:]
-			}
-			if len(lists[i]) == 0 {
-				continue
-			}
-			head := lists[i][0]
-			heads[head] = append(heads[head], i)
-			behind[head]--
-			if behind[head] == 0 {
-				firstReady = min(firstReady, slices.Min(heads[head]))
-			}
-		}
-		delete(heads, next)
-		for firstLeft < len(lists) && len(lists[firstLeft]) == 0 {
-			firstLeft++
-		}
-	}
-	return order, ok
 }

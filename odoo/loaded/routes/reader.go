@@ -97,7 +97,7 @@ func (r *reader) isRoute(file pymodules.File, callee ast.Expr) bool {
 	if imported == "odoo.http.route" {
 		return true
 	}
-	if imported != "" && !strings.HasPrefix(imported, pymodules.AddonsPackage+".") {
+	if imported != "" && !isOfAddon(imported) {
 		return false
 	}
 	r.needsOthers = true

@@ -66,7 +66,9 @@ type declared struct {
 var (
 	loaderOf = index.PerSnapshot(func(s *index.Snapshot) *pymodules.Loader { return pymodules.New(s, nil) })
 	// keptWithAddon is for what follows from the addon's own files, and keptWithSnapshot is for the rest.
-	keptWithAddon    = index.PerAddon(func(*index.Addon) *atomic.Pointer[declared] { return new(atomic.Pointer[declared]) })
+	keptWithAddon = index.PerAddon(func(*index.Addon) *atomic.Pointer[declared] {
+		return new(atomic.Pointer[declared])
+	})
 	keptWithSnapshot = index.PerSnapshot(func(*index.Snapshot) *sync.Map { return new(sync.Map) })
 )
 
