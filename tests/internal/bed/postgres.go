@@ -189,6 +189,16 @@ func (c *Cluster) DemoDatabase(t testing.TB, odoo OdooTree, addons ...string) st
 	return c.database(t, odoo, addons, "--with-demo")
 }
 
+// DatabaseFrom is OdooDatabase without demo data, for addons on a path. The path must be the same in each run.
+func (c *Cluster) DatabaseFrom(t testing.TB, odoo OdooTree, addonsPath string, addons ...string) string {
+	t.Helper()
+	flags := []string{"--addons-path", addonsPath}
+	if odoo.Series < "19.0" {
+		flags = append(flags, "--without-demo", "all")
+	}
+	return c.database(t, odoo, addons, flags...)
+}
+
 func (c *Cluster) database(t testing.TB, odoo OdooTree, addons []string, flags ...string) string {
 	t.Helper()
 	name := fmt.Sprintf("odoo_%d", c.databases.Add(1))

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"oduit-ls/tests/internal/drive"
+	"oduit-ls/tests/internal/slips"
 )
 
 // shelf holds the folders of real addons by their names.
@@ -31,6 +32,7 @@ func shelfOf(roots ...string) shelf {
 
 var (
 	dependsList = regexp.MustCompile(`(?s)['"]depends['"]\s*:\s*\[(.*?)\]`)
+	comment     = regexp.MustCompile(`(?m)^\s*#.*`)
 	quotedName  = regexp.MustCompile(`['"](\w+)['"]`)
 )
 
@@ -83,8 +85,8 @@ func (s shelf) victims(random *rand.Rand, community string) (drawn []string) {
 }
 
 // texts reads the code and data of an addon. It leaves out what a plain install never reads.
-func (s shelf) texts(t *testing.T, addon string) (texts files, lines int) {
-	texts = files{}
+func (s shelf) texts(t *testing.T, addon string) (texts slips.Files, lines int) {
+	texts = slips.Files{}
 	unread := []string{"static", "tests", "i18n", "migrations", "upgrades", "populate", "readme", "examples", "doc"}
 	folder := os.DirFS(s[addon])
 	drive.Must(t, fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {

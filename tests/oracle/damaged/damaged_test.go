@@ -16,10 +16,9 @@ import (
 	"sync"
 	"testing"
 
-	"oduit-ls/odoo/syntax/python"
-	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
+	"oduit-ls/tests/internal/slips"
 )
 
 var (
@@ -126,26 +125,15 @@ func (r *trial) run() score {
 }
 
 // refusal asks Odoo about the addon as it is now. Odoo's answers are kept in the bed, so a second run takes seconds.
-func (r *trial) refusal(addon string, texts files, s slip) string {
-	question := fmt.Sprint("install ", addon, texts, s.written, s.removed)
+func (r *trial) refusal(addon string, texts slips.Files, s slips.Slip) string {
+	question := fmt.Sprint("install ", addon, texts, s.Written, s.Removed)
 	return bed.Remember(r.T, r.judge.odoo, question, func() string { return r.judge.refusal(addon) })
-}
-
-func (s slip) parses() bool {
-	switch text := []byte(s.written[s.file]); filepath.Ext(s.file) {
-	case ".py":
-		_, faults := python.Parse(text)
-		return len(faults) == 0
-	case ".xml":
-		return s.removed != "" || len(xml.Parse(text).Errors) == 0
-	}
-	return true
 }
 
 var unparsable = regexp.MustCompile(`SyntaxError|IndentationError|TabError`)
 
-func (r *trial) damage(addon string, texts files) {
-	if refusal := r.refusal(addon, texts, slip{}); refusal != "" {
+func (r *trial) damage(addon string, texts slips.Files) {
+	if refusal := r.refusal(addon, texts, slips.Slip{}); refusal != "" {
 		r.T.Logf("%s is left out, since it does not install as it is: %s", addon, refusal)
 		return
 	}
@@ -155,18 +143,18 @@ func (r *trial) damage(addon string, texts files) {
 	}
 	random, sieve := r.random(addon), r.random(addon+" sieve")
 	for range slipsPerAddon {
-		s := drawSlip(random, texts)
+		s := slips.Draw(random, texts)
 		// Two of three failures would be files that do not parse. Those are easy to find, and would hide the rest.
-		for !s.parses() && sieve.IntN(5) > 0 {
-			s = drawSlip(random, texts)
+		for !s.Parses(nil) && sieve.IntN(5) > 0 {
+			s = slips.Draw(random, texts)
 		}
-		undo := r.apply(addon, texts, s)
+		undo := s.Apply(r.T, r.Path("custom/"+addon), texts)
 		refusal := r.refusal(addon, texts, s)
 		errors := slices.DeleteFunc(r.errors(addon), func(found problem) bool {
 			return slices.ContainsFunc(known, func(old problem) bool { return old.Message == found.Message })
 		})
 		undo()
-		r.count(fmt.Sprintf("%s: %s", r.judge.shelf[addon], s.describe(texts)), refusal, errors)
+		r.count(fmt.Sprintf("%s: %s", r.judge.shelf[addon], s.Describe(texts)), refusal, errors)
 	}
 }
 
@@ -193,28 +181,6 @@ func (r *trial) count(what, refusal string, errors []problem) {
 		}
 	}
 	r.score.add(one)
-}
-
-func (r *trial) apply(addon string, texts files, s slip) (undo func()) {
-	pathOf := func(name string) string { return r.Path("custom/" + addon + "/" + name) }
-	for name, text := range s.written {
-		r.Write(pathOf(name), text)
-	}
-	if s.removed != "" {
-		drive.Must(r.T, os.Remove(pathOf(s.removed)))
-	}
-	return func() {
-		for name := range s.written {
-			if text, existed := texts[name]; existed {
-				r.Write(pathOf(name), text)
-			} else {
-				drive.Must(r.T, os.Remove(pathOf(name)))
-			}
-		}
-		if s.removed != "" {
-			r.Write(pathOf(s.removed), texts[s.removed])
-		}
-	}
 }
 
 type problem struct {
