@@ -5,6 +5,7 @@ go 1.26.8
 require (
 	github.com/antchfx/xpath v1.4.1
 	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/evanw/esbuild v0.28.2
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-json-experiment/json v0.0.0-20260623181947-01eb4420fa68
 	github.com/gofrs/flock v0.13.2

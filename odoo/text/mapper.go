@@ -150,3 +150,9 @@ func (m *Mapper) lineBounds(line int) (start, end int) {
 	}
 	return start, end
 }
+
+// Named is a name with its place. The span of a string is inside its quotes.
+type Named struct {
+	Text string
+	Span Span
+}

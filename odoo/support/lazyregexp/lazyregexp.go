@@ -65,3 +65,7 @@ func (r *Regexp) ReplaceAllStringFunc(s string, with func(string) string) string
 func (r *Regexp) FindIndex(b []byte) []int {
 	return r.compiled().FindIndex(b)
 }
+
+func (r *Regexp) FindSubmatchIndex(b []byte) []int {
+	return r.compiled().FindSubmatchIndex(b)
+}
