@@ -64,8 +64,16 @@ func (c *Catalog) newCombination() *Combination {
 	return combined
 }
 
-// add applies one more view. The first is the one whose arch the combination already has.
-func (c *Combination) add(view *View) {
+// Start begins a combination of views that no catalog holds. The caller may change its root between two views.
+func Start(root *View) *Combination {
+	combined := (&Catalog{walkBudget: math.MaxInt}).newCombination()
+	combined.Arch = root.Arch()
+	combined.Add(root)
+	return combined
+}
+
+// Add applies one more view. The first is the one whose arch the combination already has.
+func (c *Combination) Add(view *View) {
 	before := mark{tally: c.tally, faults: len(c.Faults), changes: len(c.Changes), located: len(c.located)}
 	if c.journal != nil {
 		before.journal = len(c.journal.undo)

@@ -145,6 +145,6 @@ func (l *loading) catchUp() {
 		if c.journal.heldBytes > maxHeldBytes {
 			c.journal, l.firstUndoable = &journal{}, len(c.Applied)
 		}
-		c.add(l.order[len(c.Applied)])
+		c.Add(l.order[len(c.Applied)])
 	}
 }

@@ -89,7 +89,7 @@ func (c *Catalog) Combine(view *View, counts func(*View) bool) *Combination {
 		return combined
 	}
 	for _, next := range order {
-		combined.add(next)
+		combined.Add(next)
 		if combined.Refusal != nil {
 			c.refused[root] = combined
 			break
