@@ -23,8 +23,9 @@ type Gap struct {
 // neverCovered ends every list of gaps.
 var neverCovered = Gap{
 	Code: "always",
-	Message: "what only running Odoo shows (the logic of Python and SQL, computed names and values, the rows of a " +
-		"database), inactive views, migration scripts beyond their syntax, tests, assets and translations",
+	Message: "what only running Odoo shows (the logic of Python, JavaScript and SQL, computed names and values, the " +
+		"rows of a database), inactive views, migration scripts beyond their syntax, tests, libraries under static, " +
+		"and translations",
 }
 
 // sentence words a gap for people, with paths relative to dir.
@@ -117,6 +118,7 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 	c.note("unread-file", "files that could not be read", skipped.Unread...)
 	c.note("damaged-file", "the records in data files with a fault of syntax", skipped.Damaged...)
 	c.note("problem-limit", fmt.Sprintf("what follows the first %d errors or warnings of a file", check.MaxPerFile), skipped.Cut...)
+	c.note("unparsed-script", "scripts that are minified, larger than 1 MiB, or beyond the parser", skipped.Scripts...)
 	c.note("uncombined-view", "views past a limit, or with an xpath that oduit-ls cannot evaluate", skipped.Views...)
 }
 

@@ -40,6 +40,7 @@ type Skipped struct {
 	Unread  []string // files that are too large, or cannot be opened or decoded
 	Damaged []string // data files whose records were not checked, because of a fault in their syntax
 	Cut     []string // files that reached MaxPerFile
+	Scripts []string // scripts that are too large or minified, and were not parsed
 	Views   []string // the XML ids of views that could not be combined
 }
 
@@ -119,6 +120,7 @@ func (c *Checker) check(path string) []Problem {
 		w.data()
 	default:
 		w.each(func(rule *Rule) func(*Pass) { return rule.Unloaded })
+		w.asset()
 	}
 	if file.full() || file.hasTooManyWarnings() {
 		c.Skipped.Cut = append(c.Skipped.Cut, path)

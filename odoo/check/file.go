@@ -6,6 +6,7 @@ import (
 
 	"oduit-ls/odoo/check/damage"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/assets"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -33,6 +34,8 @@ type File struct {
 	// Order is the place of a data file among the addon's, and -1 for another file.
 	Order int
 	Demo  bool
+	// Asset is set for a script, a style sheet or a file of templates under static.
+	Asset *assets.File
 	// IndexProblems are what the index has met in the file. One without a line means that the file cannot be read.
 	IndexProblems []text.Problem
 
@@ -86,6 +89,8 @@ func (c *Checker) open(path string) *File {
 	} else if place, loaded := placements(c.pass(nil, nil))[path]; loaded {
 		file.Role, file.Order, file.IndexProblems = place.role, place.order, place.problems
 		file.Demo = place.order >= 0 && c.addon.Data().Files[place.order].Demo
+	} else if strings.HasPrefix(relative, "static/") && assets.LanguageOf(relative) != assets.NoAsset {
+		file.Asset = assets.FileOf(c.addon, relative)
 	}
 	return file
 }

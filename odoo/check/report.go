@@ -39,6 +39,7 @@ func (p *Pass) add(problem Problem) *Report {
 	if report.dropped {
 		return report
 	}
+	report.OnUseIf(file.Asset != nil) // No install reads an asset.
 	if p.walk != nil && p.walk.reference != nil {
 		report.problem.Lacks = p.checker.lacking(p.walk.reference)
 	}
@@ -136,6 +137,9 @@ func (r *Report) Fix(fix edit.Fix) *Report {
 	r.problem.Fixes = append(r.problem.Fixes, fix)
 	return r
 }
+
+// HasFix reports whether a fix has been offered.
+func (r *Report) HasFix() bool { return len(r.problem.Fixes) > 0 }
 
 // Hidden is true for a problem that nobody will see, whose remedy and fixes are thus not worth any work.
 func (r *Report) Hidden() bool {

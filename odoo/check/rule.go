@@ -33,6 +33,10 @@ type Rule struct {
 	// File is called for each file of code or data that Odoo loads. It is the only hook for a damaged data file.
 	File func(*Pass)
 
+	// Static is called for each script, style sheet and file of templates under static/src, and for those elsewhere
+	// under static that a bundle holds. Tests and libraries are passed over.
+	Static func(*Pass)
+
 	// Python holds the hooks for the nodes of Python code. On makes one.
 	Python []NodeHook
 	// Element is called for each element of an XML data file.
@@ -50,7 +54,9 @@ type Rule struct {
 	// Class is called for each class of a model, and Field for each field in its body.
 	Class func(*Pass, *Class)
 	Field func(*Pass, *Field)
-	// Reference is called for each place that names a model, a field, a method or an XML id.
+	// Bundled is called after Static for a file that is in a bundle, other than one of tests.
+	Bundled func(*Pass)
+	// Reference is called for each place that names a model, a field, a method, an XML id or a part of the front end.
 	Reference func(*Pass, *refs.Reference)
 	// View is called for each view that Odoo applies when it loads the file.
 	View func(*Pass, *View)

@@ -32,9 +32,9 @@ func (s *Silencer) covers(code string) bool {
 
 var (
 	// Another tool's comment may come first, as in "# noqa  # oduit-ls: ignore".
-	address = lazyregexp.Compile(`(?:^<!--|#)\s*oduit-ls\s*:\s*`)
+	address = lazyregexp.Compile(`(?:^<!--|#|^//|^/\*)\s*oduit-ls\s*:\s*`)
 	// A reason may follow the brackets. Without brackets it may not, since it could be a code that lacks them.
-	instruction = lazyregexp.Compile(`^ignore\s*(?:\[([^\]]*)\]|$|#|-->)`)
+	instruction = lazyregexp.Compile(`^ignore\s*(?:\[([^\]]*)\]|$|#|-->|\*/)`)
 	listedCode  = lazyregexp.Compile(`[^,\s]+`)
 )
 
@@ -54,15 +54,22 @@ var silencersOf = PerFile(func(p *Pass) (silencers []*Silencer) {
 	return silencers
 })
 
-func (f *File) comments() []text.Span {
+func (f *File) comments() (comments []text.Span) {
 	switch f.Extension {
 	case ".py":
 		return f.Python().Comments
 	case ".xml":
 		return f.XML().Comments
+	case ".js", ".scss", ".css":
+		for _, match := range addressedComment.FindAllSubmatchIndex(f.Source(), -1) {
+			comments = append(comments, text.Span{Start: int32(match[0]), End: int32(match[1])})
+		}
 	}
-	return nil
+	return comments
 }
+
+// addressedComment finds those comments of a script or a style sheet that are for oduit-ls. Their trees keep none.
+var addressedComment = lazyregexp.Compile(`//[ \t]*oduit-ls[^\r\n]*|/\*[ \t]*oduit-ls[^\r\n]*?\*/`)
 
 func readSilencer(written string, comment text.Span) *Silencer {
 	addressed := address.FindStringSubmatchIndex(written)

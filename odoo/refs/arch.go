@@ -7,6 +7,7 @@ import (
 	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/xml"
+	"oduit-ls/odoo/text"
 )
 
 var nameInXPath = lazyregexp.Compile(`@name\s*=\s*(?:['"]|&quot;|&apos;)(\w+)[^@]*$`)
@@ -73,13 +74,19 @@ func (r *reader) uncombined(view *views.View) {
 	}
 }
 
-func (r *reader) locator(locator views.Locator, model string) {
+// element notes what a locator finds, and returns where the locator is written.
+func (r *reader) element(locator views.Locator) text.Span {
 	spec, target := locator.Spec, locator.Target
 	written := cmp.Or(spec.Attr("expr"), spec.Attr("name"), &xml.Attr{Span: spec.TagSpan}).Span
 	// The element itself would keep its whole arch in memory, once for each view of the file.
 	alone := *target
 	alone.Parent, alone.Children = nil, nil
 	r.References = append(r.References, Reference{Kind: Element, Use: Locator, Span: written, Target: &alone})
+	return written
+}
+
+func (r *reader) locator(locator views.Locator, model string) {
+	spec, target, written := locator.Spec, locator.Target, r.element(locator)
 	field := Reference{Kind: Field, Use: Locator, Owner: Owner{model, locator.FieldPath}, Guess: true}
 	if target.Tag == "field" && spec.Tag == "field" {
 		r.add(field, written)

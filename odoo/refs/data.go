@@ -54,6 +54,7 @@ func (r *reader) instruction(node *xml.Node, model string, optional bool) {
 	for _, attr := range node.Attrs {
 		r.loaderAttribute(node, attr, model, optional)
 	}
+	r.clientRecord(node)
 	switch kind := node.Get("type"); {
 	case node.Tag == "template" || node.Tag == "field" && (kind == "xml" || kind == "html"):
 		r.markup(node)

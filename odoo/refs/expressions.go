@@ -2,6 +2,7 @@ package refs
 
 import (
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/syntax/python/ast"
 )
@@ -91,6 +92,9 @@ func (w *walker) constant(e *ast.Constant) value {
 	}
 	if e.Kind != ast.String {
 		return value{}
+	} else if w.seeksLinks() && strings.HasPrefix(e.Value, "/") {
+		written, _ := w.text(e)
+		w.link(w.place.Use, written)
 	} else if w.mayBeLeftOver(e.Value) {
 		written, _ := w.text(e)
 		w.leaveOver(written, w.place)
@@ -240,5 +244,6 @@ func (w *walker) dict(e *ast.Dict) value {
 		}
 	}
 	w.action(e, model)
+	w.clientAction(e)
 	return value{}
 }

@@ -48,6 +48,7 @@ func (r *reader) attribute(node *xml.Node, attr xml.Attr, owner Owner) {
 		r.evaluate(r.inView(r.attributeText(attr.Span), variable, records, parent), purposes...)
 	}
 	switch name := attr.Name; {
+	case r.widget(node, attr, owner):
 	case name == "name" && (node.Tag == "field" || node.Tag == "groupby"):
 		r.add(ref, attr.Span)
 	case name == "name" && node.Get("type") == "object" && node.Get("special") == "":

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/assets"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/text"
@@ -57,11 +58,14 @@ func read(r *reader) File {
 		relative, _ := r.addon.Relative(r.path)
 		r.path = r.addon.Path(relative)
 	}
-	switch extension := strings.ToLower(filepath.Ext(r.path)); {
+	switch extension, asset := strings.ToLower(filepath.Ext(r.path)), r.asset(); {
+	case asset != nil:
+		r.static(asset)
 	case r.addon != nil && r.path == r.addon.ManifestPath:
 		r.manifest()
 	case extension == ".py":
 		r.python()
+		r.routeDeclarations()
 	case extension == ".xml":
 		r.container(r.Tree(r.path))
 	case extension == ".csv":
@@ -75,7 +79,17 @@ func read(r *reader) File {
 	return r.File
 }
 
+// asset is nil unless the file is one. A file under static that the manifest lists as data is not.
+func (r *reader) asset() *assets.File {
+	file := assets.At(r.Snapshot, r.path)
+	if file == nil || slices.ContainsFunc(r.addon.Data().Files, func(data index.DataFile) bool { return data.Path == r.path }) {
+		return nil
+	}
+	return file
+}
+
 func (r *reader) manifest() {
+	r.manifestAssets()
 	m := r.addon.Manifest()
 	for _, entry := range slices.Concat(m.Depends, m.Triggers, m.Excludes) {
 		r.References = append(r.References, Reference{Kind: Addon, Use: Manifest, Name: entry.Text, Span: entry.Span})

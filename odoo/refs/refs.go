@@ -1,6 +1,6 @@
 // Package refs is the one resolver. It lists the places where a file names a
-// model, a field, a method or an XML id, and says how sure each is. Checks,
-// navigation and usages all start from that list.
+// model, a field, a method, an XML id or a part of the front end, and says how
+// sure each is. Checks, navigation and usages all start from that list.
 //
 // In Python it knows which model a value is a recordset of, within one function
 // and its class, and no other type. It follows no calls but the ORM's own. It
@@ -8,9 +8,11 @@
 package refs
 
 import (
+	"cmp"
 	"slices"
 
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/index/script"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/syntax/python"
@@ -33,6 +35,21 @@ const (
 	DataFile
 	Element
 )
+
+// The kinds of the front end.
+const (
+	Entry          Kind = iota + Element + 1 // of a registry, such as a widget
+	Module                                   // of JavaScript
+	Export                                   // of a module
+	ClientTemplate                           // one that the browser renders
+	Asset                                    // the path of a file, or a glob
+	Bundle
+	Route     // a URL, or the pattern of a declaration
+	StyleName // a variable of SCSS with its "$", or a mixin
+)
+
+// IsFrontEnd reports whether the kind is one of those.
+func (k Kind) IsFrontEnd() bool { return k >= Entry }
 
 // Use is the part that a name plays where it stands.
 type Use string
@@ -59,6 +76,10 @@ const (
 	CSV         Use = "csv"
 	Manifest    Use = "manifest"
 	SQL         Use = "sql"
+	Script      Use = "javascript"
+	Import      Use = "import"
+	Patch       Use = "patch"
+	Style       Use = "style"
 	Text        Use = "text" // a word in a string whose purpose is not known
 )
 
@@ -111,6 +132,8 @@ type Reference struct {
 	Name  string // an XML id is in full; empty where the name is yet to be typed
 	Span  text.Span
 	Owner Owner // for an XML id, the model that its record should be of, if that is known
+	// Within is the registry of an Entry, and the module of an Export.
+	Within string
 
 	Certainty Certainty
 	// Guess is set for a text that is a name only if there is such a thing, such as an attribute of a recordset.
@@ -128,7 +151,7 @@ type Reference struct {
 	Notation Notation
 
 	Class  *index.Class // that it is in
-	Member string       // the field or method of that class
+	Member string       // the field or method of that class; for a widget, the field of Owner that it shows
 	Target *xml.Node    // of an Element, without its parent and children
 }
 
@@ -138,6 +161,25 @@ func (r Reference) MustExist() bool { return r.Certainty == Certain && !r.Guess 
 // IsAttribute reports whether it is written after a dot. It is then a Guess, since recordsets have other attributes
 // than fields and methods.
 func (r Reference) IsAttribute() bool { return r.Notation == AsAttribute || r.Notation == AsTarget }
+
+// Noun says what a name of the front end is the name of.
+func (r Reference) Noun() string {
+	if r.Kind == Entry {
+		return cmp.Or(nounsOfEntries[r.Within], "entry")
+	}
+	return nounsOfKinds[r.Kind]
+}
+
+var (
+	nounsOfEntries = map[string]string{
+		script.Fields: "field widget", script.Views: "view class", script.ViewWidgets: "view widget",
+		script.Actions: "client action", script.Services: "service",
+	}
+	nounsOfKinds = map[Kind]string{
+		Module: "module", Export: "export", ClientTemplate: "client template", Asset: "asset", Bundle: "bundle",
+		Route: "route", StyleName: "name in SCSS",
+	}
+)
 
 // Search is an expression that Python code gives to the ORM as a domain, or as a part of one.
 type Search struct {
@@ -158,6 +200,8 @@ type File struct {
 	// Python is the tree of a Python file other than a manifest, and SyntaxErrors are those of its parser.
 	Python       *ast.Module
 	SyntaxErrors []python.Error
+	// IsUnparsed is set for a script that has a syntax error, or is too large or minified.
+	IsUnparsed bool
 	// Searches are the domains in a Python file.
 	Searches []Search
 	// Faulty are the file's views whose combination has a fault when Odoo loads them.

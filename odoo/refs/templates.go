@@ -44,8 +44,15 @@ func (r *reader) markup(holder *xml.Node) {
 				name := r.verbatim(attr.Span)
 				isGuess := isForClient || !strings.Contains(name.text, ".")
 				r.note(Reference{Kind: XMLID, Use: Template, Owner: aView, Guess: isGuess}, name)
+				if isForClient {
+					r.named(Reference{Kind: ClientTemplate, Use: Template, Guess: true}, name.named())
+				}
+			case attr.Name == "t-call-assets":
+				r.note(Reference{Kind: Bundle, Use: Template}, r.verbatim(attr.Span))
 			case attr.Name == "name" && opensAction && strings.Contains(attr.Value, "."):
 				r.add(Reference{Kind: XMLID, Use: View, Owner: anAction}, attr.Span)
+			case r.seeksLinks():
+				r.linkIn(attr.Name, r.verbatim(attr.Span))
 			}
 		}
 	}

@@ -30,8 +30,9 @@ var update = flag.Bool("update", false, "write what the rules give into the case
 // A case is a file testdata/CODE.txtar, or testdata/CODE.TOPIC.txtar for a further one. It holds:
 //
 //   - a comment that says what it shows, and may have a line such as "series: 17";
-//   - the files of one or more addons. An addon without a manifest gets one that lists its XML and CSV files, and one
-//     without an __init__.py gets one that imports the Python files beside it. «EF BB BF» stands for those bytes;
+//   - the files of one or more addons. An addon without a manifest gets one that lists its XML and CSV files, and
+//     puts those under static/src into web.assets_backend. One without an __init__.py gets one that imports the Python
+//     files beside it. «EF BB BF» stands for those bytes;
 //   - under venv/, if it needs one, the files of a Python 3.11;
 //   - under want/, what -update has written: the problems of all rules, the files that the safe fixes change, and
 //     those that differ again with the unsafe ones.
@@ -94,23 +95,26 @@ func escape(content []byte) (shown []byte) {
 func withDefaults(files []txtar.File) []txtar.File {
 	var addons []string
 	data, imports, has := map[string][]byte{}, map[string][]byte{}, map[string]bool{}
+	assets := map[string]string{}
 	for _, file := range files {
 		addon, relative, _ := strings.Cut(file.Name, "/")
 		if addon == venvFolder {
 			continue
 		}
 		addons, has[strings.ToLower(file.Name)] = append(addons, addon), true
-		if module, isPython := strings.CutSuffix(relative, ".py"); !isPython {
+		if module, isPython := strings.CutSuffix(relative, ".py"); strings.HasPrefix(relative, "static/src/") {
+			assets[addon] = fmt.Sprintf(`    "depends": ["web"],`+"\n"+`    "assets": {"web.assets_backend": ["%s/static/src/**/*"]},`+"\n", addon)
+		} else if !isPython {
 			data[addon] = fmt.Appendf(data[addon], "        %q,\n", relative)
 		} else if path.Dir(relative) == "." && !strings.HasPrefix(module, "__") {
 			imports[addon] = fmt.Appendf(imports[addon], "from . import %s\n", module)
 		}
 	}
 	files = slices.Clone(files)
-	const manifest = "{\n    \"name\": %q,\n    \"license\": \"LGPL-3\",\n    \"data\": [\n%s    ],\n}\n"
+	const manifest = "{\n    \"name\": %q,\n    \"license\": \"LGPL-3\",\n    \"data\": [\n%s    ],\n%s}\n"
 	for _, addon := range slices.Compact(slices.Sorted(slices.Values(addons))) {
 		if name := addon + "/__manifest__.py"; !has[name] {
-			files = append(files, txtar.File{Name: name, Data: fmt.Appendf(nil, manifest, addon, data[addon])})
+			files = append(files, txtar.File{Name: name, Data: fmt.Appendf(nil, manifest, addon, data[addon], assets[addon])})
 		}
 		if name := addon + "/__init__.py"; !has[name] {
 			files = append(files, txtar.File{Name: name, Data: imports[addon]})

@@ -7,6 +7,7 @@ import (
 	_ "oduit-ls/odoo/check/rules/code"
 	_ "oduit-ls/odoo/check/rules/data"
 	_ "oduit-ls/odoo/check/rules/files"
+	_ "oduit-ls/odoo/check/rules/frontend"
 	_ "oduit-ls/odoo/check/rules/manifest"
 	_ "oduit-ls/odoo/check/rules/method"
 	_ "oduit-ls/odoo/check/rules/model"

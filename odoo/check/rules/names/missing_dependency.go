@@ -58,6 +58,8 @@ func checkDependency(p *check.Pass, ref *refs.Reference) {
 	thing := "the XML id " + ref.Name
 	if ref.Kind == refs.Model {
 		thing = "the model " + ref.Name
+	} else if ref.Kind.IsFrontEnd() {
+		thing = "the " + ref.Noun() + " " + ref.Name
 	} else if verdict.Model != nil {
 		thing = "the " + nounOf(ref) + " " + ref.Name + " of " + verdict.Model.Name
 	}

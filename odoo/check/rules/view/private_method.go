@@ -13,7 +13,7 @@ import (
 var _ = check.Register(&check.Rule{
 	Code:     "private-method",
 	Severity: check.Error,
-	Summary:  "A button calls a method whose name starts with an underscore, or that has `@api.private`.",
+	Summary:  "A button or a script calls a method whose name starts with an underscore, or that has `@api.private`.",
 	Explanation: "The client may call only public methods, so Odoo refuses the view. Add a public method that calls " +
 		"the private one, and check the user's rights in it.",
 	Example: check.Example{
@@ -41,18 +41,22 @@ var _ = check.Register(&check.Rule{
 })
 
 func checkButton(p *check.Pass, ref *refs.Reference) {
-	if ref.Kind != refs.Method || ref.Use != refs.View || !ref.MustExist() {
+	if ref.Kind != refs.Method || ref.Use != refs.View && ref.Use != refs.Script || !ref.MustExist() {
 		return
 	}
 	model := ref.Owner.In(p.Schema())
 	if model == nil || !facts.Has(model, ref) {
 		return
 	}
+	caller := "a button"
+	if ref.Use == refs.Script {
+		caller = "a script"
+	}
 	if ref.Name[0] == '_' {
-		p.Report(ref.Span, "a button cannot call the private method %s", ref.Name).WarningIf(ref.Optional).
+		p.Report(ref.Span, "%s cannot call the private method %s", caller, ref.Name).WarningIf(ref.Optional).
 			OnUseIf(ref.OnUse).Remedy("Call a method whose name does not start with an underscore.")
 	} else if slices.ContainsFunc(model.Chain(ref.Name)[0].Decorators, isPrivate) {
-		p.Report(ref.Span, "a button cannot call %s, which has @api.private", ref.Name).WarningIf(ref.Optional).
+		p.Report(ref.Span, "%s cannot call %s, which has @api.private", caller, ref.Name).WarningIf(ref.Optional).
 			OnUseIf(ref.OnUse || !p.On(series.ButtonsHeedPrivate)).Remedy("Call a public method.")
 	}
 }

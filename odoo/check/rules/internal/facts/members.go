@@ -26,7 +26,7 @@ func judgeMember(p *check.Pass, ref *refs.Reference) Verdict {
 	if p.File.Role == check.Data && announcedFields(p, owner)[ref.Name] {
 		return Verdict{}
 	}
-	isKeyOfValues := ref.Kind == refs.Field && (ref.Use == refs.Data || ref.Use == refs.Python)
+	isKeyOfValues := ref.Kind == refs.Field && (ref.Use == refs.Data || ref.Use == refs.Python || ref.Use == refs.Script)
 	if isKeyOfValues && (consumedKeys(p, owner)[ref.Name] || ref.Notation == refs.AsKey && sievesKeys(p, owner)) {
 		return Verdict{}
 	}
@@ -110,7 +110,7 @@ func isTolerated(p *check.Pass, owner *orm.Model, ref *refs.Reference) bool {
 	switch {
 	case ref.OnUse && ref.Use == refs.Python && !ref.InBody:
 		return false // it is in a setting such as _order
-	case ref.Optional || ref.Use == refs.Python || ref.Use == refs.Template || ref.Use == refs.Trigger:
+	case ref.Optional || slices.Contains([]refs.Use{refs.Python, refs.Script, refs.Template, refs.Trigger}, ref.Use):
 		return true
 	case ref.Use == refs.Depends:
 		return !isResolvedAtInstall(p, ref)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/loaded/assets"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/refs"
@@ -23,6 +24,7 @@ const (
 	WrongModel                  // it is a record of another model than is needed
 	OnlyInDemo                  // it is a record of demo data, and this is not demo data
 	TooEarly                    // it is a record that is loaded later
+	NotInBundle                 // a file of the dependencies has it, and the page lacks that file
 )
 
 // Verdict is what there is to say of one reference.
@@ -40,6 +42,8 @@ type Verdict struct {
 	Last      *orm.Field        // for DeadEnd, the field that the path should end with
 	Record    scope.Declaration // for WrongModel, OnlyInDemo and TooEarly
 	Expected  string            // for WrongModel, how the record's model should start
+	Holder    *assets.File      // for NotInBundle, the file that has it
+	Page      *assets.Page      // for NotInBundle; nil if no bundle at all holds that file
 }
 
 // Grade gives the report of a name the severity that the verdict calls for, and says what it stops.
@@ -51,7 +55,8 @@ func (v Verdict) Grade(p *check.Pass, ref *refs.Reference, report *check.Report)
 // isEvaluated reports whether a name is in a function, in the code of a record or in a template, where nothing asks
 // for it first.
 func isEvaluated(ref *refs.Reference) bool {
-	return ref.InBody && !ref.Guarded && (ref.Use == refs.Python && !ref.Optional || ref.Use == refs.Template)
+	isCode := ref.Use == refs.Python && !ref.Optional || ref.Use == refs.Template || ref.Use == refs.Script
+	return ref.InBody && !ref.Guarded && isCode
 }
 
 // Judge gives the verdict on a reference of the pass's file.
@@ -60,6 +65,8 @@ var Judge = check.PerVisit(func(p *check.Pass, ref *refs.Reference) Verdict {
 	case ref.IsAttribute() && ref.Certainty == refs.Certain && ref.Name != "" && isEvaluated(ref):
 		return judgeAttribute(p, ref)
 	case !ref.MustExist():
+	case ref.Kind.IsFrontEnd():
+		return judgeFrontEnd(p, ref)
 	case ref.Kind == refs.XMLID:
 		return judgeXMLID(p, ref)
 	case ref.Use == refs.Declaration:
@@ -76,7 +83,8 @@ func judgeModel(p *check.Pass, ref *refs.Reference) Verdict {
 	if schema.Model(ref.Name) != nil || len(schema.Unnamed) > 0 || strings.HasPrefix(ref.Name, "x_") {
 		return Verdict{}
 	}
-	inCode := ref.Use == refs.Python || ref.Use == refs.Template || ref.Class == nil && p.File.Role == check.Code
+	inCode := ref.Use == refs.Python || ref.Use == refs.Template || ref.Use == refs.Script ||
+		ref.Class == nil && p.File.Role == check.Code
 	if inCode && ref.Guarded {
 		return Verdict{}
 	}
