@@ -1,5 +1,5 @@
 // Package explain holds the operations that say how Odoo arrives at
-// something: a view's arch, the order of a method, a user's access, the route for a URL.
+// something: a view's arch, the order of a method, a user's access, a bundle's files, the route for a URL.
 package explain
 
 import (
@@ -15,7 +15,7 @@ import (
 
 // Operations lists this family's operations.
 func Operations() []*op.Operation {
-	return []*op.Operation{ExplainView, MethodChain, ExplainAccess, ListRoutes}
+	return []*op.Operation{ExplainView, MethodChain, ExplainAccess, ExplainBundle, ListRoutes}
 }
 
 // Among says which addons count.

@@ -15,14 +15,14 @@ import (
 // ExplainView is explain-view.
 var ExplainView = op.Define(op.Spec{
 	Name: "explain-view", Type: "view_explanation", Safety: op.ReadOnly, Tier: op.Beta,
-	Summary: "Give a view's combined arch, the addon, file and line behind each element, and safe xpath anchors for a field.",
+	Summary: "Give the combined arch of a view or of an OWL template, the addon, file and line behind each element, and safe xpath anchors for a field.",
 	Details: "With a database, the archs are those stored there. An extension gives the whole view that it is a part of. " +
 		"The arch has one start tag to a line and no comments; Odoo's later steps, such as dropping what a user's groups hide, are not applied.",
 	Example: "library.library_book_view_form --field name",
 }, explainView)
 
 type viewInput struct {
-	XMLID   string `json:"xmlid" arg:"required" jsonschema:"Such as base.view_partner_form; with a database, a view's number will do."`
+	XMLID   string `json:"xmlid" arg:"required" jsonschema:"Such as base.view_partner_form, or the name of a client template. With a database, a view's number will do."`
 	Field   string `json:"field" jsonschema:"Give anchors for this field, and list only its elements."`
 	Summary bool   `json:"summary" jsonschema:"Leave out the arch."`
 	Among
@@ -31,8 +31,9 @@ type viewInput struct {
 
 // View is the answer of explain-view.
 type View struct {
-	XMLID string `json:"xmlid"`
-	Model string `json:"model,omitzero"`
+	XMLID  string `json:"xmlid"`
+	Model  string `json:"model,omitzero"`
+	Bundle string `json:"bundle,omitzero" jsonschema:"For a client template, the bundle whose extensions were applied."`
 	Basis
 	Arch    string    `json:"arch"`
 	Views   []Applied `json:"views" page:"true" jsonschema:"In the order in which they apply."`
@@ -104,22 +105,21 @@ func explainView(ctx context.Context, call *op.Call, input viewInput) (*View, er
 				Remedy("Update %s, or name it in module for an answer from the source.", inSource.Addon)
 		}
 	}
-	if asked == nil {
-		return nil, noSuchView(s, within, input.XMLID)
+	var combined *views.Combination
+	d := describer{s.Texts(), &View{XMLID: input.XMLID, Basis: basis}}
+	if asked != nil {
+		d.XMLID, d.Model = asked.ID, asked.Model
+		combined, err = combineView(s, catalog, asked)
+	} else if combined, d.Bundle, err = clientTemplate(within, input.XMLID); combined == nil && err == nil {
+		err = noSuchView(s, within, input.XMLID)
 	}
-	combined := catalog.Combine(asked, func(view *views.View) bool { return !view.Demo || asked.Demo })
-	if lineage, whole := catalog.Lineage(asked); !whole {
-		s.NoteMissingCore()
-		last := lineage[len(lineage)-1]
-		return nil, op.Fail("NotFoundError", "%s inherits from %s, which is missing or inherits from it in turn", last.ID, last.Parent).Remedy("check-addon %s may say why.", last.Addon)
-	} else if combined.Arch == nil {
-		return nil, op.Fail("NotFoundError", "%s has no arch", lineage[len(lineage)-1].ID)
+	if err != nil {
+		return nil, err
 	}
-	d := describer{s.Texts(), &View{XMLID: asked.ID, Model: asked.Model, Basis: basis}}
 	if refusal := combined.Refusal; refusal != nil {
 		d.describeViews(combined)
 		return nil, op.Fail("ValidationError", "%s cannot be combined: at %s, %s",
-			asked.ID, refusal.Spec.Origin.ID, refusal.Message).
+			d.XMLID, refusal.Spec.Origin.ID, refusal.Message).
 			Remedy(views.LimitRemedy).WithData(d.View)
 	}
 	known := d.describe(combined, input.Field)
@@ -133,6 +133,20 @@ func explainView(ctx context.Context, call *op.Call, input viewInput) (*View, er
 		}
 	}
 	return d.View, nil
+}
+
+func combineView(s *lookup.Source, catalog *views.Catalog, asked *views.View) (*views.Combination, error) {
+	combined := catalog.Combine(asked, func(view *views.View) bool { return !view.Demo || asked.Demo })
+	lineage, whole := catalog.Lineage(asked)
+	last := lineage[len(lineage)-1]
+	if !whole {
+		s.NoteMissingCore()
+		return nil, op.Fail("NotFoundError", "%s inherits from %s, which is missing or inherits from it in turn", last.ID, last.Parent).
+			Remedy("check-addon %s may say why.", last.Addon)
+	} else if combined.Arch == nil {
+		return nil, op.Fail("NotFoundError", "%s has no arch", last.ID)
+	}
+	return combined, nil
 }
 
 func noSuchView(s *lookup.Source, within *scope.Scope, id string) error {
@@ -176,7 +190,11 @@ func (d describer) written(node *xml.Node) Written {
 // describeViews lists the views that were applied, and their faults.
 func (d describer) describeViews(combined *views.Combination) {
 	for _, view := range combined.Applied {
-		d.Views = append(d.Views, Applied{Written{view.ID, view.Addon, view.Path, view.Line}, view.Parent, view.Priority, view.Primary})
+		written := Written{view.ID, view.Addon, view.Path, view.Line}
+		if view.Line == 0 && view.Path != "" { // It is a client template.
+			written.Line = d.texts(view.Path).Line(int(view.Start))
+		}
+		d.Views = append(d.Views, Applied{written, view.Parent, view.Priority, view.Primary})
 	}
 	for _, fault := range combined.Faults {
 		d.Faults = append(d.Faults, Fault{fault.Message, d.written(fault.Spec)})

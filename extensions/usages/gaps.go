@@ -16,10 +16,11 @@ type Gap struct {
 
 // neverSearched ends every list of gaps.
 var neverSearched = []Gap{
-	{Code: "front-end", Message: "JavaScript and the other files under static"},
+	{Code: "front-end", Message: "libraries under static, the expressions of client templates, and in JavaScript " +
+		"all but imports and the literal names given to orm, rpc, registries and templates"},
 	{Code: "translations", Message: ".po and .pot files"},
 	{Code: "migrations", Message: "migration scripts and .sql files"},
-	{Code: "comments", Message: "comments, docstrings, prose, and files other than Python, XML and CSV"},
+	{Code: "comments", Message: "comments, docstrings, prose, and files other than Python, XML, CSV, JavaScript and SCSS"},
 	{Code: "computed-names", Message: "names that code puts together"},
 	{Code: "framework", Message: "Odoo's own code outside its addons"},
 	{Code: "database", Message: "what is only in a database, such as saved filters and views made in the interface"},

@@ -19,8 +19,11 @@ func withTyped(
 	ctx context.Context, s *lookup.Source, everyone *scope.Scope, target navigate.Target,
 	found []navigate.Usage, addons []*index.Addon,
 ) []navigate.Usage {
+	if target.Kind == refs.Model || target.Kind.IsFrontEnd() {
+		return found
+	}
 	places := navigate.Declared(everyone, target)
-	if len(places) == 0 || target.Kind == refs.Model {
+	if len(places) == 0 {
 		return found
 	}
 	references, asked := s.Evidence.References(ctx, places[0])

@@ -22,7 +22,7 @@ func Operations() []*op.Operation { return []*op.Operation{FindUsages, SearchSym
 // FindUsages is find-usages.
 var FindUsages = op.Define(op.Spec{
 	Name: "find-usages", Type: "usages", Safety: op.ReadOnly, Tier: op.Beta,
-	Summary: "Find where a model, a field, a method or an XML id is used, in Python, views, domains, data and CSV; for a field, also what recomputes.",
+	Summary: "Find where a model, a field, a method, an XML id, a widget, a template, a JavaScript name or a route is used; for a field, also what recomputes.",
 	Details: "A usage is certain if the source shows its model, and possible if the name stands on a value " +
 		"whose model it does not show, in SQL or in a string. " +
 		"If OdooLS is running and ready, its references are added. data.not_searched says where it has not looked.",
@@ -30,7 +30,7 @@ var FindUsages = op.Define(op.Spec{
 }, findUsages)
 
 type usagesInput struct {
-	Target    string `json:"target" arg:"required" jsonschema:"A model, model:field, model:method or an XML id."`
+	Target    string `json:"target" arg:"required" jsonschema:"A model, model:field, model:method, an XML id, a /route, an @addon/module or its :export. Or a kind of search-symbols and a name, as in widget:priority."`
 	Modules   string `json:"module" jsonschema:"Search only this addon; several with commas."`
 	Certainty string `json:"certainty" enum:"certain,possible" jsonschema:"Only the usages that are this sure."`
 	op.Page
@@ -45,7 +45,7 @@ const (
 // Usages is the answer of find-usages.
 type Usages struct {
 	Target      string         `json:"target"`
-	Kind        string         `json:"target_kind" jsonschema:"model, field, method or xmlid."`
+	Kind        string         `json:"target_kind" jsonschema:"One of the kinds of search-symbols."`
 	Counts      map[string]int `json:"counts" jsonschema:"By kind."`
 	Certain     int            `json:"certain_count"`
 	Possible    int            `json:"possible_count"`
@@ -60,7 +60,7 @@ type Usage struct {
 	Path      string   `json:"path"`
 	Line      int      `json:"line"`
 	Column    int      `json:"column"`
-	Kind      refs.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, sql, text for a word in a string whose purpose is not known, or reference for one from OdooLS."`
+	Kind      refs.Use `json:"kind" jsonschema:"declaration, inherit, comodel, inverse_name, related, depends, trigger, compute, python, domain, context, condition, view, locator, groups, template, data, csv, manifest, javascript, import, patch, style, sql, text for a word in a string whose purpose is not known, or reference for one from OdooLS."`
 	Certainty string   `json:"certainty" jsonschema:"certain, or possible if the name may also be another model's."`
 	Module    string   `json:"module"`
 	Text      string   `json:"text" jsonschema:"The line, or the part of it around the name."`
@@ -76,10 +76,6 @@ type Recomputed struct {
 	Module  string `json:"module"`
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
-}
-
-var kindNames = map[refs.Kind]string{
-	refs.Model: "model", refs.Field: "field", refs.Method: "method", refs.XMLID: "xmlid", refs.Addon: "addon",
 }
 
 // searched lists the addons to look in, the project's own first.
@@ -130,7 +126,7 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		return usage.Remote && input.Modules == "" && s.TypeOf(s.Addon(usage.Addon)) != lookup.Custom
 	})
 	answer := &Usages{
-		Target: input.Target, Kind: kindNames[target.Kind], Counts: map[string]int{},
+		Target: input.Target, Kind: kindOf(target), Counts: map[string]int{},
 		NotSearched: notSearched(s, input.Modules, found, all-len(found.Usages)),
 	}
 	texts := s.Texts()
@@ -164,6 +160,9 @@ func parseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navig
 	name, member, isMember := strings.Cut(written, ":")
 	model := everyone.Schema().Model(name)
 	_, implied := everyone.Implied(name)
+	if target, isOne := frontEndTarget(written); isOne && model == nil {
+		return target, declaredInFrontEnd(s, everyone, target)
+	}
 	switch {
 	case isMember && model == nil:
 		return navigate.Target{}, s.NoSuchModel(everyone, name)

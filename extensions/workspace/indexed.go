@@ -75,7 +75,8 @@ func searchSymbols(evidence op.Evidence, query string) []navigate.Symbol {
 	if err != nil || len(query) > lookup.MaxQuery {
 		return nil
 	}
-	return s.Search(s.InLoadOrder(nil), query)
+	found, _ := s.Search(s.InLoadOrder(nil), query)
+	return found
 }
 
 func (w *Workspace) askIndex(ctx context.Context, question Question) (x Indexed) {

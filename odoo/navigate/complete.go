@@ -39,7 +39,7 @@ func Complete(snapshot *index.Snapshot, file string, offset int) (completion Com
 		return completion
 	}
 	m := mentions[0]
-	if m.Use == refs.Manifest {
+	if m.Use == refs.Manifest && !m.Kind.IsFrontEnd() {
 		m.Span = text.Span{Start: m.Span.Start + 1, End: m.Span.End - 1} // less its quotes
 		if !m.Span.Touches(offset) {
 			return completion
@@ -60,6 +60,8 @@ func Complete(snapshot *index.Snapshot, file string, offset int) (completion Com
 			}
 			offer(id, detail)
 		})
+	} else if m.Kind.IsFrontEnd() {
+		offerFrontEnd(snapshot, asker, m, typed, offer)
 	} else {
 		offerNames(s, asker, m, offer)
 	}

@@ -19,6 +19,8 @@ type Description struct {
 func (f *Found) Describe() (d Description) {
 	if len(f.Places) == 0 {
 		return d
+	} else if f.Kind.IsFrontEnd() {
+		return f.describeFrontEnd()
 	}
 	var addons []string
 	schema := f.Scope.Schema()

@@ -43,7 +43,7 @@ func Lenses(snapshot *index.Snapshot, path string) (overrides []Override, tests 
 		for _, method := range class.Methods {
 			chain := s.Schema().Model(class.Model).Chain(method.Name)
 			own := slices.IndexFunc(chain, func(other orm.Method) bool { return other.Declared == class })
-			override := Override{Target: Target{refs.Method, class.Model, method.Name}, Span: method.NameSpan}
+			override := Override{Target: Target{Kind: refs.Method, Model: class.Model, Name: method.Name}, Span: method.NameSpan}
 			for i, other := range chain {
 				if i > own && (other.Addon == "" || s.Closure(addon.Name)[other.Addon]) {
 					override.Overrides++

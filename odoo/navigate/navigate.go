@@ -21,6 +21,8 @@ type Target struct {
 	Kind  refs.Kind
 	Model string // of a field or a method
 	Name  string
+	// Within is the registry of an entry, and the module of an export.
+	Within string
 }
 
 // Found is the name at a cursor.
@@ -46,7 +48,7 @@ func At(snapshot *index.Snapshot, path string, offset int) (found *Found) {
 	for _, m := range mentions {
 		f := resolve(near, asker, m)
 		// A dependency may have been forgotten.
-		if len(f.Places) == 0 && !m.Guess {
+		if len(f.Places) == 0 && (!m.Guess || m.Kind.IsFrontEnd()) {
 			f = resolve(near.Everyone(), asker, m)
 		}
 		if len(f.Places) > 0 {
@@ -72,11 +74,12 @@ func element(s *scope.Scope, locator, narrowest refs.Reference) *Found {
 
 // Declared lists the places that contribute to a target, its declaration first.
 func Declared(s *scope.Scope, target Target) []Place {
-	return resolve(s, nil, refs.Reference{Kind: target.Kind, Name: target.Name, Owner: refs.Owner{Model: target.Model}}).Places
+	owner := refs.Owner{Model: target.Model}
+	return resolve(s, nil, refs.Reference{Kind: target.Kind, Name: target.Name, Within: target.Within, Owner: owner}).Places
 }
 
 func resolve(s *scope.Scope, asker *index.Addon, m refs.Reference) *Found {
-	f := &Found{Target: Target{Kind: m.Kind, Name: m.Name}, Reference: m, Scope: s}
+	f := &Found{Target: Target{Kind: m.Kind, Name: m.Name, Within: m.Within}, Reference: m, Scope: s}
 	switch m.Kind {
 	case refs.Model:
 		f.Places = classesOf(s, m)
@@ -99,6 +102,8 @@ func resolve(s *scope.Scope, asker *index.Addon, m refs.Reference) *Found {
 		if info, err := os.Stat(asker.Path(m.Name)); err == nil && !info.IsDir() {
 			f.Places = []Place{{Path: asker.Path(m.Name)}}
 		}
+	default:
+		f.Places = inFrontEnd(s, f.Target)
 	}
 	return f
 }

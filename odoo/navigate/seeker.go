@@ -15,7 +15,8 @@ import (
 // seeker decides whether a reference means a target.
 type seeker struct {
 	*scope.Scope
-	target  Target
+	target Target
+	sought
 	kinship map[string]kinship // by model
 	// definers are the addons that give the target's model that member.
 	definers     func() []string
@@ -32,14 +33,16 @@ const (
 	sometimes
 )
 
-func newSeeker(everyone *scope.Scope, target Target) *seeker {
-	s := &seeker{Scope: everyone, target: target, kinship: map[string]kinship{}}
+func newSeeker(everyone *scope.Scope, target Target, shared sought) *seeker {
+	s := &seeker{Scope: everyone, target: target, sought: shared, kinship: map[string]kinship{}}
 	s.definers, s.hasNamesakes = sync.OnceValue(s.findDefiners), sync.OnceValue(s.findNamesake)
 	return s
 }
 
-func (s *seeker) means(ref refs.Reference, near *scope.Scope) (certainty refs.Certainty, meant bool) {
+func (s *seeker) means(ref refs.Reference, near *scope.Scope, diverges bool) (certainty refs.Certainty, meant bool) {
 	switch target := s.target; {
+	case target.Kind.IsFrontEnd():
+		return ref.Certainty, s.meansInFrontEnd(ref)
 	case target.Kind == refs.Model && ref.Kind == refs.XMLID:
 		return refs.Certain, strings.HasSuffix(ref.Name, scope.ModelID("", target.Name))
 	case target.Kind == refs.Field && ref.Kind == refs.XMLID:
@@ -54,7 +57,7 @@ func (s *seeker) means(ref refs.Reference, near *scope.Scope) (certainty refs.Ce
 		return 0, false // A field is not called.
 	}
 	owner := ref.Owner.In(s.Schema())
-	if s.diverges(ref.Owner, near) {
+	if diverges {
 		owner = s.Schema().Model(ref.Owner.In(near.Schema()).Name)
 	}
 	if owner == nil {

@@ -39,11 +39,13 @@ type Findings struct {
 	Diverging []string
 }
 
-// Usages searches the Python, XML and CSV of some addons, outside the folders in NotSearched.
+// Usages searches the Python, XML and CSV of some addons outside the folders in NotSearched, and their assets
+// other than libraries.
 func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons []*index.Addon) (Findings, error) {
 	var all Findings
+	shared := newSought(scope.Of(snapshot, nil), target)
 	for _, found := range parallel.Map(addons, func() func(*index.Addon) Findings {
-		s := newSeeker(scope.Of(snapshot, nil), target)
+		s := newSeeker(scope.Of(snapshot, nil), target, shared)
 		return func(addon *index.Addon) Findings {
 			if ctx.Err() != nil {
 				return Findings{}
@@ -57,11 +59,15 @@ func Usages(ctx context.Context, snapshot *index.Snapshot, target Target, addons
 	return all, ctx.Err()
 }
 
-// NotSearched are the folders of an addon that Usages passes over. Migration scripts speak of earlier versions.
+// NotSearched are the folders of an addon whose Python, XML and CSV Usages passes over. Migration scripts speak of
+// earlier versions.
 var NotSearched = []string{"static", "i18n", "i18n_extra", "migrations", "upgrades"}
 
 // needles are the texts of which a file must hold one.
 func (s *seeker) needles() []string {
+	if s.target.Kind.IsFrontEnd() {
+		return s.frontEndNeedles()
+	}
 	switch _, local, _ := strings.Cut(s.target.Name, "."); s.target.Kind {
 	case refs.XMLID:
 		return []string{local}
@@ -75,8 +81,18 @@ func (s *seeker) filesOf(addon *index.Addon) []string {
 	if s.target.Kind == refs.Addon {
 		return []string{addon.ManifestPath}
 	}
+	var files []string
+	for _, file := range s.assetsOf(addon) {
+		files = append(files, file.Path())
+	}
+	if s.isOnlyInStatic() {
+		return files
+	}
+	extensions := []string{".xml"}
 	// These may be unsaved, or lie behind a link.
-	files := slices.Clone(s.Code(addon).Files)
+	if s.attributeInViews() == "" {
+		files, extensions = append(files, s.Code(addon).Files...), []string{".py", ".xml", ".csv"}
+	}
 	for _, file := range addon.Data().Files {
 		files = append(files, file.Path)
 	}
@@ -87,7 +103,7 @@ func (s *seeker) filesOf(addon *index.Addon) []string {
 			continue
 		}
 		for _, relative := range addon.Files(entry.Name()) {
-			if slices.Contains([]string{".py", ".xml", ".csv"}, strings.ToLower(filepath.Ext(relative))) {
+			if slices.Contains(extensions, strings.ToLower(filepath.Ext(relative))) {
 				files = append(files, addon.Path(relative))
 			}
 		}
@@ -99,23 +115,25 @@ func (s *seeker) filesOf(addon *index.Addon) []string {
 func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 	// An addon's names mean what its own dependencies make of them, whatever other addons do to the same models.
 	near := sync.OnceValue(func() *scope.Scope { return scope.For(s.Snapshot, addon) })
+	needles := s.needles()
 	for _, path := range s.filesOf(addon) {
 		src, err := s.Text(path)
 		if err != nil {
 			found.Unread = append(found.Unread, path)
 		}
-		for _, needle := range s.needles() {
-			if !bytes.Contains(src, []byte(needle)) {
+		for _, needle := range needles {
+			if !bytes.Contains(src, []byte(needle)) || s.lacksWidget(path, src, needle) {
 				continue
 			}
 			file := refs.Naming(near(), path, needle)
 			isXML := strings.EqualFold(filepath.Ext(path), ".xml")
-			if len(file.SyntaxErrors) > 0 || isXML && len(near().Document(path).Errors) > 0 {
+			if len(file.SyntaxErrors) > 0 || file.IsUnparsed || isXML && len(near().Document(path).Errors) > 0 {
 				found.Damaged = append(found.Damaged, path)
 			}
 			for _, ref := range file.References {
-				if certainty, meant := s.means(ref, near()); meant {
-					if s.diverges(ref.Owner, near()) {
+				diverges := ref.Name == s.target.Name && s.diverges(ref.Owner, near())
+				if certainty, meant := s.means(ref, near(), diverges); meant {
+					if diverges {
 						found.Diverging = []string{addon.Name}
 					}
 					found.Usages = append(found.Usages, Usage{
@@ -137,7 +155,7 @@ func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 // References is Usages for a name that was found, in every addon. An editor's list cannot say how sure an entry
 // is, so it leaves out the places where nothing speaks for the target but its name.
 func References(ctx context.Context, found *Found, withDeclarations bool) (places []Place, understood bool) {
-	if found.Kind == refs.Element || found.Kind == refs.DataFile || found.Name == "" ||
+	if found.Kind == refs.Element || found.Kind == refs.DataFile || found.Kind == refs.Asset || found.Name == "" ||
 		found.Model == "" && (found.Kind == refs.Field || found.Kind == refs.Method) {
 		return nil, false
 	}

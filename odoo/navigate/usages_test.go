@@ -57,7 +57,7 @@ func TestUsagesSayHowSureTheyAre(t *testing.T) {
 		// No other model has this name, so it counts wherever it stands.
 		"chip": {"base/__init__.py:4 unknown", "zoo/__init__.py:5 certain"},
 	} {
-		found, err := Usages(t.Context(), snapshot, Target{refs.Field, "zoo.animal", name}, snapshot.Addons())
+		found, err := Usages(t.Context(), snapshot, Target{Kind: refs.Field, Model: "zoo.animal", Name: name}, snapshot.Addons())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,7 +97,7 @@ class Partner(models.Model):
 	const base = "-- base/__manifest__.py --\n{}\n-- base/__init__.py --\nclass P(models.Model):\n    _name = 'partner'\n"
 	_, snapshot := writeAddons(t, base+strings.ReplaceAll(addon, "NAME", "early")+strings.ReplaceAll(addon, "NAME", "late"))
 	for name, diverging := range map[string][]string{"early": {"early"}, "late": nil} {
-		found, err := Usages(t.Context(), snapshot, Target{refs.Field, name + ".contract", "deposit"}, snapshot.Addons())
+		found, err := Usages(t.Context(), snapshot, Target{Kind: refs.Field, Model: name + ".contract", Name: "deposit"}, snapshot.Addons())
 		isForeign := func(usage Usage) bool { return usage.Addon != name || usage.Certainty != refs.Certain }
 		if err != nil || len(found.Usages) != 3 || slices.ContainsFunc(found.Usages, isForeign) || !slices.Equal(found.Diverging, diverging) {
 			t.Errorf("%s: %+v, %v", name, found, err)

@@ -21,7 +21,10 @@ const (
 )
 
 var (
-	followed    = map[string]bool{".py": true, ".pyi": true, ".xml": true, ".csv": true, ".js": true, ".ts": true}
+	followed = map[string]bool{
+		".py": true, ".pyi": true, ".xml": true, ".csv": true, ".js": true, ".ts": true,
+		".css": true, ".scss": true, ".sass": true, ".less": true,
+	}
 	skipped     = map[string]bool{"__pycache__": true, "node_modules": true, "i18n": true, "i18n_extra": true}
 	contentSeed = maphash.MakeSeed()
 )
@@ -32,7 +35,7 @@ const (
 	source     role = iota
 	addonsRoot      // its files are no source; its folders are candidates
 	candidate       // an addon if it has a manifest
-	static          // only src is source
+	static          // of an addon that comes with Odoo; only src is followed
 )
 
 type folder struct {
@@ -170,7 +173,7 @@ func (f *folder) child(path string, isDir, linked bool) *folder {
 		}
 	case linked:
 		child.links++
-	case f.role == candidate && name == "static":
+	case f.role == candidate && name == "static" && f.settled:
 		child.role = static
 	}
 	if !isDir || child.links > maxLinks {

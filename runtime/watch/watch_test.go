@@ -66,7 +66,7 @@ func TestChanges(t *testing.T) {
 		"write":           {"echo y >r/a/m/x.py", "~r/a/m/x.py", "echo z >r/a/m/x.py", "~r/a/m/x.py"},
 		"create, delete":  {"put r/a/v.xml", "+r/a/v.xml", "rm r/a/v.xml", "-r/a/v.xml"},
 		"rename":          {"mv r/a/m/x.py r/a/y.py", "+r/a/y.py -r/a/m/x.py"},
-		"no source":       {"put r/x.py r/a/x.txt r/a/.git/x.py r/a/static/lib/x.js r/a/static/src/x.js", "+r/a/static/src/x.js"},
+		"no source":       {"put r/x.py r/a/x.txt r/a/.git/x.py r/a/static/lib/x.js r/a/static/src/x.scss", "+r/a/static/lib/x.js +r/a/static/src/x.scss"},
 		"new folder":      {"put r/a/n/o/y.py", "+r/a/n/o/y.py", "put r/a/n/o/y.py", "~r/a/n/o/y.py"},
 		"renamed folder":  {"mv r/a s/a", "+s/a/$M +s/a/m/x.py -r/a/$M -r/a/m/x.py", "put s/a/m/x.py", "~s/a/m/x.py"},
 		"remade folder":   {"rm -r r/a/m; put r/a/m/y.py", "+r/a/m/y.py -r/a/m/x.py", "put r/a/m/y.py", "~r/a/m/y.py"},

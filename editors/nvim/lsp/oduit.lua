@@ -5,7 +5,7 @@ return {
   cmd = function(dispatchers, config)
     return vim.lsp.rpc.start(client.command("lsp"), dispatchers, { cwd = config and config.root_dir })
   end,
-  filetypes = { "python", "xml", "csv", "javascript" },
+  filetypes = { "python", "xml", "csv", "javascript", "scss" },
   root_dir = function(buffer, attach)
     local root = client.root_of(buffer)
     if root and client.runnable() then

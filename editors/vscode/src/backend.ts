@@ -57,7 +57,7 @@ export class Backend implements vscode.Disposable {
     }
     const client = new LanguageClient("oduit", "oduit-ls", { command, args, options: { cwd: this.folder } }, {
       // VS Code has no language of its own for CSV.
-      documentSelector: [...["python", "xml", "javascript"].map((language) => ({ scheme: "file", language })), { scheme: "file", pattern: "**/*.csv" }],
+      documentSelector: [...["python", "xml", "javascript", "scss"].map((language) => ({ scheme: "file", language })), { scheme: "file", pattern: "**/*.csv" }],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {

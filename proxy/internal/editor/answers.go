@@ -84,6 +84,15 @@ var kinds = map[refs.Kind]struct {
 	refs.XMLID:    {protocol.SymbolKindConstant, protocol.CompletionItemKindReference},
 	refs.Addon:    {protocol.SymbolKindModule, protocol.CompletionItemKindModule},
 	refs.DataFile: {protocol.SymbolKindFile, protocol.CompletionItemKindFile},
+
+	refs.Entry:          {protocol.SymbolKindKey, protocol.CompletionItemKindValue},
+	refs.Module:         {protocol.SymbolKindModule, protocol.CompletionItemKindModule},
+	refs.Export:         {protocol.SymbolKindVariable, protocol.CompletionItemKindVariable},
+	refs.ClientTemplate: {protocol.SymbolKindStruct, protocol.CompletionItemKindReference},
+	refs.Asset:          {protocol.SymbolKindFile, protocol.CompletionItemKindFile},
+	refs.Bundle:         {protocol.SymbolKindPackage, protocol.CompletionItemKindFolder},
+	refs.Route:          {protocol.SymbolKindFunction, protocol.CompletionItemKindReference},
+	refs.StyleName:      {protocol.SymbolKindVariable, protocol.CompletionItemKindVariable},
 }
 
 func symbols(answer *workspace.Answer) []byte {
