@@ -10,6 +10,8 @@ export function watchErrors() {
   const describe = (error) => (error?.cause ? `${error} Cause: ${describe(error.cause)}` : String(error));
   const watched = (globalThis.watched = { faults: [], others: [], uncaught: false });
   const note = (message, inBundle) => {
+    // The judge blocks service workers.
+    if (message.startsWith("Service worker registration failed")) return;
     const isFault = inBundle || ofLoader.test(message) || ofTemplate.test(message);
     (isFault ? watched.faults : watched.others).push(message);
   };

@@ -90,7 +90,8 @@ print(json.dumps({"address": f"http://127.0.0.1:{server.server_port}"}), flush=T
 
 for line in sys.stdin:
     victim = json.loads(line)["addon"]
-    active_addons = with_dependencies(victim) | with_dependencies("web")
+    # Odoo installs base_setup by itself. It puts web first in the bundles, also for an addon that depends only on base.
+    active_addons = with_dependencies(victim) | with_dependencies("base_setup")
     with registry.cursor() as cursor:
         env = api.Environment(cursor, 1, {})
         forget_bundles(env)

@@ -4,6 +4,7 @@ package frontend_test
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +54,8 @@ func newSite(t *testing.T, odoo bed.OdooTree) *site {
 func (s *site) snapshot() *index.Snapshot {
 	series, err := strconv.Atoi(strings.TrimSuffix(s.odoo.Series, ".0"))
 	drive.Must(s.T, err)
-	return index.New(index.Layout{Roots: []string{s.odoo.Addons}, Series: series}).Snapshot()
+	roots := []string{s.odoo.Addons, filepath.Join(s.odoo.Root, "addons")}
+	return index.New(index.Layout{Roots: roots, Series: series}).Snapshot()
 }
 
 // writeAnswer ends each script that Odoo runs.
