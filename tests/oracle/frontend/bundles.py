@@ -25,7 +25,9 @@ def files_of(env: Any, bundle: str) -> list[str]:
     parameters = inspect.signature(paths).parameters
     if "assets_params" in parameters:
         return [entry[0] for entry in paths(bundle, {})]
-    return [entry[0] for entry in paths(bundle, **{kind: True for kind in ("css", "js", "xml") if kind in parameters})]
+    entries = paths(bundle, **{kind: True for kind in ("css", "js", "xml") if kind in parameters})
+    # Odoo 15 gives a template's place on the disk.
+    return [path[max(0, path.rfind(f"/{addon}/static/")) :] for path, addon, _ in entries]
 
 
 def bundles(env: Any, installed: list[str]) -> dict[str, Any]:

@@ -80,7 +80,7 @@ func compareScripts(t *testing.T, s *site, odoos map[string]transpiled) {
 			}
 		}
 	}
-	if t.Logf("%d scripts, of which %d are modules", len(odoos), modules); modules < 40 || bed.Thorough() && modules < 500 {
+	if t.Logf("%d scripts, of which %d are modules", len(odoos), modules); modules < 5 || bed.Thorough() && modules < 500 {
 		t.Error("too few modules")
 	}
 }

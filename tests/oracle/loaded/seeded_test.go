@@ -142,85 +142,11 @@ func TestSeededFaults(t *testing.T) {
 	needShare(t, "seeded faults found at their line", found, fatal, 60, 0.9)
 }
 
-// realFaults are all the errors in Odoo's own addons. Those that are missing were left out of Debian's package.
-var realFaults = map[string][]string{
-	"14.0": {
-		"account/models/chart_template.py:376 account.chart.template has no field company_id",
-		"account_test/report/report_account_test.py:22 account.move has no field reconciled",
-		"base/models/res_config.py:388 UserError takes at most 1 argument by position, and gets 2",
-		"crm/views/crm_team_views.xml:82 the context is not valid Python: '}' closes no bracket of its kind",
-		"fleet/models/fleet_vehicle.py:304 there is no XML id fleet.fleet_vehicle_costs_action",
-		"gamification/models/goal.py:222 gamification.goal has no method message_notify",
-		"gamification/wizard/update_goal.py:19 gamification.goal has no field goal_id",
-		"hr_maintenance/models/equipment.py:19 maintenance.equipment has no method _compute_equipement_assign",
-		"hr_recruitment/views/hr_recruitment_views.xml:677 there is no XML id hr_recruitment.hr_applicant_resumes",
-		"hr_timesheet/wizard/project_task_create_timesheet.py:31 project.task has no field user_timer_id",
-		"l10n_fr_pos_cert/report/pos_hash_integrity.py:16 res.company has no method _check_hash_pos_integrity",
-		"l10n_id_efaktur/models/account_move.py:48 account.move has no field type",
-		"mail/models/mail_activity.py:660 mail.activity.type has no field res_model",
-		"maintenance/models/maintenance.py:435 maintenance.team has no field equipment_count",
-		"mrp/views/mrp_workcenter_views.xml:85 the domain is not valid Python: a string was never closed",
-		"mrp/wizard/mrp_consumption_warning.py:35 mrp.workorder has no method do_finish",
-		"mrp_product_expiry/wizard/confirm_expiry.py:39 mrp.workorder has no method record_production",
-		"payment_alipay/models/payment.py:225 _set_transaction_error of payment.transaction gets no value for msg",
-		"payment_authorize/models/payment.py:155 payment.acquirer has no field acquirer_id",
-		"point_of_sale/models/pos_session.py:385 ir.property has no method get",
-		"portal/wizard/portal_share.py:71 portal.share has no field model",
-		`pos_epson_printer_restaurant/__manifest__.py:15 no addon is named "pos_epson_printer"`,
-		"pos_mercury/models/pos_mercury_transaction.py:122 pos.order has no field ref_no",
-		"pos_mercury/models/pos_mercury_transaction.py:123 pos.order has no field record_no",
-		"pos_restaurant_adyen/models/pos_payment_method.py:14 super() of pos.payment.method has no method get_adyen_endpoints",
-		"product/models/product_template.py:286 uom.uom has no field measure_type",
-		"product/models/product_template.py:288 uom.uom has no field measure_type",
-		"sale_project/models/project.py:151 project.task has no field is_fsm",
-		"stock/models/product.py:434 product.template has no method action_view_routes",
-		"stock/models/stock_picking.py:1007 stock.quant has no field qty",
-		"stock_picking_batch/report/report_picking_batch.xml:95 stock.move.line has no field uom_id",
-		"test_event_full/__manifest__.py:17 website_event_crm_questions depends on addons that do not exist: website_event_crm",
-		"test_exceptions/models.py:30 test.exceptions.model has no field surely_undefined_symbol",
-		"test_new_api/models/test_new_api.py:624 _compute_bar never assigns bar",
-		`website_event_crm_questions/__manifest__.py:13 no addon is named "website_event_crm"`,
-		"website_forum/models/forum.py:324 _get_post_karma_rights never assigns karma_flag",
-		"website_slides/models/slide_slide.py:549 slide.slide has no field access_token",
-		"website_slides/models/slide_slide.py:550 slide.slide has no field access_token",
-		"website_slides/models/slide_slide.py:550 slide.slide has no method _default_access_token",
-	},
-	"19.0": {
-		"account/models/account_move_line.py:1969 account.move.line has no field _field",
-		"account_test/report/report_account_test.py:22 account.move has no field reconciled",
-		"certificate/models/key.py:336 check_valid_signature_algorithm takes no argument by position, and gets 1",
-		"certificate/models/key.py:347 check_valid_signature_algorithm takes no argument by position, and gets 1",
-		"fleet/models/fleet_vehicle.py:489 there is no XML id fleet.fleet_vehicle_costs_action",
-		"gamification/data/mail_template_data.xml:200 a mail template has no variable loop",
-		"gamification/models/gamification_goal.py:107 gamification.goal has no method message_notify",
-		"gamification/wizard/update_goal.py:20 gamification.goal has no field goal_id",
-		"hr_holidays/models/hr_leave.py:1051 hr.leave has no field category_id",
-		"hr_holidays_attendance/models/hr_leave.py:82 hr.attendance has no method _attendance_date",
-		"hr_holidays_attendance/models/hr_leave.py:90 hr.attendance has no method _update_overtimes",
-		"hr_recruitment/views/hr_applicant_views.xml:65 activity_date_deadline of hr.applicant is not stored, and cannot be sorted by",
-		"hr_skills/views/hr_views.xml:31 hr.employee.public has no field version_ids",
-		"hr_work_entry/views/hr_work_entry_views.xml:314 hr.work.entry has no method action_set_to_draft",
-		"l10n_account_withholding_tax/models/account_payment_withholding_line.py:44 account.payment.withholding.line has no field comodel_full_amount",
-		"l10n_account_withholding_tax/models/account_payment_withholding_line.py:44 account.payment.withholding.line has no field payment_register_id",
-		"l10n_cl/models/account_move.py:173 account.tax.group has no field l10n_cl_sii_code",
-		"l10n_cl/models/account_move.py:208 account.move has no method _l10n_cl_normalize_currency_name",
-		"l10n_cl/models/account_move.py:222 account.move has no method _l10n_cl_normalize_currency_name",
-		"l10n_cl/models/account_move.py:78 account.move has no field l10n_cl_reference_ids",
-		"l10n_cl/models/account_move_line.py:118 account.move has no method _format_length",
-		"mail/views/mail_alias_domain_views.xml:67 company_ids is a one2many, and cannot be grouped by",
-		"maintenance/models/maintenance.py:449 maintenance.team has no field equipment_count",
-		"mass_mailing_sms/views/mailing_trace_views.xml:10 sms_id of mailing.trace is not stored, and cannot be searched",
-		"mrp_product_expiry/wizard/confirm_expiry.py:43 mrp.workorder has no method record_production",
-		"pos_hr/models/pos_payment.py:13 pos.payment has no field cashier",
-		"pos_hr/models/pos_payment.py:15 pos.payment has no field cashier",
-		"purchase/models/purchase_order.py:703 purchase.order.line has no field product_uom",
-		"sms/controllers/main.py:49 UserError takes no argument named status",
-		"stock/models/product.py:587 product.template has no method action_view_routes",
-		"stock_account/models/stock_move.py:648 stock.picking has no field return_picking_id",
-		"website_crm_sms/models/website_visitor.py:13 website.visitor has no field phone",
-		"website_crm_sms/models/website_visitor.py:20 website.visitor has no field phone",
-		"website_event_sale/models/sale_order.py:70 event.slot has no field name",
-	},
+// realFaults lists the errors in Odoo's own addons, as Debian has them. Each has been read, and is real.
+func realFaults(t *testing.T, series string) []string {
+	listed, err := os.ReadFile(filepath.Join("testdata", "faults-"+series+".txt"))
+	drive.Must(t, err)
+	return strings.Split(strings.TrimSpace(string(listed)), "\n")
 }
 
 func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {
@@ -235,7 +161,7 @@ func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {
 				addons = append(addons, filepath.Base(filepath.Dir(manifest)))
 			}
 		}
-		all, want := len(addons), realFaults[odoo.Series]
+		all, want := len(addons), realFaults(t, odoo.Series)
 		if !bed.Thorough() {
 			// CI takes every eighth addon.
 			var sample []string

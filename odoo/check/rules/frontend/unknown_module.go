@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/loaded/assets"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/text"
 )
 
@@ -84,8 +85,15 @@ func reportUnknownModule(p *check.Pass, ref *refs.Reference) {
 	}
 }
 
+var computedDefine = lazyregexp.Compile(`odoo\.define\(\s*\w`)
+
 // definesComputedNames is true for an addon that turns the parts of a library into modules while it runs.
 var definesComputedNames = check.PerAddon(func(p *check.Pass) bool {
+	for relative, src := range ownText(p, p.Addon.Name) {
+		if strings.HasSuffix(relative, ".xml") && computedDefine.Match(src) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(assets.Sources(p.Addon, p.Series()), func(file *assets.File) bool {
 		return file.Language == assets.Script && file.Skim().DefinesOthers
 	})
