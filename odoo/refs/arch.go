@@ -10,7 +10,8 @@ import (
 	"oduit-ls/odoo/text"
 )
 
-var nameInXPath = lazyregexp.Compile(`@name\s*=\s*(?:['"]|&quot;|&apos;)(\w+)[^@]*$`)
+// nameInXPath finds a step that picks a field, its label or a button by name.
+var nameInXPath = lazyregexp.Compile(`\b(field|label|button)\[\s*@(?:name|for)\s*=\s*(?:['"]|&quot;|&apos;)(\w+)`)
 
 // view notes fields and methods, whose model depends on where an element lands in the combined view.
 func (r *reader) view(id string, record *xml.Node) {
@@ -87,10 +88,37 @@ func (r *reader) element(locator views.Locator) text.Span {
 
 func (r *reader) locator(locator views.Locator, model string) {
 	spec, target, written := locator.Spec, locator.Target, r.element(locator)
-	field := Reference{Kind: Field, Use: Locator, Owner: Owner{model, locator.FieldPath}, Guess: true}
-	if target.Tag == "field" && spec.Tag == "field" {
-		r.add(field, written)
-	} else if target.Tag == "field" {
-		r.addMatches(field, written, nameInXPath)
+	note := func(tag string, name phrase, isLast bool) {
+		ref := Reference{Kind: Field, Use: Locator, Owner: Owner{model, locator.FieldPath}, Guess: true}
+		if tag == "button" {
+			ref.Kind = Method
+		} else if step := slices.Index(locator.FieldPath, name.text); step >= 0 && !(isLast && target.Get("name") == name.text) {
+			ref.Owner.Via = locator.FieldPath[:step] // The element is in a view that this field embeds.
+		}
+		r.note(ref, name)
+	}
+	switch expression := r.verbatim(written); spec.Tag {
+	case "field", "button":
+		if spec.Attr("name") != nil {
+			note(spec.Tag, expression, true)
+		}
+	case "label":
+		if field := spec.Attr("for"); field != nil {
+			note("field", r.verbatim(field.Span), false)
+		}
+	case "xpath":
+		matches := nameInXPath.FindAllStringSubmatchIndex(expression.text, -1)
+		for i, match := range matches {
+			note(expression.text[match[2]:match[3]], expression.slice(match[4], match[5]), i == len(matches)-1)
+		}
+		if last := lastNameInXPath.FindStringSubmatchIndex(expression.text); last != nil {
+			isNoted := len(matches) > 0 && matches[len(matches)-1][4] == last[2]
+			if !isNoted && (target.Tag == "field" || target.Tag == "button") {
+				note(target.Tag, expression.slice(last[2], last[3]), true)
+			}
+		}
 	}
 }
+
+// lastNameInXPath is for an xpath that says nothing of the tag, or has other conditions first.
+var lastNameInXPath = lazyregexp.Compile(`@name\s*=\s*(?:['"]|&quot;|&apos;)(\w+)[^@]*$`)

@@ -1,10 +1,8 @@
 package refs
 
 import (
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/syntax/python"
@@ -67,45 +65,6 @@ func (w *walker) isIn(folder string) bool {
 	relative, _ := w.addon.Relative(w.path)
 	return strings.HasPrefix(relative, folder)
 }
-
-// attributesOf works out on first need what the setUp methods of a class, and of its bases in this file, give to self.
-func (w *walker) attributesOf(s *ast.ClassDef, outer *frame) func() assignments {
-	var inherited []func() assignments
-	for _, base := range s.Bases {
-		if known := w.instances[ast.LastName(base)]; known != nil {
-			inherited = append(inherited, known)
-		}
-	}
-	attributes := sync.OnceValue(func() assignments {
-		all := assignments{}
-		for _, ofBase := range slices.Backward(inherited) {
-			maps.Copy(all, ofBase())
-		}
-		outerFrame, wasRehearsing := w.frame, w.rehearsing
-		defer func() { w.frame, w.rehearsing = outerFrame, wasRehearsing }()
-		for _, statement := range s.Body {
-			if method, ok := statement.(*ast.FunctionDef); ok && strings.HasPrefix(method.Name.Name, "setUp") {
-				w.frame, w.rehearsing = newFrame(functionFrame, &frame{variables: all, outer: outer}), true
-				w.parameters(method.Args, value{form: instance})
-				w.block(method.Body)
-				for name, v := range w.frame.variables {
-					if strings.HasPrefix(name, instancePrefix) && len(all) < maxAttributes {
-						all[name] = v
-					}
-				}
-			}
-		}
-		return all
-	})
-	if w.instances == nil {
-		w.instances = map[string]func() assignments{}
-	}
-	w.instances[s.Name.Name] = attributes
-	return attributes
-}
-
-// maxAttributes keeps a long chain of classes, each of which copies those of its base, from taking quadratic time.
-const maxAttributes = 500
 
 func (w *walker) classBody(statements []ast.Stmt, class *enclosing) {
 	if ast.Docstring(statements) != nil {

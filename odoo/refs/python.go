@@ -32,14 +32,16 @@ type walker struct {
 	classes map[int32]*index.Class // the file's model classes, by the start of their name
 	// instances holds what the setUp methods of a class give to self, by the name of the class.
 	instances map[string]func() assignments
-	literals  literals
+	// imported holds the same for each file beside this one that has been read.
+	imported map[string]map[string]func() assignments
+	literals literals
 }
 
 func (r *reader) newWalker(code phrase, src []byte, place Reference) *walker {
 	return &walker{reader: r, code: code, src: src, place: place, frame: newFrame(functionFrame, nil)}
 }
 
-func (r *reader) python() {
+func (r *reader) python() *walker {
 	r.Python, r.SyntaxErrors = python.Parse(r.Source)
 	w := r.newWalker(phrase{text: string(r.Source)}, r.Source, Reference{Use: Python})
 	w.isFile = true
@@ -53,6 +55,7 @@ func (r *reader) python() {
 	}
 	w.body(r.Python.Body)
 	w.finish()
+	return w
 }
 
 // idNumber is an XML id that Odoo's loader replaces with the number of its record.

@@ -24,6 +24,8 @@ type reader struct {
 	cursor int          // if not negative, only what is around this matters
 	filter string       // if not empty, only the records and functions that hold this text matter
 
+	// importDepth counts the files between this one and the one that was asked about.
+	importDepth int
 	// rehearsing is set while code is walked only for what it does to variables. Nothing is noted then.
 	rehearsing bool
 	questions  questions
