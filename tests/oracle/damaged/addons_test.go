@@ -7,53 +7,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"oduit-ls/tests/internal/drive"
+	"oduit-ls/tests/internal/installs"
 	"oduit-ls/tests/internal/slips"
 )
-
-// shelf holds the folders of real addons by their names.
-type shelf map[string]string
-
-func shelfOf(roots ...string) shelf {
-	found := shelf{}
-	for _, root := range slices.Backward(roots) {
-		manifests, _ := filepath.Glob(filepath.Join(root, "*", "__manifest__.py"))
-		for _, manifest := range manifests {
-			found[filepath.Base(filepath.Dir(manifest))] = filepath.Dir(manifest)
-		}
-	}
-	return found
-}
-
-var (
-	dependsList = regexp.MustCompile(`(?s)['"]depends['"]\s*:\s*\[(.*?)\]`)
-	comment     = regexp.MustCompile(`(?m)^\s*#.*`)
-	quotedName  = regexp.MustCompile(`['"](\w+)['"]`)
-)
-
-// needs lists, sorted, the addons on the shelf that a manifest depends on, directly or not.
-func (s shelf) needs(manifest string) []string {
-	needed := map[string]bool{}
-	for manifests := []string{manifest}; len(manifests) > 0; manifests = manifests[1:] {
-		list := dependsList.FindString(comment.ReplaceAllString(manifests[0], ""))
-		for _, quoted := range quotedName.FindAllStringSubmatch(list, -1) {
-			if name := quoted[1]; s[name] != "" && !needed[name] {
-				needed[name], manifests = true, append(manifests, s.manifest(name))
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(needed))
-}
-
-func (s shelf) manifest(addon string) string {
-	text, _ := os.ReadFile(filepath.Join(s[addon], "__manifest__.py"))
-	return string(text)
-}
 
 // These bounds keep an install to a few seconds, and leave out addons that have next to nothing to damage.
 const (
@@ -62,12 +23,12 @@ const (
 )
 
 // victims lists in a random order the addons to damage. Two of the community's come to each of Odoo's own.
-func (s shelf) victims(random *rand.Rand, community string) (drawn []string) {
+func victims(s installs.Shelf, random *rand.Rand, community string) (drawn []string) {
 	var own, others []string
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		switch {
 		case name == "base" || strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "l10n_"):
-		case len(s.needs(s.manifest(name))) > mostDependencies:
+		case len(s.Needs(s.Manifest(name))) > mostDependencies:
 		case filepath.Dir(s[name]) == community:
 			others = append(others, name)
 		default:
@@ -84,11 +45,11 @@ func (s shelf) victims(random *rand.Rand, community string) (drawn []string) {
 	return drawn
 }
 
-// texts reads the code and data of an addon. It leaves out what a plain install never reads.
-func (s shelf) texts(t *testing.T, addon string) (texts slips.Files, lines int) {
+// textsOf reads the code and data of an addon. It leaves out what a plain install never reads.
+func textsOf(t *testing.T, dir string) (texts slips.Files, lines int) {
 	texts = slips.Files{}
 	unread := []string{"static", "tests", "i18n", "migrations", "upgrades", "populate", "readme", "examples", "doc"}
-	folder := os.DirFS(s[addon])
+	folder := os.DirFS(dir)
 	drive.Must(t, fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && slices.Contains(unread, name) {
 			return fs.SkipDir

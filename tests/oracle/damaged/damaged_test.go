@@ -12,12 +12,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
 	"oduit-ls/tests/internal/bed"
 	"oduit-ls/tests/internal/drive"
+	"oduit-ls/tests/internal/installs"
 	"oduit-ls/tests/internal/slips"
 )
 
@@ -72,50 +72,31 @@ func TestRandomDamageAgainstRealInstalls(t *testing.T) {
 // trial is a project whose folder custom holds a copy of one real addon at a time.
 type trial struct {
 	*drive.Project
-	judge     *judge
-	community string
-	score     score
+	t     *testing.T
+	judge *installs.Judge
+	score score
 }
 
 func newTrial(t *testing.T, full bed.OdooTree) *trial {
-	bare, community := bed.BareOdoo(t, full), bed.OCA(t, full)
-	roots := slices.DeleteFunc([]string{full.Addons, filepath.Join(full.Root, "addons"), community}, func(root string) bool {
-		return len(shelfOf(root)) == 0
-	})
-	project := drive.New(t, "").Quick().WithOdoo(bare)
+	project, judge := installs.New(t, full)
 	project.Binary = cmp.Or(*otherProgram, project.Binary)
-	project.Write(".oduit.toml", fmt.Sprintf("[odoo_params]\npython_bin = %q\naddons_path = 'custom,all'\n", full.Python))
-	for name, folder := range shelfOf(roots...) {
-		if name != "base" {
-			project.Link("all/"+name, folder)
-		}
-	}
-	// Odoo refuses a folder without a whole addon, and a slip may leave the damaged one without its __init__.py.
-	project.Write("custom/bystander/__manifest__.py", "{'name': 'Bystander', 'license': 'LGPL-3'}\n")
-	project.Write("custom/bystander/__init__.py", "")
-	return &trial{
-		Project: project, community: community,
-		judge: &judge{
-			t: t, odoo: bare, shelf: shelfOf(roots...), custom: project.Path("custom"),
-			ownAddons: strings.Join(without(roots, []string{community}), ","),
-		},
-	}
+	return &trial{Project: project, t: t, judge: judge}
 }
 
 // random gives the same numbers for a topic, whatever else has been drawn.
 func (r *trial) random(topic string) *rand.Rand {
 	hash := fnv.New64a()
-	fmt.Fprint(hash, r.judge.odoo.Series, topic)
+	fmt.Fprint(hash, r.judge.Odoo.Series, topic)
 	return rand.New(rand.NewPCG(bed.Seed(r.T), hash.Sum64()))
 }
 
 func (r *trial) run() score {
-	for _, addon := range r.judge.shelf.victims(r.random("addons"), r.community) {
+	for _, addon := range victims(r.judge.Shelf, r.random("addons"), r.judge.Community) {
 		if r.score.failing >= *wantedFailures {
 			return r.score
 		}
-		if texts, lines := r.judge.shelf.texts(r.judge.t, addon); leastLines <= lines && lines <= mostLines {
-			drive.Must(r.T, os.CopyFS(r.Path("custom/"+addon), os.DirFS(r.judge.shelf[addon])))
+		if texts, lines := textsOf(r.t, r.judge.Shelf[addon]); leastLines <= lines && lines <= mostLines {
+			drive.Must(r.T, os.CopyFS(r.Path("custom/"+addon), os.DirFS(r.judge.Shelf[addon])))
 			r.damage(addon, texts)
 			drive.Must(r.T, os.RemoveAll(r.Path("custom/"+addon)))
 		}
@@ -127,7 +108,7 @@ func (r *trial) run() score {
 // refusal asks Odoo about the addon as it is now. Odoo's answers are kept in the bed, so a second run takes seconds.
 func (r *trial) refusal(addon string, texts slips.Files, s slips.Slip) string {
 	question := fmt.Sprint("install ", addon, texts, s.Written, s.Removed)
-	return bed.Remember(r.T, r.judge.odoo, question, func() string { return r.judge.refusal(addon) })
+	return bed.Remember(r.T, r.judge.Odoo, question, func() string { return r.judge.Refusal(addon) })
 }
 
 var unparsable = regexp.MustCompile(`SyntaxError|IndentationError|TabError`)
@@ -154,7 +135,7 @@ func (r *trial) damage(addon string, texts slips.Files) {
 			return slices.ContainsFunc(known, func(old problem) bool { return old.Message == found.Message })
 		})
 		undo()
-		r.count(fmt.Sprintf("%s: %s", r.judge.shelf[addon], s.Describe(texts)), refusal, errors)
+		r.count(fmt.Sprintf("%s: %s", r.judge.Shelf[addon], s.Describe(texts)), refusal, errors)
 	}
 }
 

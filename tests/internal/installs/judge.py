@@ -51,7 +51,7 @@ for line in sys.stdin:
         sys.dont_write_bytecode = True
         importlib.invalidate_caches()
         sys.argv = [launcher, *request["arguments"]]
-        wanted = sys.argv[sys.argv.index("--init") + 1]
+        wanted = sys.argv[sys.argv.index("--init") + 1] if "--init" in sys.argv else ""
         if sys.argv[sys.argv.index("--database") + 1] == "trial" and f"odoo.addons.{wanted}" in sys.modules:
             raise RuntimeError("a dependency has imported the undamaged addon")
         try:
