@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"oduit-ls/extensions/addons"
+	"oduit-ls/extensions/changes"
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/database"
 	"oduit-ls/extensions/dbdrift"
@@ -39,6 +40,7 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		database.Operations(),
 		records.Operations(),
 		checks.Operations(),
+		changes.Operations(),
 		dbdrift.Operations(),
 		explain.Operations(),
 		usages.Operations(),

@@ -69,7 +69,7 @@ var flow = [][]string{
 	{"loaded", "runlog"},
 	{"refs"},
 	{"check", "navigate"},
-	{"docgen"},
+	{"rename", "compare", "docgen"},
 }
 
 // folderIn is the folder directly under one of the layers that holds a package, or "" if it is not in that layer.

@@ -58,7 +58,7 @@ func writeBaseline(ctx context.Context, call *op.Call, input BaselineInput) (*Ba
 	draft := edit.NewDraft(edit.Guards{Odoo: task.source.OdooFolders()})
 	oldText, err := draft.Open(path)
 	if err != nil {
-		return nil, failureToWrite(err)
+		return nil, FailureToWrite(err)
 	}
 	old := baseline.Known{}
 	if len(bytes.TrimSpace(oldText)) > 0 {
@@ -80,12 +80,12 @@ func writeBaseline(ctx context.Context, call *op.Call, input BaselineInput) (*Ba
 	whole := edit.Edit{Path: path, Span: text.Span{End: int32(len(oldText))}, NewText: fresh.Format(), Create: isNew}
 	switch err := draft.Apply([]edit.Fix{{Edits: []edit.Edit{whole}}})[0].Err; {
 	case err != nil && !errors.Is(err, edit.ErrNoChange):
-		return nil, failureToWrite(err)
+		return nil, FailureToWrite(err)
 	case input.DryRun:
 		return writing, nil
 	}
 	if err := draft.Write(); err != nil {
-		return nil, failureToWrite(err)
+		return nil, FailureToWrite(err)
 	}
 	return writing, nil
 }

@@ -28,15 +28,15 @@ var neverCovered = Gap{
 		"and translations",
 }
 
-// sentence words a gap for people, with paths relative to dir.
-func (g Gap) sentence(dir string) string {
+// Sentence words a gap for people, with paths relative to dir.
+func (g Gap) Sentence(dir string) string {
 	const shown = 10
 	if len(g.Names) == 0 {
 		return g.Message + "."
 	}
 	var names []string
 	for _, name := range g.Names[:min(len(g.Names), shown)] {
-		names = append(names, relativeTo(dir, name))
+		names = append(names, RelativeTo(dir, name))
 	}
 	if more := len(g.Names) - shown; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
@@ -125,7 +125,7 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 // noteHidden notes problems that were found and are not reported.
 func (c *coverage) noteHidden(code string, problems int, why string) {
 	if problems > 0 {
-		c.found = append(c.found, Gap{Code: code, Message: count(problems, "problem") + " " + why, Count: problems})
+		c.found = append(c.found, Gap{Code: code, Message: Count(problems, "problem") + " " + why, Count: problems})
 	}
 }
 
@@ -133,7 +133,7 @@ func (c *coverage) noteUndecided(names check.Tally) {
 	if names.Undecided > 0 {
 		c.found = append(c.found, Gap{Code: "undecided", Count: names.Undecided, Message: fmt.Sprintf(
 			"%s that the source does not decide, such as members of values whose model it does not show; %d were judged",
-			count(names.Undecided, "name"), names.Judged)})
+			Count(names.Undecided, "name"), names.Judged)})
 	}
 }
 

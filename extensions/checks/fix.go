@@ -2,9 +2,7 @@ package checks
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
-	"unicode/utf8"
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/edit"
@@ -39,9 +37,7 @@ type Fixing struct {
 	Refused    []FixOutcome `json:"refused" page:"true" jsonschema:"The fixes that could not be applied. Their problems remain."`
 	Files      []string     `json:"changed_files" page:"true"`
 
-	Diff          string `json:"diff" jsonschema:"Unified, with paths from the working folder."`
-	DiffTruncated bool   `json:"diff_truncated,omitzero" jsonschema:"On MCP, a long diff is cut. Ask about fewer addons or rules."`
-	ExactDiff     string `json:"diff_base64,omitzero" jsonschema:"The diff's exact bytes in Base64, if a file is not in UTF-8. Not on MCP."`
+	Patch
 	Report
 }
 
@@ -55,9 +51,6 @@ type FixOutcome struct {
 	Safe    bool   `json:"safe"`
 	Cause   string `json:"cause,omitzero" jsonschema:"Why it was refused."`
 }
-
-// diffShare is the part of an MCP answer that the diff may take: a third.
-const diffShare = 3
 
 func fixAddons(ctx context.Context, call *op.Call, input FixInput) (*Fixing, error) {
 	task, err := newTask(call, input.Input)
@@ -80,12 +73,7 @@ func fixAddons(ctx context.Context, call *op.Call, input FixInput) (*Fixing, err
 		Files: fixer.draft.Changed(), Report: *remaining.report(),
 	}
 	fixing.FileCount = len(fixing.Files)
-	diff := fixer.draft.Diff(call.Dir)
-	fixing.Diff = call.Shorten(string(diff), diffShare)
-	fixing.DiffTruncated = fixing.Diff != string(diff)
-	if !utf8.Valid(diff) && call.Budget == 0 {
-		fixing.ExactDiff = base64.StdEncoding.EncodeToString(diff)
-	}
+	fixing.Patch = PatchOf(call, fixer.draft)
 	if input.DryRun {
 		return fixing, nil
 	}
@@ -93,13 +81,13 @@ func fixAddons(ctx context.Context, call *op.Call, input FixInput) (*Fixing, err
 		return nil, ctx.Err()
 	}
 	if err := fixer.draft.Write(); err != nil {
-		return nil, failureToWrite(err)
+		return nil, FailureToWrite(err)
 	}
 	return fixing, nil
 }
 
-// failureToWrite is for an error of a draft.
-func failureToWrite(err error) *op.Failure {
+// FailureToWrite is for an error of a draft.
+func FailureToWrite(err error) *op.Failure {
 	switch {
 	case errors.Is(err, edit.ErrChanged):
 		return op.Fail("FileChangedError", "%v", err).Coded("source.changed").Remedy("Nothing was written. Call again.")

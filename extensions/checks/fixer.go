@@ -156,14 +156,15 @@ func (f *fixer) openFiles(offers []offer) (stale bool, err error) {
 			stale = true
 			seen, err := f.source.Snapshot.Text(change.Path)
 			if err == nil && !bytes.Equal(seen, onDisk) && !isChanged {
-				return false, unsaved(change.Path)
+				return false, Unsaved(change.Path)
 			}
 		}
 	}
 	return stale, nil
 }
 
-func unsaved(path string) error {
+// Unsaved is the failure for a file whose text in an editor is not the one on disk.
+func Unsaved(path string) error {
 	return op.Fail("FileChangedError", "%s is being edited: the text that was checked is not the one on disk", path).
 		Coded("source.changed").Remedy("Nothing was written. Save the file, and call again.")
 }

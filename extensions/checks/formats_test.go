@@ -43,7 +43,7 @@ func awkwardReport(t *testing.T) (report *Report, dir string) {
 		t.Fatal(err)
 	}
 	report = &Report{Modules: []string{"zoo"}, NotCovered: []Gap{{Code: "always", Message: "100% of the rest"}}}
-	report.add(Problem{
+	report.Add(Problem{
 		Problem: check.Problem{
 			Code: "unknown-field", Severity: check.Error, Path: path, Line: 2, Column: 9,
 			Message: "no {field} [nmae] %0A\n::error::forged", Remedy: "Did you mean `name`?",

@@ -19,7 +19,7 @@ var (
 // for the root of the repository.
 func (r *Report) PrintGitHub(out io.Writer, dir string) {
 	for _, problem := range r.Problems {
-		path := filepath.ToSlash(relativeTo(dir, problem.Path))
+		path := filepath.ToSlash(RelativeTo(dir, problem.Path))
 		place := fmt.Sprintf("file=%s,line=%d", githubProperty.Replace(path), problem.Line)
 		switch {
 		case problem.EndLine > problem.Line: // GitHub takes columns only within one line
@@ -31,14 +31,14 @@ func (r *Report) PrintGitHub(out io.Writer, dir string) {
 		}
 		// The log shows only the message, so that names the place too.
 		headline := fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message)
-		message := term.Plain(headline) + "\n" + term.Plain(problem.advice(dir))
+		message := term.Plain(headline) + "\n" + term.Plain(problem.Advice(dir))
 		fmt.Fprintf(out, "::%s %s,title=%s::%s\n",
 			problem.Severity, place, githubProperty.Replace(problem.Code), githubMessage.Replace(message))
 	}
 	// GitHub shows few notices, so the totals and all gaps share one.
 	lines := append([]string{r.totals() + "."}, r.hints()...)
 	for _, gap := range r.NotCovered {
-		lines = append(lines, "Not covered: "+term.Plain(gap.sentence(dir)))
+		lines = append(lines, "Not covered: "+term.Plain(gap.Sentence(dir)))
 	}
 	fmt.Fprintf(out, "::notice title=oduit-ls check::%s\n", githubMessage.Replace(strings.Join(lines, "\n")))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/edit"
@@ -58,14 +59,14 @@ type Echo struct {
 
 const echoesShown = 5
 
-// advice is the remedy, and what else it would mend. Paths are relative to dir.
-func (p Problem) advice(dir string) string {
+// Advice is the remedy, and what else it would mend. Paths are relative to dir.
+func (p Problem) Advice(dir string) string {
 	if p.EchoCount == 0 {
 		return p.Remedy
 	}
 	first := p.Echoes[0]
 	return fmt.Sprintf("%s It has %s, starting with %s:%d: %s.",
-		p.Remedy, count(p.EchoCount, "consequence"), relativeTo(dir, first.Path), first.Line, first.Message)
+		p.Remedy, Count(p.EchoCount, "consequence"), RelativeTo(dir, first.Path), first.Line, first.Message)
 }
 
 // Fix is edits that are applied together or not at all.
@@ -95,7 +96,7 @@ func (r *result) report() *Report {
 	}
 	guards := sync.OnceValue(r.view.NewDraft)
 	for _, found := range r.causes() {
-		report.add(r.describe(found, guards))
+		report.Add(r.describe(found, guards))
 	}
 	slices.SortStableFunc(report.Problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Stops, b.Stops))
@@ -116,7 +117,8 @@ func (r *result) report() *Report {
 	return report
 }
 
-func (r *Report) add(problem Problem) {
+// Add appends a problem, and counts it.
+func (r *Report) Add(problem Problem) {
 	r.Problems = append(r.Problems, problem)
 	if problem.Severity == check.Error {
 		r.Errors++
@@ -145,15 +147,15 @@ func (r *result) describe(found finding, guards func() *edit.Draft) Problem {
 		}
 		described := Fix{Title: fix.Title, Safe: fix.Safe}
 		for _, change := range fix.Edits {
-			described.Edits = append(described.Edits, r.describeEdit(change))
+			described.Edits = append(described.Edits, DescribeEdit(r.texts(change.Path), change))
 		}
 		problem.Fixes = append(problem.Fixes, described)
 	}
 	return problem
 }
 
-func (r *result) describeEdit(change edit.Edit) Edit {
-	file := r.texts(change.Path)
+// DescribeEdit gives an edit of a file as callers get it.
+func DescribeEdit(file lookup.Text, change edit.Edit) Edit {
 	described := Edit{Path: change.Path, NewText: change.NewText, Create: change.Create, SaveAsUTF8: change.SaveAsUTF8}
 	described.Line, described.Column = file.CodePoint(int(change.Span.Start))
 	described.EndLine, described.EndColumn = file.CodePoint(int(change.Span.End))

@@ -135,7 +135,7 @@ func (r *Report) PrintSARIF(out io.Writer, dir string) error {
 	}
 	invocation := sarifInvocation{Successful: true}
 	for _, gap := range r.NotCovered {
-		message := sarifSentence("Not covered: " + gap.sentence(dir))
+		message := sarifSentence("Not covered: " + gap.Sentence(dir))
 		invocation.Notices = append(invocation.Notices, sarifNotice{sarifRule{ID: gap.Code}, "note", message})
 	}
 	run.Invocations = []sarifInvocation{invocation}
@@ -160,7 +160,7 @@ func sarifRuleOf(described RuleDescription) sarifRule {
 func sarifResultOf(problem Problem, dir string) sarifResult {
 	result := sarifResult{
 		Rule: problem.Code, Level: problem.Severity,
-		Message: sarifSentence(problem.Message + ". " + problem.advice(dir)),
+		Message: sarifSentence(problem.Message + ". " + problem.Advice(dir)),
 	}
 	place := &result.Locations[0].Physical
 	place.Artifact = sarifArtifactOf(problem.Path, dir)
@@ -192,7 +192,7 @@ func sarifFixOf(fix Fix, dir string) sarifFix {
 }
 
 func sarifArtifactOf(path, dir string) sarifArtifact {
-	path = relativeTo(dir, path)
+	path = RelativeTo(dir, path)
 	address := url.URL{Path: filepath.ToSlash(path)}
 	if filepath.IsAbs(path) {
 		address.Scheme = "file"

@@ -15,6 +15,7 @@ import (
 	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project/roots"
+	"oduit-ls/odoo/support/parallel"
 )
 
 // task is a check that has been asked for. It can be run several times, on changed texts.
@@ -81,22 +82,38 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 	chosenRules := t.selection.Of(rules.All())
 	// A fix that adds a dependency can change the order in which Odoo loads the addons.
 	inLoadOrder := func(a, b *index.Addon) int { return view.Graph().Compare(a.Name, b.Name) }
-	for _, addon := range slices.SortedFunc(slices.Values(addons), inLoadOrder) {
+	type checked struct {
+		*check.Checker
+		addon    *index.Addon
+		problems []check.Problem
+	}
+	project := view.ForChecks()
+	for some := range slices.Chunk(slices.SortedFunc(slices.Values(addons), inLoadOrder), addonsAtATime) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		addon = view.Addon(addon.Name)
-		r.modules = append(r.modules, addon.Name)
-		checker := check.New(view.ForChecks(), addon, chosenRules)
-		if !checker.Whole() {
-			missing := strings.Join(view.Graph().Missing(checker.Set), ", ")
-			r.warnings = append(r.warnings, "the names in "+addon.Name+" were not checked, since the project lacks "+missing)
+		for _, one := range parallel.Each(some, func(addon *index.Addon) checked {
+			checker := check.New(project, view.Addon(addon.Name), chosenRules)
+			return checked{checker, view.Addon(addon.Name), checker.All()}
+		}) {
+			r.addChecked(one.addon, one.Checker, one.problems)
 		}
-		r.add(addon, checker.All()...)
-		r.tally.Add(checker.References)
-		r.covered.noteChecked(addon, checker)
 	}
 	return r, nil
+}
+
+// addonsAtATime bounds the memory of a check of many addons, since a checker holds the trees that it has read.
+const addonsAtATime = 8
+
+func (r *result) addChecked(addon *index.Addon, checker *check.Checker, problems []check.Problem) {
+	r.modules = append(r.modules, addon.Name)
+	if !checker.Whole() {
+		missing := strings.Join(r.view.Graph().Missing(checker.Set), ", ")
+		r.warnings = append(r.warnings, "the names in "+addon.Name+" were not checked, since the project lacks "+missing)
+	}
+	r.add(addon, problems...)
+	r.tally.Add(checker.References)
+	r.covered.noteChecked(addon, checker)
 }
 
 func (r *result) add(addon *index.Addon, problems ...check.Problem) {

@@ -1,12 +1,10 @@
 package checks
 
 import (
-	"encoding/base64"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/support/paths"
@@ -14,8 +12,8 @@ import (
 	"oduit-ls/runtime/term"
 )
 
-// relativeTo leaves a path outside dir whole.
-func relativeTo(dir, path string) string {
+// RelativeTo leaves a path outside dir whole.
+func RelativeTo(dir, path string) string {
 	for _, base := range []string{dir, paths.Real(dir)} {
 		if relative, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(relative) {
 			return relative
@@ -24,7 +22,8 @@ func relativeTo(dir, path string) string {
 	return path
 }
 
-func count(n int, noun string) string {
+// Count words a number of things.
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
@@ -43,25 +42,26 @@ type Printer struct {
 
 // Report writes each problem in the form that editors follow to a line, and with that line as it is on disk.
 func (p Printer) Report(report *Report) {
-	p.problems(report)
+	p.Problems(report)
 	p.summary(report)
 }
 
-func (p Printer) problems(report *Report) {
+// Problems writes those of a report, without its totals.
+func (p Printer) Problems(report *Report) {
 	files := map[string]*text.Mapper{}
 	for _, problem := range report.Problems {
 		if files[problem.Path] == nil {
 			src, _ := text.ReadFile(problem.Path) // a file that cannot be read has no line to show
 			files[problem.Path] = text.NewMapper(src)
 		}
-		place := fmt.Sprintf("%s:%d:%d:", relativeTo(p.Dir, problem.Path), problem.Line, max(problem.Column, 1))
+		place := fmt.Sprintf("%s:%d:%d:", RelativeTo(p.Dir, problem.Path), problem.Line, max(problem.Column, 1))
 		fmt.Fprintln(p.Out, p.Colours.Bold(place), p.Colours.Status(problem.Severity, problem.Severity+":"),
 			term.Plain(problem.Message), p.Colours.Faint("["+problem.Code+"]"))
 		p.sourceLine(problem, files[problem.Path].LineText(problem.Line))
 		if problem.Stops == check.StopsUse {
 			fmt.Fprintln(p.Out, "    The addon installs, and this fails when it is used.")
 		}
-		fmt.Fprintln(p.Out, "   ", term.Plain(problem.advice(p.Dir)))
+		fmt.Fprintln(p.Out, "   ", term.Plain(problem.Advice(p.Dir)))
 		if len(problem.Fixes) > 0 {
 			fmt.Fprintln(p.Out, "   ", p.Colours.Faint(labelOf(problem.Fixes[0].Safe)+": "+problem.Fixes[0].Title))
 		}
@@ -105,22 +105,23 @@ func (p Printer) summary(report *Report) {
 	for _, hint := range report.hints() {
 		fmt.Fprintln(p.Out, hint)
 	}
-	p.gaps(report.NotCovered)
+	p.Gaps(report.NotCovered)
 	if !report.OK {
 		const advice = "mend the first error and check again, since others may follow from it."
 		fmt.Fprintln(p.Out, p.Colours.Bold("Next:"), advice)
 	}
 }
 
-func (p Printer) gaps(gaps []Gap) {
+// Gaps writes what an answer does not cover.
+func (p Printer) Gaps(gaps []Gap) {
 	for _, gap := range gaps {
-		fmt.Fprintln(p.Out, p.Colours.Faint("Not covered:"), term.Plain(gap.sentence(p.Dir)))
+		fmt.Fprintln(p.Out, p.Colours.Faint("Not covered:"), term.Plain(gap.Sentence(p.Dir)))
 	}
 }
 
 func (r *Report) totals() string {
 	return fmt.Sprintf("%s, %s in %s",
-		count(r.Errors, "error"), count(r.Warnings, "warning"), count(len(r.Modules), "addon"))
+		Count(r.Errors, "error"), Count(r.Warnings, "warning"), Count(len(r.Modules), "addon"))
 }
 
 // hints are the sentences that say which flags would help.
@@ -128,14 +129,14 @@ func (r *Report) hints() (hints []string) {
 	switch safe, unsafe := r.Fixable, r.UnsafeFixable; {
 	case safe > 0 && unsafe > 0:
 		hints = append(hints,
-			fmt.Sprintf("--fix would mend %s, and %d more with --unsafe-fixes.", count(safe, "problem"), unsafe))
+			fmt.Sprintf("--fix would mend %s, and %d more with --unsafe-fixes.", Count(safe, "problem"), unsafe))
 	case safe > 0:
-		hints = append(hints, fmt.Sprintf("--fix would mend %s.", count(safe, "problem")))
+		hints = append(hints, fmt.Sprintf("--fix would mend %s.", Count(safe, "problem")))
 	case unsafe > 0:
-		hints = append(hints, fmt.Sprintf("--fix --unsafe-fixes would mend %s.", count(unsafe, "problem")))
+		hints = append(hints, fmt.Sprintf("--fix --unsafe-fixes would mend %s.", Count(unsafe, "problem")))
 	}
 	if r.Baseline != nil && r.Baseline.Stale > 0 {
-		stale := count(r.Baseline.Stale, "entry")
+		stale := Count(r.Baseline.Stale, "entry")
 		hints = append(hints, "The baseline has "+stale+" whose problem no longer occurs; --write-baseline renews it.")
 	}
 	return hints
@@ -151,7 +152,7 @@ func (p Printer) Fixing(fixing *Fixing) {
 		p.outcome(fixed, p.Colours.Status("ok", label), fixed.Title)
 	}
 	p.refusals(fixing)
-	p.problems(&fixing.Report)
+	p.Problems(&fixing.Report)
 	p.fixTotals(fixing)
 	p.summary(&fixing.Report)
 }
@@ -167,7 +168,7 @@ func (p Printer) FixSummary(fixing *Fixing) {
 	for _, hint := range fixing.hints() {
 		fmt.Fprintln(p.Out, hint)
 	}
-	p.gaps(fixing.NotCovered)
+	p.Gaps(fixing.NotCovered)
 }
 
 func (p Printer) refusals(fixing *Fixing) {
@@ -177,7 +178,7 @@ func (p Printer) refusals(fixing *Fixing) {
 }
 
 func (p Printer) outcome(outcome FixOutcome, label, sentence string) {
-	place := fmt.Sprintf("%s:%d:", relativeTo(p.Dir, outcome.Path), outcome.Line)
+	place := fmt.Sprintf("%s:%d:", RelativeTo(p.Dir, outcome.Path), outcome.Line)
 	fmt.Fprintln(p.Out, p.Colours.Bold(place), label, term.Plain(sentence), p.Colours.Faint("["+outcome.Code+"]"))
 }
 
@@ -186,31 +187,13 @@ func (p Printer) fixTotals(fixing *Fixing) {
 	if fixing.DryRun {
 		verb = "Would fix"
 	}
-	fmt.Fprintf(p.Out, "%s %s in %s.\n", verb, count(fixing.FixedCount, "problem"), count(fixing.FileCount, "file"))
-}
-
-// PrintDiff writes the diff's exact bytes, except to a terminal, which the text of a file must not steer.
-func (f *Fixing) PrintDiff(out io.Writer, isTerminal bool) error {
-	diff := f.Diff
-	if isTerminal {
-		diff = strings.Map(func(character rune) rune {
-			if unicode.IsControl(character) && character != '\n' && character != '\t' {
-				return '\ufffd'
-			}
-			return character
-		}, strings.ReplaceAll(diff, "\r\n", "\n"))
-	} else if f.ExactDiff != "" {
-		_, err := io.Copy(out, base64.NewDecoder(base64.StdEncoding, strings.NewReader(f.ExactDiff)))
-		return err
-	}
-	_, err := io.WriteString(out, diff)
-	return err
+	fmt.Fprintf(p.Out, "%s %s in %s.\n", verb, Count(fixing.FixedCount, "problem"), Count(fixing.FileCount, "file"))
 }
 
 // BaselineWriting says what a baseline now holds.
 func (p Printer) BaselineWriting(writing *BaselineWriting) {
 	fmt.Fprintf(p.Out, "%s has %s: %d added, %d removed since they no longer occur, %d kept for what was not checked.\n",
-		term.Plain(relativeTo(p.Dir, writing.Path)), count(writing.Entries, "entry"),
+		term.Plain(RelativeTo(p.Dir, writing.Path)), Count(writing.Entries, "entry"),
 		writing.Added, writing.Removed, writing.Kept)
-	p.gaps(writing.NotCovered)
+	p.Gaps(writing.NotCovered)
 }

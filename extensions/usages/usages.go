@@ -111,7 +111,7 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		return nil, err
 	}
 	everyone := scope.Of(s.Snapshot, nil)
-	target, err := parseTarget(s, everyone, strings.TrimSpace(input.Target))
+	target, err := ParseTarget(s, everyone, strings.TrimSpace(input.Target))
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 		line, column := file.CodePoint(int(usage.Span.Start))
 		answer.Usages = append(answer.Usages, Usage{
 			Path: usage.Path, Line: line, Column: column, Kind: usage.Use, Certainty: certainty, Module: usage.Addon,
-			Text: excerpt(file.Source, int(usage.Span.Start)),
+			Text: Excerpt(file.Source, int(usage.Span.Start)),
 		})
 		answer.Counts[string(usage.Use)]++
 	}
@@ -156,7 +156,8 @@ func findUsages(ctx context.Context, call *op.Call, input usagesInput) (*Usages,
 	return answer, nil
 }
 
-func parseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navigate.Target, error) {
+// ParseTarget finds the thing that a caller has named.
+func ParseTarget(s *lookup.Source, everyone *scope.Scope, written string) (navigate.Target, error) {
 	name, member, isMember := strings.Cut(written, ":")
 	model := everyone.Schema().Model(name)
 	_, implied := everyone.Implied(name)
@@ -206,7 +207,8 @@ func surestFirst(s *lookup.Source, usages []navigate.Usage) []navigate.Usage {
 	return usages
 }
 
-func excerpt(src []byte, at int) string {
+// Excerpt is the line at an offset, or the part of it around that.
+func Excerpt(src []byte, at int) string {
 	const before, after = 80, 100
 	at = min(at, len(src))
 	head, tail := src[max(at-before, 0):at], src[at:min(at+after, len(src))]

@@ -26,6 +26,9 @@ func (d *Draft) Diff(dir string) []byte {
 		if !file.read.exists {
 			out.WriteString("new file mode 100644\n")
 			oldName = "/dev/null"
+		} else if !file.now.exists {
+			out.WriteString("deleted file mode 100644\n")
+			newName = "/dev/null"
 		}
 		out.WriteString(udiff.Unified(oldName, newName, string(file.read.raw), string(file.now.raw)))
 	}

@@ -74,6 +74,25 @@ func (d *Draft) Open(path string) ([]byte, error) {
 	return opened.now.text, nil
 }
 
+// Move gives a file another name, with the content that it has in the draft. The error is a *Refusal.
+func (d *Draft) Move(from, to string) error {
+	source, err := d.open(from)
+	if err != nil {
+		return err
+	}
+	target, err := d.open(to)
+	switch {
+	case err != nil:
+		return err
+	case !source.now.exists:
+		return refuse(from, errors.New("it does not exist"))
+	case target.now.exists:
+		return refuse(to, errors.New("it exists already"))
+	}
+	target.now, source.now = source.now, content{}
+	return nil
+}
+
 // Holds reports whether a file was opened by this path.
 func (d *Draft) Holds(path string) bool { return d.byName[path] != nil }
 

@@ -41,7 +41,11 @@ func (d *Draft) write(rename func(from, to string) error) error {
 		return err
 	}
 	for i, staged := range batch.files {
-		if err := rename(staged.next, staged.real); err != nil {
+		from, to := staged.next, staged.real
+		if staged.next == "" {
+			from, to = staged.real, staged.previous
+		}
+		if err := rename(from, to); err != nil {
 			return errors.Join(refuse(staged.real, err), rollBack(batch.files[:i], rename))
 		}
 	}
@@ -94,13 +98,17 @@ type batch struct {
 // stagedFile names the copies that lie beside a file.
 type stagedFile struct {
 	real     string
-	next     string
+	next     string // empty for a file that goes
 	previous string // empty for a new file
 }
 
 func (b *batch) stage(file *file) error {
 	staged := &stagedFile{real: file.real, next: spareName(file.real)}
 	b.files = append(b.files, staged)
+	if !file.now.exists {
+		staged.next, staged.previous = "", spareName(file.real)
+		return nil
+	}
 	if !file.read.exists {
 		if err := b.makeFolder(filepath.Dir(file.real)); err != nil {
 			return err

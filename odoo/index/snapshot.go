@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -67,6 +68,22 @@ func (s *Snapshot) renew(changed []string, overlays map[string][]byte) *Snapshot
 // WithOverlays lays unsaved text, by real path, over the disk.
 func (s *Snapshot) WithOverlays(overlays map[string][]byte) *Snapshot {
 	return s.renew(slices.Collect(maps.Keys(overlays)), overlays)
+}
+
+// WithOthers gives a snapshot in which other folders stand for some addons, by their names. An empty folder takes its
+// addon out.
+func (s *Snapshot) WithOthers(others map[string]roots.Location) *Snapshot {
+	addons := slices.DeleteFunc(slices.Clone(s.addons), func(addon *Addon) bool {
+		_, isReplaced := others[addon.Name]
+		return isReplaced
+	})
+	for _, location := range others {
+		if location.Dir != "" {
+			addons = append(addons, newAddon(s.index, location, nil))
+		}
+	}
+	slices.SortFunc(addons, func(a, b *Addon) int { return cmp.Compare(a.Name, b.Name) })
+	return newSnapshot(s.index, addons, s.overlays)
 }
 
 // Series is 0 if unknown.

@@ -27,6 +27,10 @@ type Usage struct {
 	// Remote is set for an Unknown usage of a name that other models have too, in an addon that does not depend
 	// on the target's. Only code that is written for any model can mean the target there.
 	Remote bool
+	// Guess is set for a text that is a name only if there is such a thing.
+	Guess bool
+	// Class is set for a usage in the body of a model's class, outside its methods and its fields.
+	Class *index.Class
 }
 
 // Findings are the usages in some addons, in the order of those.
@@ -136,10 +140,7 @@ func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 					if diverges {
 						found.Diverging = []string{addon.Name}
 					}
-					found.Usages = append(found.Usages, Usage{
-						Place: Place{Path: path, Span: ref.Span}, Addon: addon.Name, Use: ref.Use, Certainty: certainty,
-						Remote: certainty == refs.Unknown && !s.knowsTarget(addon) && s.hasNamesakes(),
-					})
+					found.Usages = append(found.Usages, s.usage(addon, path, ref, certainty))
 				}
 			}
 		}
@@ -150,6 +151,17 @@ func (s *seeker) inAddon(addon *index.Addon) (found Findings) {
 	found.Usages = slices.CompactFunc(found.Usages, func(a, b Usage) bool { return a.Place == b.Place })
 	found.Damaged = slices.Compact(found.Damaged)
 	return found
+}
+
+func (s *seeker) usage(addon *index.Addon, path string, ref refs.Reference, certainty refs.Certainty) Usage {
+	usage := Usage{
+		Place: Place{Path: path, Span: ref.Span}, Addon: addon.Name, Use: ref.Use, Certainty: certainty, Guess: ref.Guess,
+		Remote: certainty == refs.Unknown && !s.knowsTarget(addon) && s.hasNamesakes(),
+	}
+	if !ref.InBody && ref.Member == "" {
+		usage.Class = ref.Class
+	}
+	return usage
 }
 
 // References is Usages for a name that was found, in every addon. An editor's list cannot say how sure an entry

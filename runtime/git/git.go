@@ -1,4 +1,4 @@
-// Package git asks git what has changed. It writes nothing, not even git's index.
+// Package git asks git what has changed, and what was there before. It writes nothing, not even git's index.
 package git
 
 import (
@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -85,12 +86,17 @@ func Changes(ctx context.Context, dir, revision string, environ []string) ([]Cha
 }
 
 func run(ctx context.Context, dir string, environ []string, argv ...string) (string, error) {
+	return runWith(ctx, dir, environ, nil, argv...)
+}
+
+func runWith(ctx context.Context, dir string, environ []string, input io.Reader, argv ...string) (string, error) {
 	program := project.LookPath(environ, argv[0])
 	if program == "" {
 		return "", errors.New("git is not on the PATH")
 	}
 	command := exec.CommandContext(ctx, program, argv[1:]...)
 	command.Dir, command.Env = dir, slices.Concat(environ, []string{"LC_ALL=C"})
+	command.Stdin = input
 	output, err := command.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		if bytes.Contains(exit.Stderr, []byte("not a git repository")) {

@@ -37,7 +37,7 @@ func checkCommand(g *globals) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			agent := g.agent()
 			defer agent.Close()
-			run := checkRun{checkFlags: flags, agent: agent, dir: agent.Dialer.Request.Dir}
+			run := checkRun{flags, caller{agent: agent, dir: agent.Dialer.Request.Dir}}
 			switch {
 			case flags.writeBaseline.given:
 				return run.writeBaselineFile(command.Context())
@@ -58,6 +58,11 @@ func checkCommand(g *globals) *cobra.Command {
 // checkRun calls the operation that the flags stand for, and prints its answer.
 type checkRun struct {
 	*checkFlags
+	caller
+}
+
+// caller is for a command that calls an operation, and words the answer itself.
+type caller struct {
 	agent *link.Agent
 	dir   string
 }
@@ -65,7 +70,7 @@ type checkRun struct {
 // ownConsent is the consent of a person who has typed --fix or --write-baseline.
 var ownConsent = op.Consent{AllowMutation: true}
 
-func (r checkRun) call(ctx context.Context, operation *op.Operation, input, answer any) error {
+func (r caller) call(ctx context.Context, operation *op.Operation, input, answer any) error {
 	outcome := r.agent.Operate(ctx, operation, rpc.Encode(input), link.Terms{})
 	envelope, err := unpack(outcome, answer)
 	if outcome.BadUsage {
@@ -76,7 +81,7 @@ func (r checkRun) call(ctx context.Context, operation *op.Operation, input, answ
 	return err
 }
 
-func (r checkRun) printerTo(file *os.File) checks.Printer {
+func (r caller) printerTo(file *os.File) checks.Printer {
 	return checks.Printer{Out: file, Dir: r.dir, Colours: term.For(file)}
 }
 

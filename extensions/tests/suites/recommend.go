@@ -88,6 +88,27 @@ func recommend(ctx context.Context, call *op.Call, input recommendInput, install
 			plan.Command = git.DiffCommand(input.GitDiff)
 		}
 	}
+	plan.fill(ctx, s, scope, changes, deleted, installed)
+	return plan, nil
+}
+
+// ForChanges is the plan for some changed files, and for the addons that are gone. It takes all dependents to be installed.
+func ForChanges(ctx context.Context, s *lookup.Source, files []git.Change, deleted []string, dependents graph.Set) *Plan {
+	var changes []change
+	for _, file := range files {
+		if addon := s.AddonOf(file.Path); addon != nil {
+			relative, _ := addon.Relative(file.Path)
+			changes = append(changes, change{addon, relative, file.Lines, file.Hunks})
+		}
+	}
+	plan := &Plan{}
+	plan.fill(ctx, s, nil, changes, deleted, dependents)
+	return plan
+}
+
+func (plan *Plan) fill(
+	ctx context.Context, s *lookup.Source, scope *index.Addon, changes []change, deleted []string, installed graph.Set,
+) {
 	changes = inOrder(changes)
 	byAddon := map[string][]change{}
 	for _, c := range changes {
@@ -114,7 +135,6 @@ func recommend(ctx context.Context, call *op.Call, input recommendInput, install
 	}
 	plan.addDependents(p, causes, installed)
 	plan.leaveOutUnchosen(p)
-	return plan, nil
 }
 
 // leaveOutUnchosen lists the changed addons of which some tests are chosen but not all, or that have none.

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"bytes"
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
@@ -51,4 +52,22 @@ func lineStart(src []byte, line int) int {
 		return 0
 	}
 	return ends[len(ends)-1][1]
+}
+
+// SameCode reports whether two scripts differ only in comments, spacing and quotes.
+func SameCode(one, other []byte) bool {
+	var printed [2][]byte
+	for i, src := range [][]byte{one, other} {
+		if _, err := Parse(src); err != nil {
+			return false
+		}
+		options := esbuild.TransformOptions{MinifyWhitespace: true, LegalComments: esbuild.LegalCommentsNone}
+		result := esbuild.Transform(string(src), options)
+		if printed[i] = result.Code; len(result.Errors) > 0 {
+			return false
+		}
+	}
+	// One comment is for Odoo's transpiler.
+	const mark = "@odoo-module"
+	return bytes.Equal(printed[0], printed[1]) && bytes.Contains(one, []byte(mark)) == bytes.Contains(other, []byte(mark))
 }

@@ -14,7 +14,6 @@ import (
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
-	"oduit-ls/odoo/syntax/python"
 )
 
 // link is the table of a stored Many2many in one model.
@@ -31,28 +30,16 @@ type link struct {
 
 // linkOf is nil if the field has no table, or the source does not decide its name and its columns.
 var linkOf = check.PerKey(func(p *check.Pass, field *orm.Field) *link {
-	if field == nil || field.Kind() != "many2many" || field.Delegate != nil || !isStored(field) || !field.IsPlain() ||
-		field.IsGiven("related") || field.IsGiven("company_dependent") {
+	if field == nil {
 		return nil
 	}
-	comodel := p.Schema().Model(field.Comodel())
-	if comodel == nil {
+	table, isKnown := field.Link()
+	if !isKnown {
 		return nil
-	}
-	own, isOwnKnown := field.Model.TableName()
-	other, isOtherKnown := comodel.TableName()
-	var given []string
-	for _, argument := range []string{"relation_table", "column1", "column2"} {
-		value := field.Attribute(argument)
-		if field.IsGiven(argument) && value.Kind != python.String || !isOwnKnown || !isOtherKnown {
-			return nil
-		}
-		given = append(given, value.AsString())
 	}
 	return &link{
-		field: field, comodel: comodel, named: given[0] != "", cause: causeOf(p, field),
-		table:   cmp.Or(given[0], defaultRelation(own, other)),
-		column1: cmp.Or(given[1], own+"_id"), column2: cmp.Or(given[2], other+"_id"),
+		field: field, comodel: p.Schema().Model(field.Comodel()), named: field.IsGiven("relation_table"),
+		cause: causeOf(p, field), table: table.Table, column1: table.Column1, column2: table.Column2,
 	}
 })
 
@@ -245,7 +232,7 @@ func many2manyOf(p *check.Pass, addon *index.Addon) []tabled {
 		for _, field := range class.Fields {
 			if field.Type == "Many2many" {
 				own, other := cmp.Or(class.Table(), tableOf(class.Model)), tableOf(field.Comodel)
-				table := cmp.Or(field.Argument("relation").AsString(), defaultRelation(own, other))
+				table := cmp.Or(field.Argument("relation").AsString(), orm.DefaultRelation(own, other))
 				list = append(list, tabled{orm.Definition{Field: field, Class: class}, table})
 			}
 		}
@@ -255,10 +242,6 @@ func many2manyOf(p *check.Pass, addon *index.Addon) []tabled {
 }
 
 var many2manyByAddon = check.PerProject(func(*index.Snapshot) *sync.Map { return new(sync.Map) })
-
-func defaultRelation(table, other string) string {
-	return min(table, other) + "_" + max(table, other) + "_rel"
-}
 
 // isTableOfModel is for a Many2many that lies on the table of a model, whose columns are those of its fields.
 func isTableOfModel(p *check.Pass, table string) bool { return tablesOfModels(p)[table] }

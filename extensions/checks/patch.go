@@ -1,0 +1,51 @@
+package checks
+
+import (
+	"encoding/base64"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/edit"
+)
+
+// Patch is the changes to files that an answer shows.
+type Patch struct {
+	Diff          string `json:"diff" jsonschema:"Unified, with paths from the working folder."`
+	DiffTruncated bool   `json:"diff_truncated,omitzero" jsonschema:"On MCP, a long diff is cut. Ask about fewer addons or rules."`
+	ExactDiff     string `json:"diff_base64,omitzero" jsonschema:"The diff's exact bytes in Base64, if a file is not in UTF-8. Not on MCP."`
+}
+
+// diffShare is the part of an MCP answer that the diff may take: a third.
+const diffShare = 3
+
+// PatchOf shows what a draft changes.
+func PatchOf(call *op.Call, draft *edit.Draft) (patch Patch) {
+	diff := draft.Diff(call.Dir)
+	patch.Diff = call.Shorten(string(diff), diffShare)
+	patch.DiffTruncated = patch.Diff != string(diff)
+	if !utf8.Valid(diff) && call.Budget == 0 {
+		patch.ExactDiff = base64.StdEncoding.EncodeToString(diff)
+	}
+	return patch
+}
+
+// PrintDiff writes the diff's exact bytes, except to a terminal, which the text of a file must not steer.
+func (f *Patch) PrintDiff(out io.Writer, isTerminal bool) error {
+	diff := f.Diff
+	if isTerminal {
+		diff = strings.Map(func(character rune) rune {
+			if unicode.IsControl(character) && character != '\n' && character != '\t' {
+				return '\ufffd'
+			}
+			return character
+		}, strings.ReplaceAll(diff, "\r\n", "\n"))
+	} else if f.ExactDiff != "" {
+		_, err := io.Copy(out, base64.NewDecoder(base64.StdEncoding, strings.NewReader(f.ExactDiff)))
+		return err
+	}
+	_, err := io.WriteString(out, diff)
+	return err
+}
