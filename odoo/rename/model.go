@@ -26,6 +26,8 @@ type model struct {
 	addons             []string
 	// links are the statements for the tables of many2many fields.
 	links []string
+	// linkNames are the tables and columns of those fields that get another name.
+	linkNames []spelling
 }
 
 var modelName = lazyregexp.Compile(`^[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*$`)
@@ -106,10 +108,12 @@ func (m *model) findLinks() error {
 			for _, names := range [][2]string{{before.Column1, after.Column1}, {before.Column2, after.Column2}} {
 				if names[0] != names[1] {
 					calls = append(calls, fmt.Sprintf("rename_column(cr, %q, %q, %q)", before.Table, names[0], names[1]))
+					m.linkNames = append(m.linkNames, word(names[0], names[1]))
 				}
 			}
 			if before.Table != after.Table {
 				calls = append(calls, fmt.Sprintf("rename_table(cr, %q, %q)", before.Table, after.Table))
+				m.linkNames = append(m.linkNames, word(before.Table, after.Table))
 			}
 			if links[before.Table] == nil {
 				links[before.Table] = calls
@@ -148,22 +152,32 @@ func (m *model) targets() []navigate.Target { return []navigate.Target{m.Target}
 
 func (m *model) spellings() []spelling {
 	old, new := stemOf(m.old), stemOf(m.new)
-	return []spelling{
+	return append([]spelling{
 		word(m.old, m.new),
 		{old: old, new: new, before: []string{"field_", "selection__"}, after: []string{"__"}, isDerived: true},
 		{old: old, new: new, before: []string{"model_", ""}, after: []string{""}},
 		{old: old, new: new, before: []string{"constraint_"}, after: []string{"_"}},
-	}
+	}, m.linkNames...)
 }
 
 // beforeTable is what SQL has before a table's name, or before one that stands for a table.
 var beforeTable = lazyregexp.Compile(`(?i)\b(?:from|join|update|into|table|view|exists|on|references)\s+["']?$|\b(?:select|where)\s`)
+
+// isInSQL reports whether the name of a table or a column may stand there as one.
+func (o *occurrence) isInSQL() bool {
+	head := o.head()
+	return beforeTable.Match(head[max(0, len(head)-400):]) || o.isWholeString(o.start)
+}
 
 func (m *model) judge(o *occurrence) Fate {
 	head, tail := o.head(), o.tail()
 	// A longer name may start or end with this one.
 	isPart := lastOf(head) == '.' || firstOf(tail) == '.' && python.IsNameByte(firstOf(tail[1:]))
 	switch {
+	case o.old != m.old && o.old != stemOf(m.old):
+		if o.isInReach && (o.extension() == ".py" || o.extension() == ".sql") && o.isInSQL() {
+			return InSQL
+		}
 	case o.usage != nil && o.usage.Certainty == refs.Certain && (!o.usage.Guess || o.prefix != ""):
 		return Certain
 	case o.prefix == "constraint_":
@@ -190,7 +204,7 @@ func (m *model) judge(o *occurrence) Fate {
 	case o.old == m.old && isPart && strings.Contains(m.old, "."):
 		return Unrelated
 	case o.old == m.oldTable && m.oldTable != m.newTable && o.isInReach && o.extension() == ".py":
-		if beforeTable.Match(head[max(0, len(head)-400):]) || o.isWholeString(o.start) {
+		if o.isInSQL() {
 			return InSQL
 		}
 	}

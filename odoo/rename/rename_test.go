@@ -122,7 +122,7 @@ zoo/__init__.py 5 13 16 21
 zoo/data.xml 5
 farm/__init__.py 8`,
 	animal: `
-zoo/__init__.py 8 18:sql 19 21:unrelated
+zoo/__init__.py 8 18:sql 18:sql 18:sql 19 21:unrelated
 zoo/__manifest__.py 1
 zoo/data.xml 3 8 8
 zoo/i18n/fr.po 1 2
