@@ -16,7 +16,7 @@ type column struct{ identity, count, digest string }
 // values holds the columns of a database by their names without the mark.
 type values map[string]column
 
-// valuesQuery leaves out what records the update itself.
+// valuesQuery leaves out what records the update itself, and Odoo's notes of the constraints that it has made.
 const valuesQuery = `
 SELECT replace(relname || '.' || attname, '_zq', '') || ' ' || attrelid || ':' || attnum || ' ' ||
   (xpath('//v/text()', query_to_xml(format(
@@ -25,7 +25,7 @@ SELECT replace(relname || '.' || attname, '_zq', '') || ' ' || attrelid || ':' |
     attname, relname), false, true, '')))[1]::text
 FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
 WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND attnum > 0 AND NOT attisdropped
-  AND attname NOT IN ('write_date', 'write_uid', 'create_date') AND relname !~ '^(ir_module_|ir_logging|bus_|orm_signaling)'`
+  AND attname NOT IN ('write_date', 'write_uid', 'create_date') AND relname !~ '^(ir_module_|ir_model_constraint|ir_logging|bus_|orm_signaling)'`
 
 func (r *trial) valuesOf(database string) values {
 	found := values{}
@@ -51,5 +51,5 @@ func (plain values) lossesIn(renamed, installed values) (losses []string) {
 	return losses
 }
 
-// remade are the columns whose values Odoo makes anew of a name: labels, and its notes of the constraints that it has made.
-var remade = strings.Fields("ir_model_fields.field_description ir_model.info ir_model_constraint.id ir_model_data.id ir_model_data.res_id")
+// remade are the columns whose values Odoo makes anew of a name: labels, and the XML ids of constraints.
+var remade = strings.Fields("ir_model_fields.field_description ir_model.info ir_model_data.id ir_model_data.res_id")
