@@ -136,6 +136,8 @@ func (m *member) judge(o *occurrence) Fate {
 		return Certain
 	case !o.isInReach && usage.Certainty == refs.Unknown:
 		return Unrelated
+	case usage.Use == refs.SQL && isUnique && m.isField && !m.CertainOnly:
+		return Inferred
 	case usage.Use == refs.SQL:
 		return InSQL
 	case usage.Use == refs.Text && isUnique && m.isNameInString(o):

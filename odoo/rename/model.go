@@ -169,6 +169,19 @@ func (o *occurrence) isInSQL() bool {
 	return beforeTable.Match(head[max(0, len(head)-400):]) || o.isWholeString(o.start)
 }
 
+var rightBeforeName = lazyregexp.Compile(`\b(?:FROM|JOIN|UPDATE|INTO|TABLE|VIEW|EXISTS|REFERENCES|SELECT|WHERE|AND|ON)\s+"?$`)
+
+// fateInSQL changes a name that follows a keyword in capitals, or that qualifies a column, unless a field has it too.
+func (m *model) fateInSQL(o *occurrence) Fate {
+	head := o.head()
+	isQualifier := o.old == m.oldTable && firstOf(o.tail()) == '.' && strings.Contains(o.old, "_") && o.isInString()
+	if !isQualifier && !rightBeforeName.Match(head[max(0, len(head)-100):]) ||
+		slices.ContainsFunc(m.mayLink(), func(other *orm.Model) bool { return other.Field(o.old) != nil }) {
+		return InSQL
+	}
+	return Inferred
+}
+
 func (m *model) judge(o *occurrence) Fate {
 	head, tail := o.head(), o.tail()
 	// A longer name may start or end with this one.
@@ -176,7 +189,7 @@ func (m *model) judge(o *occurrence) Fate {
 	switch {
 	case o.old != m.old && o.old != stemOf(m.old):
 		if o.isInReach && (o.extension() == ".py" || o.extension() == ".sql") && o.isInSQL() {
-			return InSQL
+			return m.fateInSQL(o)
 		}
 	case o.usage != nil && o.usage.Certainty == refs.Certain && (!o.usage.Guess || o.prefix != ""):
 		return Certain
@@ -203,9 +216,9 @@ func (m *model) judge(o *occurrence) Fate {
 		return InString
 	case o.old == m.old && isPart && strings.Contains(m.old, "."):
 		return Unrelated
-	case o.old == m.oldTable && m.oldTable != m.newTable && o.isInReach && o.extension() == ".py":
+	case o.old == m.oldTable && m.oldTable != m.newTable && o.isInReach && (o.extension() == ".py" || o.extension() == ".sql"):
 		if o.isInSQL() {
-			return InSQL
+			return m.fateInSQL(o)
 		}
 	}
 	if o.old != m.old && o.extension() != ".sql" {

@@ -13,6 +13,7 @@ import (
 	"oduit-ls/odoo/navigate"
 	"oduit-ls/odoo/support/parallel"
 	"oduit-ls/odoo/syntax/python"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
 
@@ -213,4 +214,18 @@ func (o *occurrence) isWholeString(start int) bool {
 		return isAmong(before, "'\"`") && (after == before || after == ',')
 	}
 	return false
+}
+
+// isInString reports whether the place is in a string of Python. All of another file counts as one.
+func (o *occurrence) isInString() (isIn bool) {
+	if o.extension() != ".py" {
+		return true
+	}
+	tree, _ := python.Parse(o.src)
+	ast.Walk(tree, func(node ast.Node) bool {
+		constant, isConstant := node.(*ast.Constant)
+		isIn = isIn || isConstant && constant.Span.Touches(o.start)
+		return node.Where().Touches(o.start)
+	})
+	return isIn
 }

@@ -104,7 +104,7 @@ func (z *zoo) fates(plan *Plan) string {
 
 var wantedFates = map[navigate.Target]string{
 	field("zoo.animal", "chip_code"): `
-zoo/__init__.py 4 6 10 15 17:unrelated 18:sql 19:inferred 19 21:inferred
+zoo/__init__.py 4 6 10 15 17:unrelated 18:inferred 19:inferred 19 21:inferred
 zoo/data.xml 5 8
 zoo/i18n/fr.po 1
 zoo/migrations/19.0.1.0.1/pre-old.py 2:migration
@@ -122,7 +122,7 @@ zoo/__init__.py 5 13 16 21
 zoo/data.xml 5
 farm/__init__.py 8`,
 	animal: `
-zoo/__init__.py 8 18:sql 18:sql 18:sql 19 21:unrelated
+zoo/__init__.py 8 18:inferred 18:inferred 18:inferred 19 21:unrelated
 zoo/__manifest__.py 1
 zoo/data.xml 3 8 8
 zoo/i18n/fr.po 1 2

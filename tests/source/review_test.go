@@ -26,10 +26,10 @@ class Crate(models.Model):
     _description = "Crate"
 
     name = fields.Char()
-    net_weight = fields.Float("Weight")
+    weight = fields.Float("Weight")
 
     def ship(self, carrier):
-        return self.net_weight, self.was_always_wrong
+        return self.weight, self.was_always_wrong
 -- custom/depot/ir.model.access.csv --
 id,name,model_id:id,group_id:id,perm_read,perm_write,perm_create,perm_unlink
 access_crate,crate,model_depot_crate,base.group_user,1,0,0,0
@@ -37,7 +37,7 @@ access_crate,crate,model_depot_crate,base.group_user,1,0,0,0
 <odoo>
     <record id="crate_form" model="ir.ui.view">
         <field name="model">depot.crate</field>
-        <field name="arch" type="xml"><form><group name="main"><field name="net_weight"/></group></form></field>
+        <field name="arch" type="xml"><form><group name="main"><field name="weight"/></group></form></field>
     </record>
 </odoo>
 -- custom/dock/__manifest__.py --
@@ -50,7 +50,7 @@ class Crate(models.Model):
     _inherit = "depot.crate"
 
     def load_up(self):
-        self.env.cr.execute("SELECT net_weight FROM depot_crate")
+        self.env.cr.execute("SELECT weight FROM depot_crate")
         return self.ship("boat")
 -- custom/dock/tests/__init__.py --
 from . import test_dock
