@@ -117,6 +117,10 @@ func setsOnSelf(class *ast.ClassDef, name string) (sets bool) {
 func (m *member) judge(o *occurrence) Fate {
 	usage := o.usage
 	if usage == nil {
+		// The resolver has put it down to a model that lacks the name, and that may get it while Odoo runs.
+		if o.isInReach && !m.rivals.member && !m.rivals.attribute && o.extension() == ".py" && lastOf(o.head()) == '.' && !o.isInString() {
+			return UnknownValue
+		}
 		return o.fallback()
 	}
 	if usage.Certainty == refs.Certain {

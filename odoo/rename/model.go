@@ -28,6 +28,8 @@ type model struct {
 	links []string
 	// linkNames are the tables and columns of those fields that get another name.
 	linkNames []spelling
+	// computedLinks are the fields whose tables or columns get their names from code.
+	computedLinks []string
 }
 
 var modelName = lazyregexp.Compile(`^[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*$`)
@@ -95,11 +97,19 @@ func (m *model) findLinks() error {
 	}
 	for _, owner := range m.mayLink() {
 		for _, field := range owner.Fields() {
-			before, isKnown := field.Link()
-			if !isKnown || owner.Table() == "" || owner != m.Model && field.Comodel() != m.old {
+			stored, isDecided := field.Stored()
+			comodel := schema.Model(field.Comodel())
+			if field.Kind() != "many2many" || field.Delegate != nil || isDecided && !stored || comodel == nil || owner.Table() == "" ||
+				owner != m.Model && comodel != m.Model {
 				continue
 			}
-			after := field.LinkBetween(tableOf(owner), tableOf(schema.Model(field.Comodel())))
+			// What code works out may be Odoo's default. If it is not, the statements find nothing to rename.
+			otherTable, _ := comodel.TableName()
+			before := field.LinkBetween(owner.Table(), otherTable)
+			if _, isKnown := field.Link(); !isKnown && !field.IsGiven("related") {
+				m.computedLinks = append(m.computedLinks, owner.Name+":"+field.Name)
+			}
+			after := field.LinkBetween(tableOf(owner), tableOf(comodel))
 			if len(after.Table) > maxName {
 				return refuse(fmt.Sprintf("Choose a shorter name, or give that field relation=%q.", before.Table),
 					"the table of %s:%s would get a name of more than %d characters", owner.Name, field.Name, maxName)
@@ -259,6 +269,9 @@ func (m *model) calls() (calls []string) {
 }
 
 func (m *model) finish(plan *Plan) error {
+	for _, field := range slices.Sorted(slices.Values(m.computedLinks)) {
+		plan.Notes = append(plan.Notes, "Code names the table of "+field+". If it does so after the model, add that table to the migration.")
+	}
 	for _, addon := range m.Own {
 		for _, file := range addon.Data().Files {
 			if folder, name := filepath.Split(file.Path); strings.HasSuffix(name, ".csv") && datafile.ModelOfCSV(name) == m.old {

@@ -120,7 +120,7 @@ farm/__init__.py 11:unrelated`,
 	method("zoo.animal", "feed_all"): `
 zoo/__init__.py 5 13 16 21
 zoo/data.xml 5
-farm/__init__.py 8`,
+farm/__init__.py 8 15:unknown-value`,
 	animal: `
 zoo/__init__.py 8 18:inferred 18:inferred 18:inferred 19 21:unrelated
 zoo/__manifest__.py 1
@@ -129,7 +129,7 @@ zoo/i18n/fr.po 1 2
 zoo/ir.model.access.csv 2:unrelated 2
 zoo/migrations/19.0.1.0.1/pre-old.py 2:migration
 zoo/static/src/zoo.js 1:inferred
-farm/__init__.py 4 5
+farm/__init__.py 4 5 13
 farm/data.xml 3`,
 	form: `
 zoo/__init__.py 20
@@ -190,9 +190,13 @@ func TestThereAndBackGivesTheFirstBytes(t *testing.T) {
 
 func TestTheMigrationOfAModelMovesItsTables(t *testing.T) {
 	z := newZoo(t, asItIs)
-	z.rename(animal, "a.beast")
+	if notes := z.rename(animal, "a.beast").Notes; len(notes) != 1 || !strings.Contains(notes[0], "farm.wine:pet_ids") {
+		t.Errorf("the notes are %q", notes)
+	}
 	const want = `
     rename_table(cr, "zoo_animal", "a_beast")
+    rename_column(cr, "farm_wine_zoo_animal_rel", "zoo_animal_id", "a_beast_id")
+    rename_table(cr, "farm_wine_zoo_animal_rel", "a_beast_farm_wine_rel")
     rename_column(cr, "res_partner_zoo_animal_rel", "zoo_animal_id", "a_beast_id")
     rename_table(cr, "res_partner_zoo_animal_rel", "a_beast_res_partner_rel")
     rename_model(cr, "zoo.animal", "a.beast")
