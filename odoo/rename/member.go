@@ -202,11 +202,21 @@ func (m *member) targets() (targets []navigate.Target) {
 	return targets
 }
 
+// shortestStart keeps starts such as is_ from being taken for a part of the name.
+const shortestStart = 5
+
 func (m *member) spellings() []spelling {
-	if !m.isField {
-		return []spelling{word(m.old, m.new)}
-	}
 	plain := word(m.old, m.new)
+	// Code may put the name together from its first words.
+	var starts []spelling
+	for end := shortestStart; end < len(m.old); end++ {
+		if m.old[end-1] == '_' {
+			starts = append(starts, spelling{old: m.old[:end], before: []string{""}, after: []string{"{", "%s"}})
+		}
+	}
+	if !m.isField {
+		return append([]spelling{plain}, starts...)
+	}
 	plain.before = []string{"", "default_", "search_default_"}
 	ofField := spelling{old: m.old, new: m.new, after: []string{""}, isDerived: true}
 	ofChoice := spelling{old: m.old, new: m.new, after: []string{"__"}, isDerived: true}
@@ -214,7 +224,7 @@ func (m *member) spellings() []spelling {
 		ofField.before = append(ofField.before, "field_"+stemOf(name)+"__")
 		ofChoice.before = append(ofChoice.before, "selection__"+stemOf(name)+"__")
 	}
-	return []spelling{plain, ofField, ofChoice}
+	return append([]spelling{plain, ofField, ofChoice}, starts...)
 }
 
 // stemOf is a model's name as XML ids have it.

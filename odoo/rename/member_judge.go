@@ -116,6 +116,11 @@ func setsOnSelf(class *ast.ClassDef, name string) (sets bool) {
 
 func (m *member) judge(o *occurrence) Fate {
 	usage := o.usage
+	if o.old != m.old && o.isInReach && o.extension() == ".py" {
+		return InString
+	} else if o.old != m.old {
+		return Unrelated
+	}
 	if usage == nil {
 		// The resolver has put it down to a model that lacks the name, and that may get it while Odoo runs.
 		if o.isInReach && !m.rivals.member && !m.rivals.attribute && o.extension() == ".py" && lastOf(o.head()) == '.' && !o.isInString() {

@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,12 +20,14 @@ func (p *planner) mendRecords(plan *Plan) (calls []string) {
 	for _, place := range plan.Places {
 		byPath[place.Path] = append(byPath[place.Path], place)
 	}
+	mendsViews := p.Target.Kind == refs.Field && slices.ContainsFunc(plan.Places, p.isInLocator)
 	for _, addon := range p.Own {
 		for _, file := range addon.Data().Files {
 			for i := range file.Records {
 				record := index.Record{Record: &file.Records[i], Addon: addon.Name, Path: file.Path}
 				places := placesIn(byPath[file.Path], record.Span)
-				if len(places) == 0 || !record.NoUpdate && !file.Demo || record.Kind == datafile.KindRow {
+				isNeeded := record.NoUpdate || file.Demo || mendsViews && record.View != nil
+				if len(places) == 0 || !isNeeded || record.Kind == datafile.KindRow {
 					continue
 				}
 				if mending := p.mendRecord(record, places); len(mending) > 0 {
@@ -34,6 +37,14 @@ func (p *planner) mendRecords(plan *Plan) (calls []string) {
 		}
 	}
 	return calls
+}
+
+// isInLocator reports whether a changed place is in a tag with a position. An update writes one view at a time, and
+// fails if a view that it has not come to yet seeks the old name, so the views in the database must change first.
+func (p *planner) isInLocator(place Place) bool {
+	src, _ := p.Text(place.Path)
+	tag, _, _ := bytes.Cut(src[max(0, bytes.LastIndexByte(src[:place.Span.Start], '<')):], []byte(">"))
+	return place.Fate.IsChanged() && strings.HasSuffix(place.Path, ".xml") && bytes.Contains(tag, []byte("position="))
 }
 
 // placesIn takes those in a span from a sorted list.

@@ -110,7 +110,7 @@ zoo/i18n/fr.po 1
 zoo/migrations/19.0.1.0.1/pre-old.py 2:migration
 zoo/static/src/zoo.js 1:front-end
 zoo/zoo.animal.csv 1
-farm/__init__.py 6 8
+farm/__init__.py 6 8 15:string
 farm/data.xml 5`,
 	field("zoo.animal", "age"): `
 zoo/__init__.py 10 13 18:sql 19 21:unknown-value
@@ -208,6 +208,19 @@ func TestTheMigrationOfAModelMovesItsTables(t *testing.T) {
 		t.Error("the CSV file has not been named after the model")
 	}
 }
+
+func TestViewsInTheDatabaseChangeFirstIfALocatorHasTheField(t *testing.T) {
+	for name, want := range map[string][]string{"chip_code": {"zoo.animal_form", "farm.animal_form"}, "age": nil} {
+		z := newZoo(t, func(_, content string) string {
+			return strings.Replace(content, "class Partner(models.Model):\n    _name", viewModel+"class Partner(models.Model):\n    _name", 1)
+		})
+		if mended := z.rename(field("zoo.animal", name), "fresh").Mended; !slices.Equal(mended, want) {
+			t.Errorf("%s mends %q", name, mended)
+		}
+	}
+}
+
+const viewModel = "class View(models.Model):\n    _name = 'ir.ui.view'\n    arch_db = fields.Text()\n"
 
 func TestRefusals(t *testing.T) {
 	z := newZoo(t, asItIs)

@@ -51,5 +51,5 @@ func (plain values) lossesIn(renamed, installed values) (losses []string) {
 	return losses
 }
 
-// remade are the columns whose values Odoo makes anew of a name: labels, and the XML ids of constraints.
-var remade = strings.Fields("ir_model_fields.field_description ir_model.info ir_model_data.id ir_model_data.res_id")
+// remade are the columns whose values Odoo makes anew of a name: labels, tables named in the order of the alphabet, and the XML ids of constraints.
+var remade = strings.Fields("ir_model_fields.field_description ir_model_fields.relation_table ir_model.info ir_model_data.id ir_model_data.res_id")
