@@ -120,7 +120,7 @@ func (s *search) around(root, checkout, dir string, own []string, several bool) 
 	series := 0
 	if checkout != "" {
 		folders = append(folders, s.addonFolders(checkout)...)
-		_, series = releaseOf(checkout)
+		_, series = ReleaseOf(checkout)
 	}
 	folders = distinct(folders)
 	if several && series != 0 {
@@ -159,7 +159,7 @@ func (s *search) pick(checkouts, own []string) (string, error) {
 		wanted, _ = s.seriesOf(own)
 	}
 	matching := slices.DeleteFunc(slices.Clone(checkouts), func(checkout string) bool {
-		_, series := releaseOf(checkout)
+		_, series := ReleaseOf(checkout)
 		return series != wanted
 	})
 	if len(matching) == 1 && wanted != 0 {

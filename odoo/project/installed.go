@@ -35,7 +35,7 @@ func (l *loader) suitsAddons(odooRoot string) bool {
 	if wanted == 0 {
 		wanted, _ = l.seriesOfAddons()
 	}
-	_, series := releaseOf(odooRoot)
+	_, series := ReleaseOf(odooRoot)
 	return l.Configured(KeyOdooBin) || l.Configured(KeyPython) || l.Layout == "" && (wanted == 0 || wanted == series)
 }
 

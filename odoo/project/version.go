@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"oduit-ls/odoo/project/manifest"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/text"
 )
@@ -14,14 +15,12 @@ import (
 var (
 	versionInfo = lazyregexp.Compile(`(?m)^version_info\s*=\s*\(\s*['"]?((?:saas~)?(\d+))['"]?\s*,\s*(\d+)`)
 	seriesFlag  = lazyregexp.Compile(`^(?:saas[~-])?([1-9]\d?)(?:\.\d)?$`)
-	// A shorter version, such as 1.0.1, is the addon's own and names no series.
-	manifestVersion = lazyregexp.Compile(`^([1-9]\d|[89])\.0\.\d+\.\d+`)
 )
 
 func releaseFile(odooRoot string) string { return filepath.Join(odooRoot, "odoo", "release.py") }
 
-// releaseOf returns zero values if the release file cannot be understood.
-func releaseOf(odooRoot string) (version string, series int) {
+// ReleaseOf returns zero values if the release file cannot be understood.
+func ReleaseOf(odooRoot string) (version string, series int) {
 	src, _ := text.ReadFile(releaseFile(odooRoot))
 	match := versionInfo.FindSubmatch(src)
 	if match == nil {
@@ -31,15 +30,24 @@ func releaseOf(odooRoot string) (version string, series int) {
 	return fmt.Sprintf("%s.%s", match[1], match[3]), series
 }
 
+// SeriesNamed reads a series as users write it, such as 17 or 17.0.
+func SeriesNamed(written string) (series int, isSeries bool) {
+	match := seriesFlag.FindStringSubmatch(strings.TrimSpace(written))
+	if match != nil {
+		series, _ = strconv.Atoi(match[1])
+	}
+	return series, match != nil
+}
+
 func (l *loader) readSeriesFlag(flag string) error {
 	if flag = strings.TrimSpace(flag); flag == "" {
 		return nil
 	}
-	match := seriesFlag.FindStringSubmatch(flag)
-	if match == nil {
+	series, isSeries := SeriesNamed(flag)
+	if !isSeries {
 		return invalid("", 0, "Write --odoo-series as in 19.0.", "%q is not an Odoo series", flag)
 	}
-	l.Series, _ = strconv.Atoi(match[1])
+	l.Series = series
 	l.Origins[KeySeries] = Origin{How: FromFlag}
 	return nil
 }
@@ -49,7 +57,7 @@ func (l *loader) findVersion() {
 	if l.OdooRoot != "" {
 		file = releaseFile(l.OdooRoot)
 		l.Files = append(l.Files, file)
-		if l.Version, series = releaseOf(l.OdooRoot); series == 0 {
+		if l.Version, series = ReleaseOf(l.OdooRoot); series == 0 {
 			l.warn("%s: no version_info could be read", file)
 		} else if l.Series != 0 && l.Series != series {
 			l.warn("--odoo-series says %d.0, but the Odoo in %s is %s", l.Series, l.OdooRoot, l.Version)
@@ -97,11 +105,10 @@ func (s *search) seriesOf(folders []string) (series int, file string) {
 				return series, file
 			}
 			path, version := versionOf(addon)
-			match := manifestVersion.FindStringSubmatch(version)
-			if match == nil {
+			itsSeries := manifest.SeriesOf(version)
+			if itsSeries == 0 {
 				continue
 			}
-			itsSeries, _ := strconv.Atoi(match[1])
 			if votes[itsSeries]++; votes[itsSeries] > votes[series] || votes[itsSeries] == votes[series] && itsSeries > series {
 				series, file = itsSeries, path
 			}

@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"oduit-ls/odoo/support/lazyregexp"
@@ -35,3 +36,16 @@ func (m *Manifest) FullVersion(release string) string {
 	}
 	return release + "." + version
 }
+
+// SeriesOf is the 17 of a version such as 17.0.1.0.0. It is 0 for a version that does not start with a release.
+func SeriesOf(version string) int {
+	if numbers := strings.Split(version, "."); len(numbers) >= 4 && numbers[1] == "0" {
+		if number, _ := strconv.Atoi(numbers[0]); number >= oldestRelease {
+			return number
+		}
+	}
+	return 0
+}
+
+// oldestRelease tells a release from the first number of an addon's own version.
+const oldestRelease = 8

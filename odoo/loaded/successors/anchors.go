@@ -1,0 +1,140 @@
+package successors
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/xml"
+)
+
+// Anchor is for a locator that finds nothing in an arch any more. The successor's name is an xpath, and comes with the
+// position to give it.
+func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, position string) {
+	position = cmp.Or(spec.Get("position"), "inside")
+	old := f.earlierTarget(view, spec)
+	if old != nil && old.Origin != nil {
+		s.Was = placeOf(f.Earlier, old.Origin.Path, old.StartTag)
+	}
+	found := func(new *xml.Node, evidence, newPosition string) (Successor, string) {
+		anchor := views.AnchorOf(arch, new)
+		s.Name, s.Evidence, s.IsCertain = anchor.XPath, evidence, true
+		if new.Origin != nil {
+			s.Is = placeOf(f.Now, new.Origin.Path, new.StartTag)
+		}
+		return s, newPosition
+	}
+	sought, path := old, views.FieldPath(cmp.Or(old, spec))
+	if old == nil {
+		sought, path = describedBy(spec)
+	}
+	if strings.HasSuffix(spec.Get("expr"), "/..") && old != nil && old.Get("name")+old.Get("id") == "" {
+		// It has sought what holds an element, and that is known by what else it holds.
+		for _, child := range old.Children {
+			if new := counterpart(child, path, arch); new != nil && new.Parent != nil && new.Parent.Tag == old.Tag {
+				return found(new.Parent, "it holds what the other held", position)
+			}
+		}
+	}
+	if new := counterpart(sought, path, arch); new != nil {
+		return found(new, "it is the same element in another place", position)
+	} else if old == nil || old.Parent == nil || position != "before" && position != "after" {
+		return s, position
+	}
+	// What was to stand beside the element can stand where that was.
+	siblings, at := old.Parent.Children, old.Index()
+	for distance := 1; distance < len(siblings); distance++ {
+		if at-distance >= 0 {
+			if new := counterpart(siblings[at-distance], path, arch); new != nil {
+				return found(new, "the element is gone, and came after this one", "after")
+			}
+		}
+		if at+distance < len(siblings) {
+			if new := counterpart(siblings[at+distance], path, arch); new != nil {
+				return found(new, "the element is gone, and came before this one", "before")
+			}
+		}
+	}
+	if new := counterpart(old.Parent, path, arch); new != nil {
+		return found(new, "the element is gone, and was in this one", "inside")
+	}
+	return s, position
+}
+
+// earlierTarget is what the locator found in the earlier Odoo, or nil.
+func (f Finder) earlierTarget(view *views.View, spec *xml.Node) *xml.Node {
+	if f.Earlier == nil {
+		return nil
+	}
+	lineage, _ := f.Now.Views().Lineage(view)
+	for _, ancestor := range lineage {
+		old := f.Earlier.Views().View(ancestor.ID)
+		if old == nil {
+			continue
+		}
+		arch := f.Earlier.Views().Combine(old, func(*views.View) bool { return true }).Arch
+		if arch == nil {
+			return nil
+		}
+		// A port may have rewritten the locator already.
+		asTree := spec.Clone(nil)
+		if expr := asTree.Attr("expr"); expr != nil {
+			expr.Value = strings.ReplaceAll(expr.Value, "/list", "/tree")
+		}
+		target, _ := views.Locate(arch, spec)
+		if target == nil {
+			target, _ = views.Locate(arch, asTree)
+		}
+		return target
+	}
+	return nil
+}
+
+var (
+	lastStep  = lazyregexp.Compile(`([\w*]+)\[(?:@([\w-]+)\s*=\s*|(hasclass)\()['"]([^'"]+)['"]\)?\]$`)
+	fieldStep = lazyregexp.Compile(`field\[@name\s*=\s*['"](\w+)['"]\]/`)
+)
+
+// describedBy is the element that a locator seeks, as far as its last step tells, with the fields that hold it.
+func describedBy(spec *xml.Node) (sought *xml.Node, path []string) {
+	if spec.Tag != "xpath" {
+		return spec, nil
+	}
+	expr := strings.TrimSpace(spec.Get("expr"))
+	step := lastStep.FindStringSubmatch(expr)
+	if step == nil {
+		return nil, nil
+	}
+	for _, field := range fieldStep.FindAllStringSubmatch(expr, -1) {
+		path = append(path, field[1])
+	}
+	return &xml.Node{Tag: step[1], Attrs: []xml.Attr{{Name: cmp.Or(step[2], "class"), Value: step[4]}}}, path
+}
+
+// counterpart is the element of an arch that has the identity of an earlier one. Of several, it is the first that shows.
+func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node) {
+	if old == nil {
+		return nil
+	}
+	classes := strings.Fields(old.Get("class"))
+	for new := range arch.All() {
+		shares := func(own, other string) bool { return old.Get(own) != "" && old.Get(own) == new.Get(other) }
+		isLayout := !slices.Contains([]string{"field", "button", "filter", "label"}, new.Tag) &&
+			!slices.Contains([]string{"field", "button", "filter", "label"}, old.Tag)
+		isSame := (new.Tag == old.Tag || isLayout) && (shares("name", "name") || shares("id", "id")) ||
+			isLayout && shares("name", "id") || new.Tag == "label" && shares("for", "for") ||
+			shares("t-esc", "t-out") || shares("t-out", "t-out") || shares("t-field", "t-field") || shares("t-call", "t-call") ||
+			shares("t-set", "t-set") || new.Tag == "app" && shares("data-key", "name") ||
+			new.Tag == "chatter" && slices.Contains(classes, "oe_chatter") ||
+			new.Tag == "form" && slices.Contains(classes, "settings")
+		if !isSame || !slices.Equal(views.FieldPath(new), path) {
+			continue
+		} else if hidden := cmp.Or(new.Get("column_invisible"), new.Get("invisible")); hidden != "1" && hidden != "True" {
+			return new
+		}
+		first = cmp.Or(first, new)
+	}
+	return first
+}

@@ -1,0 +1,64 @@
+package successors
+
+import "strings"
+
+// known holds the successors that need no earlier Odoo, or that no comparison shows. A member is written with its model.
+// An entry counts only where the project's Odoo lacks the old name and has the new one, so none names a series.
+var known = pairs(`
+	stock.production.lot stock.lot
+	mail.channel discuss.channel
+	mail.channel.partner mail.channel.member
+	mail.channel.member discuss.channel.member
+	payment.acquirer payment.provider
+	stock.location.route stock.route
+	stock.quant.package stock.package
+	hr.contract hr.version
+
+	res.users:groups_id group_ids
+	res.groups:users user_ids
+	ir.ui.view:groups_id group_ids
+	ir.ui.menu:groups_id group_ids
+	ir.actions.act_window:groups_id group_ids
+	ir.actions.server:groups_id group_ids
+	ir.actions.report:groups_id group_ids
+	sale.order.line:product_uom product_uom_id
+	sale.order.line:tax_id tax_ids
+	purchase.order.line:product_uom product_uom_id
+	purchase.order.line:taxes_id tax_ids
+	purchase.order:notes note
+	product.supplierinfo:name partner_id
+	product.template:detailed_type type
+	product.product:detailed_type type
+	stock.picking:move_lines move_ids
+	stock.picking:move_ids_without_package move_ids
+	stock.picking:move_line_ids_without_package move_line_ids
+	stock.move:quantity_done quantity
+	stock.move.line:qty_done quantity
+	account.move:payment_id origin_payment_id
+	account.payment:ref memo
+	mrp.production:date_planned_start date_start
+	mrp.production:date_planned_finished date_finished
+	project.task:planned_hours allocated_hours
+
+	addon/fetchmail mail
+	addon/coupon loyalty
+	addon/gift_card loyalty
+	addon/sale_coupon sale_loyalty
+	addon/base_address_city base_address_extended
+	addon/payment_transfer payment_custom
+	addon/l10n_generic_coa account
+	addon/web_kanban_gauge web
+	addon/web_editor html_editor
+	addon/hr_contract hr
+`)
+
+// guesses are the entries of known whose meaning has changed with the name.
+var guesses = strings.Fields("hr.contract")
+
+func pairs(table string) map[string]string {
+	words, byOld := strings.Fields(table), map[string]string{}
+	for i := 0; i+1 < len(words); i += 2 {
+		byOld[words[i]] = words[i+1]
+	}
+	return byOld
+}

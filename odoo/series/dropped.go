@@ -1,0 +1,73 @@
+package series
+
+// What a port rewrites. Each holds where the old form works.
+var (
+	// SavepointCases holds where the tests of a class share a savepoint only in a SavepointCase.
+	SavepointCases = Until(14)
+	// PublicXMLIDMethods holds where ir.model.data has xmlid_to_res_id and its kin.
+	PublicXMLIDMethods = Until(14)
+	// TemplatesInOwnBundle holds where the client's templates are listed apart from its scripts.
+	TemplatesInOwnBundle = Until(15)
+	// Bootstrap4 holds where classes such as ml-2 and text-right have their styles.
+	Bootstrap4 = Until(15)
+	// OneFlushMethod holds where flush and invalidate_cache serve both models and records.
+	OneFlushMethod = Until(15)
+	// SearchTakesArgs holds where the first parameter of search is args.
+	SearchTakesArgs = Until(15)
+	// JSONRequestAttribute holds where a request has jsonrequest.
+	JSONRequestAttribute = Until(15)
+	// ExtensionsHaveGroups holds where the record of a view that extends another may have groups.
+	ExtensionsHaveGroups = Until(15)
+	// CommonBundle holds where every page loads web.assets_common.
+	CommonBundle = Until(16)
+	// InvisibleHidesColumns holds where invisible on a field of a list hides its column.
+	InvisibleHidesColumns = Until(16)
+	// SearchCounts holds where search takes count.
+	SearchCounts = Until(16)
+	// PublicDefaultsGet holds where ir.default has get.
+	PublicDefaultsGet = Until(16)
+	// PostsWithView holds where a mail thread has message_post_with_view.
+	PostsWithView = Until(16)
+	// OneReportInAMail holds where a mail template has report_template.
+	OneReportInAMail = Until(16)
+	// NamedPatches holds where JavaScript's patch takes a name, and gives this._super.
+	NamedPatches = Until(16)
+	// CalendarQuickAdd holds where a calendar view has quick_add.
+	CalendarQuickAdd = Until(16)
+	// ActiveIDInViews holds where a context in a view has active_id and its kin without a warning.
+	ActiveIDInViews = Until(16)
+	// NamedPeriods holds where a filter's default_period is such as this_month.
+	NamedPeriods = Until(17)
+	// UserHasGroups holds where every model has user_has_groups.
+	UserHasGroups = Until(17)
+	// CronsCountCalls holds where a cron has numbercall and doall.
+	CronsCountCalls = Until(17)
+	// StorableIsAType holds where a product's type may be product.
+	StorableIsAType = Until(17)
+	// SlugFunction holds where slug is imported from http_routing.
+	SlugFunction = Until(17)
+	// FormInCommon holds where Form is imported from odoo.tests.common.
+	FormInCommon = Until(17)
+	// RPCAndUserServices holds where JavaScript has rpc and user as services, and has _lt.
+	RPCAndUserServices = Until(17)
+	// ShortEnvironmentAttributes holds where records have _cr, _uid and _context without a warning.
+	ShortEnvironmentAttributes = Until(18)
+	// AutoJoin holds where a relational field takes auto_join.
+	AutoJoin = Until(18)
+	// NameSearchTakesArgs holds where the domain of name_search is args.
+	NameSearchTakesArgs = Until(18)
+	// ModelsClearCaches holds where a model has clear_caches.
+	ModelsClearCaches = Until(18)
+	// ReturnsDecorator holds where there is api.returns.
+	ReturnsDecorator = Until(18)
+	// ModuleResources holds where odoo.modules has get_module_resource, and odoo has registry.
+	ModuleResources = Until(18)
+	// CreateForOneRecord holds where a create under api.model is given one dict at a time.
+	CreateForOneRecord = Until(18)
+	// GroupsHaveCategories holds where a group has category_id. Later, it has a privilege, which has the category.
+	GroupsHaveCategories = Until(18)
+	// FiltersHaveOneUser holds where a saved filter has user_id.
+	FiltersHaveOneUser = Until(18)
+	// InlineTarget holds where a window action's target may be inline.
+	InlineTarget = Until(18)
+)
