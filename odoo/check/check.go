@@ -27,6 +27,10 @@ type Project struct {
 	CoreRoots []string
 	// HintAt words what may be meant by the name of an addon that is not there.
 	HintAt func(addon string) string
+	// PortedFrom holds the series that each addon of a port is written for. For another, its manifest's version says so.
+	PortedFrom map[string]int
+	// Earlier is the Odoo that a port starts from. It may be nil.
+	Earlier *index.Snapshot
 	// ReadSaved takes the place of text.ReadSaved, for a caller whose changes to files are not yet on disk.
 	ReadSaved func(path string) (text.Saved, error)
 }

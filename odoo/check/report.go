@@ -125,6 +125,12 @@ func (r *Report) UnsafeFix(title string, edits ...edit.Edit) *Report {
 	return r.Fix(edit.Fix{Title: title, Edits: edits})
 }
 
+// PortFix offers edits that are right for an addon from an earlier series, and whose result wants a look. To check they
+// are unsafe.
+func (r *Report) PortFix(title string, edits ...edit.Edit) *Report {
+	return r.Fix(edit.Fix{Title: title, Ports: true, Edits: edits})
+}
+
 // Fix offers a fix, unless it has no edits. An edit without a path is in the problem's own file.
 func (r *Report) Fix(fix edit.Fix) *Report {
 	if len(fix.Edits) == 0 {

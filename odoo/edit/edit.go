@@ -25,6 +25,8 @@ type Fix struct {
 	// Title says what the fix does, such as `Add "mail" to depends`.
 	Title string
 	// Safe is false for a guess at what was meant, such as the nearest name.
-	Safe  bool
+	Safe bool
+	// Ports is set for a fix that is not safe, and that a port applies all the same.
+	Ports bool
 	Edits []Edit
 }

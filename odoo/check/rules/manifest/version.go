@@ -50,7 +50,7 @@ func checkVersion(p *check.Pass) {
 		Remedy(correctIt)
 	if match := ofAnotherRelease.FindStringSubmatch(m.Version); match != nil {
 		ported := p.Project.Release + match[1]
-		report.UnsafeFix("Write "+ported, facts.Manifest(p).Rewrite(m.Value.Get("version").Span, ported)...)
+		report.PortFix("Write "+ported, facts.Manifest(p).Rewrite(m.Value.Get("version").Span, ported)...)
 	}
 }
 

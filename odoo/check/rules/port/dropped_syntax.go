@@ -29,7 +29,7 @@ var _ = check.Register(&check.Rule{
 		"`tree_view_ref` in a context, which Odoo ignores, and `kanban-box` in Odoo 18, which logs it.\n\n" +
 		"Odoo silently ignores `<div class=\"oe_chatter\">` from 18, and no longer calls `fields_view_get` from 16, " +
 		"`name_get` from 17 and `_name_search` from 18. These are warnings.\n\n" +
-		"Renames and removals have a safe fix. That of `@api.one` is unsafe, since the method must then " +
+		"Renames, removals, `attrs`, `states`, `_sql_constraints` and the shortcuts have a safe fix. That of `@api.one` is unsafe, since the method must then " +
 		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
 	Example: check.Example{
 		File: "views/views.xml",
@@ -70,7 +70,7 @@ func dropped(p *check.Pass, hadIt series.Range, at text.Span, thing string) *che
 func checkDataElement(p *check.Pass, node *xml.Node) {
 	if facts.IsActionShortcut(node) && !p.On(series.ActionShortcuts) {
 		dropped(p, series.ActionShortcuts, node.TagSpan, "<"+node.Tag+">").
-			Remedy("Write a <record> of the action's model.")
+			Remedy("Write a <record> of the action's model.").SafeFix("Write a <record>", recordOfShortcut(p, node)...)
 	}
 	if node.Tag == "field" && node.Parent.Tag == "record" && !p.On(series.TreeViews) {
 		checkTreeInRecord(p, node)
@@ -100,7 +100,7 @@ func checkViewElement(p *check.Pass, element check.ViewElement) {
 	}
 	if name := element.Attr("t-name"); name != nil && name.Value == "kanban-box" && !p.On(series.KanbanBox) {
 		dropped(p, series.KanbanBox, name.Span, "the template kanban-box").OnUse().Remedy(`Write t-name="card".`).
-			UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
+			PortFix("Name the template card", fix.Replace(name.Span, "card"))
 	} else if name != nil && name.Value == "kanban-box" && p.On(series.KanbanCard) {
 		p.Report(name.Span, "Odoo logs that the template kanban-box is deprecated").WarningIf(true).
 			Remedy(`Write t-name="card".`).UnsafeFix("Name the template card", fix.Replace(name.Span, "card"))
@@ -111,7 +111,7 @@ func checkChatter(p *check.Pass, div check.ViewElement) {
 	isMessages := func(child *xml.Node) bool { return child.Get("name") == "message_ids" }
 	if slices.Contains(strings.Fields(div.Get("class")), "oe_chatter") && slices.ContainsFunc(div.Children, isMessages) {
 		dropped(p, series.ChatterInDiv, div.TagSpan, `<div class="oe_chatter">, so this shows plain lists`).
-			WarningIf(true).Remedy("Write <chatter/>.").UnsafeFix("Write <chatter/>", fix.Replace(div.Span, "<chatter/>"))
+			WarningIf(true).Remedy("Write <chatter/>.").PortFix("Write <chatter/>", fix.Replace(div.Span, "<chatter/>"))
 	}
 }
 

@@ -26,7 +26,7 @@ func checkModifier(p *check.Pass, element check.ViewElement, name string) {
 	// Odoo's validator takes the embedded views out of the arch before it looks for these attributes.
 	dropped(p, series.AttrsAndStates, cmp.Or(written, element.Attr("name")).Span, "the attribute "+name).
 		WarningIf(isEmbedded(p, element, value)).OnUseIf(element.Extends() && element.View.Inactive).
-		Remedy(`Write a condition, such as invisible="state != 'draft'".`)
+		Remedy(`Write a condition, such as invisible="state != 'draft'".`).Fix(conditionsFor(p, element))
 }
 
 // isEmbedded reports whether the value that an element gives to a modifier ends up in the view of a field.

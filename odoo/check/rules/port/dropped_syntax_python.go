@@ -81,7 +81,7 @@ func checkSQLConstraints(p *check.Pass, assignment *ast.Assign) {
 	ast.Children(assignment.Value, func(ast.Node) { isEmpty = false })
 	if class, inClass := ancestors[len(ancestors)-1].(*ast.ClassDef); inClass && p.IsModel(class) && !isEmpty {
 		p.Report(target.Span, "Odoo %d ignores _sql_constraints", series.ConstraintObjects.First).WarningIf(true).
-			Remedy("Write a models.Constraint for each.")
+			Remedy("Write a models.Constraint for each.").SafeFix("Write models.Constraint", constraintObjects(p, assignment)...)
 	}
 }
 
@@ -109,6 +109,6 @@ func checkOldOverrides(p *check.Pass, function *ast.FunctionDef) {
 	}
 	if !bytes.Contains(p.File.Source(), []byte("def "+old.successor+"(")) {
 		p.Report(function.Name.Span, "Odoo no longer calls %s", name).WarningIf(true).
-			Remedy("Override `" + old.successor + "` in its place.")
+			Remedy("Override `"+old.successor+"` in its place.").PortFix("Compute the display name", displayName(p, class, function)...)
 	}
 }

@@ -1,0 +1,113 @@
+package port
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/syntax/python/ast"
+)
+
+// This file makes the fix for an override of name_get.
+
+// displayName turns a name_get that builds its pairs from the records into _compute_display_name.
+func displayName(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
+	src, body := p.File.Source(), function.Body
+	last, isReturn := body[len(body)-1].(*ast.Return)
+	if function.Name.Name != "name_get" || !isReturn || strings.Contains(p.File.Written(function.Span), "super(") {
+		return nil
+	}
+	assignment := func(pair ast.Expr) string {
+		if items := itemsOf(pair); len(items) == 2 && ast.LastName(items[0]) == "id" {
+			name := strings.ReplaceAll(p.File.Written(items[1].Where()), "\r", "")
+			if strings.Contains(name, "\n") {
+				name = "(" + name + ")"
+			}
+			return strings.TrimSuffix(p.File.Written(items[0].Where()), "id") + "display_name = " + name
+		}
+		return ""
+	}
+	edits := []edit.Edit{fix.Replace(function.Name.Span, "_compute_display_name")}
+	switch result := last.Value.(type) {
+	case *ast.Comprehension:
+		loop := result.Generators[0]
+		if assignment(result.Elt) == "" || len(result.Generators) > 1 || len(loop.Ifs) > 0 {
+			return nil
+		}
+		edits = append(edits, fix.Replace(last.Span, "for "+p.File.Written(loop.Target.Where())+" in "+p.File.Written(loop.Iter.Where())+
+			":\n"+fix.Indentation(src, last.Span.Start)+"    "+assignment(result.Elt)))
+	case *ast.Name:
+		appends := appendsTo(p, function, result.ID, assignment)
+		if appends == nil {
+			return nil
+		}
+		edits = slices.Concat(edits, appends, []edit.Edit{fix.RemoveWithLine(src, last.Span)})
+	default:
+		return nil
+	}
+	return append(edits, dependsOf(p, class, function)...)
+}
+
+// appendsTo rewrites each statement that adds a pair to a list. It is nil if the list has any other use.
+func appendsTo(p *check.Pass, function *ast.FunctionDef, list string, assignment func(ast.Expr) string) (edits []edit.Edit) {
+	uses := 0
+	ast.Walk(function, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Name:
+			if n.ID == list {
+				uses++
+			}
+		case *ast.Assign:
+			if written := p.File.Written(n.Value.Where()); facts.IsName(n.Targets[0], list) && (written == "[]" || written == "list()") {
+				edits = append(edits, fix.RemoveWithLine(p.File.Source(), n.Span))
+			}
+		case *ast.AugAssign:
+			if items := itemsOf(n.Value); facts.IsName(n.Target, list) && len(items) == 1 && assignment(items[0]) != "" {
+				edits = append(edits, fix.Replace(n.Span, assignment(items[0])))
+			}
+		case *ast.Call:
+			if p.File.Written(n.Func.Where()) == list+".append" && len(n.Args) == 1 && assignment(n.Args[0]) != "" {
+				edits = append(edits, fix.Replace(n.Span, assignment(n.Args[0])))
+			}
+		}
+		return true
+	})
+	if uses != len(edits)+1 {
+		return nil
+	}
+	return edits
+}
+
+// dependsOf names the fields and the keys of the context that a method reads, since a computed name is cached.
+func dependsOf(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
+	model, src := facts.ModelOfClass(p, class), p.File.Source()
+	var fields, keys []string
+	ast.Walk(function, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Attribute:
+			if name := n.Attr.Name; model != nil && modelAt(p, n.Span.End) == model.Name && model.Field(name) != nil && name != "id" && name != "display_name" {
+				fields = append(fields, name)
+			}
+		case *ast.Call:
+			if strings.HasSuffix(p.File.Written(n.Func.Where()), "context.get") && len(n.Args) > 0 {
+				keys = append(keys, ast.Strings(n.Args[0])...)
+			}
+		}
+		return true
+	})
+	var decorators string
+	for i, names := range [][]string{fields, keys} {
+		name := []string{"depends", "depends_context"}[i]
+		if len(names) > 0 && !strings.Contains(p.File.Written(function.Span), "@api."+name+"(") {
+			decorators += fix.Indentation(src, function.Name.Span.Start) + "@api." + name + `("` +
+				strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), `", "`) + "\")\n"
+		}
+	}
+	if decorators == "" || len(function.Decorators) > 0 {
+		return nil
+	}
+	return append(importOf(p, "odoo", "api"), fix.Insert(fix.LineStart(src, function.Name.Span.Start), decorators))
+}

@@ -1,0 +1,95 @@
+package port
+
+import (
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
+)
+
+// This file ports the classes of models.
+
+func portModelClass(p *check.Pass, class *ast.ClassDef) {
+	assigned := map[string]ast.Expr{}
+	for _, statement := range class.Body {
+		switch s := statement.(type) {
+		case *ast.Assign:
+			assigned[ast.LastName(s.Targets[0])] = s.Value
+		case *ast.FunctionDef:
+			portDecorators(p, s)
+		}
+	}
+	parents := assigned["_inherit"]
+	if items := itemsOf(parents); len(items) == 1 && assigned["_name"] == nil && p.On(series.DottedNameFromClass) && !series.DottedNameFromClass.In(writtenFor(p)) {
+		p.Report(parents.Where(), "with a list here, Odoo now names the model after its class").Remedy("Write the name without a list.").
+			SafeFix("Remove the list", fix.Replace(parents.Where(), p.File.Written(items[0].Where())))
+	}
+}
+
+func portDecorators(p *check.Pass, function *ast.FunctionDef) {
+	for _, decorator := range function.Decorators {
+		if call, isCall := decorator.(*ast.Call); isCall {
+			if member := facts.MemberOf("api", call.Func); member != nil && member.Attr.Name == "returns" {
+				rewrite(p, series.ReturnsDecorator, member.Attr, "nothing", fix.RemoveWithLine(p.File.Source(), text.Span{Start: call.Span.Start - 1, End: call.Span.End}))
+			}
+		} else if member := facts.MemberOf("api", decorator); member != nil && member.Attr.Name == "model" && function.Name.Name == "create" &&
+			len(function.Args) == 2 && crosses(p, series.CreateForOneRecord) {
+			changed(p, series.CreateForOneRecord, member.Attr.Span, "a create that gets one dict", "Loop over the list that it now gets").
+				PortFix("Loop over the list", createInLoop(p, function, member.Attr)...)
+		}
+	}
+}
+
+// createInLoop keeps the old method under another name, and calls it for each dict, as Odoo did.
+func createInLoop(p *check.Pass, function *ast.FunctionDef, decorator ast.Ident) []edit.Edit {
+	src := p.File.Source()
+	if len(function.Decorators) > 1 {
+		return nil
+	}
+	line, single := "\n"+fix.Indentation(src, function.Name.Span.Start), "_create_one_in_"+p.Addon.Name
+	return []edit.Edit{
+		fix.Replace(decorator.Span, strings.Join([]string{
+			"model_create_multi", "def create(self, vals_list):",
+			"    return self.browse([self." + single + "(vals).id for vals in vals_list])\n", "@api.model",
+		}, line)),
+		fix.Replace(function.Name.Span, single),
+	}
+}
+
+// constraintObjects writes a models.Constraint for each entry of _sql_constraints.
+func constraintObjects(p *check.Pass, assignment *ast.Assign) []edit.Edit {
+	src := p.File.Source()
+	line := "\n" + fix.Indentation(src, assignment.Span.Start)
+	var written []string
+	for _, entry := range itemsOf(assignment.Value) {
+		parts := itemsOf(entry)
+		if len(parts) < 2 {
+			return nil
+		}
+		key, _ := ast.StringValue(parts[0])
+		if key == "" || strings.ContainsAny(key, " .-") || key[0] == '_' {
+			return nil
+		}
+		constraint := "_" + key + " = models.Constraint("
+		for _, part := range parts[1:] {
+			if call, isCall := part.(*ast.Call); isCall && facts.IsName(call.Func, "_") && len(call.Args) == 1 {
+				part = call.Args[0] // Odoo translates the message by itself.
+			}
+			argument := strings.ReplaceAll(p.File.Written(part.Where()), "\r", "")
+			if !strings.Contains(argument, `"""`) && !strings.Contains(argument, "'''") {
+				argument = strings.ReplaceAll(argument, line+"    ", line)
+			}
+			constraint += line + "    " + argument + ","
+		}
+		written = append(written, constraint+line+")")
+	}
+	if len(written) == 0 {
+		return nil
+	}
+	return append(importOf(p, "odoo", "models"), fix.Replace(assignment.Span, strings.Join(written, line)))
+}

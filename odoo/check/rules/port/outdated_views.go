@@ -1,0 +1,114 @@
+package port
+
+import (
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/xml"
+	"oduit-ls/odoo/text"
+)
+
+// This file ports the elements of views.
+
+func portViewElement(p *check.Pass, element check.ViewElement) {
+	portBootstrap(p, element.Node)
+	if element.InQWeb() {
+		return
+	}
+	if old := element.Attr("quick_add"); old != nil && element.Tag == "calendar" && !p.On(series.CalendarQuickAdd) {
+		changed(p, series.CalendarQuickAdd, old.NameSpan, "quick_add", "Write quick_create").SafeFix("Write quick_create", fix.Replace(old.NameSpan, "quick_create"))
+	}
+	portActiveRecord(p, element)
+	portPeriods(p, element)
+	name, value := text.Span{}, ""
+	if static := element.Attr("invisible"); static != nil && !element.IsLocator() && element.Attr("attrs") == nil {
+		name, value = static.NameSpan, static.Value
+	} else if element.Tag == "attribute" && element.Get("name") == "invisible" {
+		name, value = element.Attr("name").Span, element.Text
+	}
+	// A condition on the record has come from attrs, and was meant for the cell.
+	if !crosses(p, series.InvisibleHidesColumns) || !staticCondition.MatchString(value) || !isInList(p, element) {
+		return
+	}
+	report := changed(p, series.InvisibleHidesColumns, name, "hiding a column with invisible", "Write column_invisible")
+	if own := element.Attr("column_invisible"); own == nil {
+		report.SafeFix("Write column_invisible", fix.Replace(name, "column_invisible"))
+	} else {
+		report.SafeFix("Write column_invisible", fix.RemoveAttribute(p.File.Source(), element.Attr("invisible")),
+			fix.Replace(wholeOf(own), attribute("column_invisible", "("+strings.TrimSpace(value)+") or ("+own.Value+")")))
+	}
+}
+
+var activeRecord = lazyregexp.Compile(`(?:^|[^\w'".;])(active_(?:id|ids|model))\b`)
+
+// portActiveRecord is for the names by which the context of a button or a field has meant the record of its view.
+func portActiveRecord(p *check.Pass, element check.ViewElement) {
+	if p.On(series.ActiveIDInViews) || element.View == nil || facts.ViewType(p, element) == "search" {
+		return
+	}
+	successors := map[string]string{"active_id": "id", "active_ids": "[id]", "active_model": "'" + element.View.Model + "'"}
+	var spans []text.Span
+	for _, name := range []string{"context", "domain"} {
+		if attr := element.Attr(name); attr != nil {
+			spans = append(spans, attr.Span)
+		} else if element.Tag == "attribute" && element.Get("name") == name {
+			spans = append(spans, element.TextSpan)
+		}
+	}
+	for _, span := range spans {
+		for _, at := range activeRecord.FindAllStringSubmatchIndex(p.File.Written(span), -1) {
+			name := text.Span{Start: span.Start + int32(at[2]), End: span.Start + int32(at[3])}
+			successor := successors[p.File.Written(name)]
+			changed(p, series.ActiveIDInViews, name, p.File.Written(name), "Write "+successor).PortFix("Write "+successor, fix.Replace(name, successor))
+		}
+	}
+}
+
+var asRelativePeriods = strings.NewReplacer("this_year", "year", "last_year", "year-1", "antepenultimate_year", "year-2",
+	"this_month", "month", "last_month", "month-1", "antepenultimate_month", "month-2")
+
+func portPeriods(p *check.Pass, filter check.ViewElement) {
+	if old := filter.Attr("default_period"); old != nil && !p.On(series.NamedPeriods) && asRelativePeriods.Replace(old.Value) != old.Value {
+		successor := asRelativePeriods.Replace(old.Value)
+		changed(p, series.NamedPeriods, old.Span, old.Value, "Write "+successor).SafeFix("Write "+successor, fix.Replace(old.Span, successor))
+	}
+}
+
+var staticCondition = lazyregexp.Compile(`^\s*(?i:[01]|true|false|(?:not\s+)?context\.get\([^()]*\)(?:\s*[=!]=\s*'\w*')?)\s*$`)
+
+var (
+	bootstrapClass = lazyregexp.Compile(`(?:^|\s)((?:[mp][lr]|(?:text|float))(?:-(?:sm|md|lg|xl))?-(?:\d|auto|left|right)|` +
+		`font-weight-(?:bold|normal|light)|font-italic|no-gutters|sr-only|badge-(?:pill|primary|secondary|success|danger|warning|info|light|dark))\b`)
+	asBootstrap5 = strings.NewReplacer("ml-", "ms-", "mr-", "me-", "pl-", "ps-", "pr-", "pe-", "-left", "-start", "-right", "-end",
+		"font-weight-", "fw-", "font-italic", "fst-italic", "no-gutters", "g-0", "sr-only", "visually-hidden",
+		"badge-pill", "rounded-pill", "badge-", "text-bg-")
+)
+
+func portBootstrap(p *check.Pass, node *xml.Node) {
+	if !crosses(p, series.Bootstrap4) || node.Attr("position") != nil {
+		return
+	}
+	var edits []edit.Edit
+	for _, attr := range node.Attrs {
+		if slices.Contains([]string{"data-toggle", "data-dismiss"}, attr.Name) || attr.Name == "data-target" && node.Attr("data-toggle") != nil {
+			edits = append(edits, fix.Replace(attr.NameSpan, strings.Replace(attr.Name, "-", "-bs-", 1)))
+		} else if attr.Name != "class" && attr.Name != "t-attf-class" {
+			continue
+		}
+		written := p.File.Written(attr.Span)
+		for _, at := range bootstrapClass.FindAllStringSubmatchIndex(written, -1) {
+			if class := written[at[2]:at[3]]; asBootstrap5.Replace(class) != class && strings.HasSuffix(attr.Name, "class") {
+				edits = append(edits, fix.Replace(text.Span{Start: attr.Span.Start + int32(at[2]), End: attr.Span.Start + int32(at[3])}, asBootstrap5.Replace(class)))
+			}
+		}
+	}
+	if len(edits) > 0 {
+		changed(p, series.Bootstrap4, edits[0].Span, "this name of Bootstrap 4", "Write that of Bootstrap 5").SafeFix("Write the names of Bootstrap 5", edits...)
+	}
+}
