@@ -1,4 +1,4 @@
-// Package changes holds the operations that make a change across addons, or judge one: rename and review.
+// Package changes holds the operations that make a change across addons, or judge one: rename, review and port.
 package changes
 
 import (
@@ -19,7 +19,9 @@ import (
 )
 
 // Operations lists this family's operations.
-func Operations() []*op.Operation { return []*op.Operation{PlanRename, Rename, ReviewChange} }
+func Operations() []*op.Operation {
+	return []*op.Operation{PlanRename, Rename, ReviewChange, PlanPort, PortAddon}
+}
 
 // PlanRename is plan-rename.
 var PlanRename = op.Define(op.Spec{

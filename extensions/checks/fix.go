@@ -60,7 +60,7 @@ func fixAddons(ctx context.Context, call *op.Call, input FixInput) (*Fixing, err
 	if err := task.source.CheckMayEdit(); err != nil {
 		return nil, err
 	}
-	fixer := &fixer{task: task, draft: task.source.NewDraft(), unsafe: input.UnsafeFixes}
+	fixer := &fixer{task: task, draft: task.source.NewDraft(), accepts: func(fix edit.Fix) bool { return fix.Safe || input.UnsafeFixes }}
 	if err := fixer.checkSomeAddonMayChange(); err != nil {
 		return nil, err
 	}

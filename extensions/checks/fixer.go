@@ -20,8 +20,9 @@ const maxPasses = 100
 // fixer checks and fixes in turns, in memory.
 type fixer struct {
 	*task
-	draft  *edit.Draft
-	unsafe bool
+	draft *edit.Draft
+	// accepts says which fixes may be applied.
+	accepts func(edit.Fix) bool
 
 	fixed   []FixOutcome
 	refused []FixOutcome // in the latest pass
@@ -83,7 +84,7 @@ func (f *fixer) settle(ctx context.Context) (*result, error) {
 // offersIn takes for each problem the best fix that is allowed.
 func (f *fixer) offersIn(found *result) (safe, guesses []offer) {
 	for _, finding := range found.causes() {
-		best := slices.IndexFunc(finding.Fixes, func(fix edit.Fix) bool { return fix.Safe || f.unsafe })
+		best := slices.IndexFunc(finding.Fixes, f.accepts)
 		switch {
 		case best < 0:
 		case finding.Fixes[best].Safe:

@@ -26,6 +26,9 @@ type task struct {
 	// baselinePath is empty, and known is nil, if no baseline was given.
 	baselinePath string
 	known        baseline.Known
+	// portedFrom and earlier are set for a port. They are those of check.Project.
+	portedFrom map[string]int
+	earlier    *index.Snapshot
 }
 
 func newTask(call *op.Call, input Input) (*task, error) {
@@ -88,6 +91,7 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 		problems []check.Problem
 	}
 	project := view.ForChecks()
+	project.PortedFrom, project.Earlier = t.portedFrom, t.earlier
 	for some := range slices.Chunk(slices.SortedFunc(slices.Values(addons), inLoadOrder), addonsAtATime) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

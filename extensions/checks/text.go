@@ -38,6 +38,8 @@ type Printer struct {
 	Out     io.Writer
 	Dir     string // paths are shown from here
 	Colours term.Palette
+	// Excerptless is set for problems in texts that are not on disk.
+	Excerptless bool
 }
 
 // Report writes each problem in the form that editors follow to a line, and with that line as it is on disk.
@@ -57,7 +59,9 @@ func (p Printer) Problems(report *Report) {
 		place := fmt.Sprintf("%s:%d:%d:", RelativeTo(p.Dir, problem.Path), problem.Line, max(problem.Column, 1))
 		fmt.Fprintln(p.Out, p.Colours.Bold(place), p.Colours.Status(problem.Severity, problem.Severity+":"),
 			term.Plain(problem.Message), p.Colours.Faint("["+problem.Code+"]"))
-		p.sourceLine(problem, files[problem.Path].LineText(problem.Line))
+		if !p.Excerptless {
+			p.sourceLine(problem, files[problem.Path].LineText(problem.Line))
+		}
 		if problem.Stops == check.StopsUse {
 			fmt.Fprintln(p.Out, "    The addon installs, and this fails when it is used.")
 		}

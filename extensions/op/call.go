@@ -34,6 +34,8 @@ const maxWarnings = 25
 type Evidence interface {
 	Project() (*project.Project, error)
 	Snapshot() (*index.Snapshot, error)
+	// Anew is the same view with a snapshot of its own, for a call that goes on after it has written files.
+	Anew() Evidence
 	// Programs are the OdooLS and the tsserver that would run; empty if there is none.
 	Programs() (odools, tsserver string)
 	// These two give JSON, or a *postgres.Fault.

@@ -88,6 +88,8 @@ type evidence struct {
 	snapshot func() (*index.Snapshot, error)
 }
 
+func (e evidence) Anew() op.Evidence { return e.Workspace.Evidence(e.view) }
+
 func (e evidence) Snapshot() (*index.Snapshot, error) { return e.snapshot() }
 
 func (w *Workspace) snapshot(view odools.View) (*index.Snapshot, error) {

@@ -94,6 +94,23 @@ func (j *Judge) Refusal(addon string) string {
 	return CauseIn(log)
 }
 
+// Custom is a path in the folder of the addons that are judged.
+func (j *Judge) Custom(elements ...string) string {
+	return filepath.Join(j.custom, filepath.Join(elements...))
+}
+
+// Hold makes every later database have some addons, and those that come with them. It gives them all.
+func (j *Judge) Hold(addons ...string) []string {
+	j.start()
+	// Some addons read pictures from others that they do not depend on. With those in view, Odoo installs its bridges too.
+	if log, succeeded := j.install(j.templates[0], j.ownAddons, "held", addons...); !succeeded {
+		j.t.Fatal(CauseIn(log))
+	}
+	installed := strings.Fields(j.Cluster.Query(j.t, "held", "SELECT name FROM ir_module_module WHERE state = 'installed'"))
+	j.templates = []*template{j.addTemplate("held", installed)}
+	return installed
+}
+
 // install makes a copy of a template, and installs addons in it.
 func (j *Judge) install(on *template, addonsPath, database string, addons ...string) (log string, succeeded bool) {
 	if j.launcher == nil || j.launcher.template != on {

@@ -1,0 +1,124 @@
+package changes
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"oduit-ls/extensions/checks"
+	"oduit-ls/extensions/mutations"
+	"oduit-ls/extensions/op"
+	"oduit-ls/runtime/term"
+)
+
+// PlanPort is plan-port.
+var PlanPort = op.Define(op.Spec{
+	Name: "plan-port", Type: "port_plan", Safety: op.ReadOnly, Tier: op.Beta,
+	Summary: "Give the diff that ports addons from an earlier Odoo to the project's, and say what is left to do by hand.",
+	Details: "It writes nothing. With from_odoo it compares the two Odoos, and names what has taken the place of each thing that is gone.",
+	Example: "library --from 18.0",
+}, planPort)
+
+// PortAddon is port-addon.
+var PortAddon = op.WithDryRun(op.Define(op.Spec{
+	Name: "port-addon", Type: "port", Safety: op.SourceMutation, Tier: op.Beta,
+	Summary: "Port addons from an earlier Odoo to the project's, and say what is left to do by hand.",
+	Details: "It applies what plan-port gives, to all files or to none. The call succeeds when that is done: read data.left.",
+	Example: "library --from 18.0 --dry-run",
+}, portAddon), "port", portAddon)
+
+// PortInput is that of port-addon.
+type PortInput struct {
+	checks.PortInput
+	Verify bool `json:"verify" jsonschema:"Then install and test each addon on a scratch copy of the database."`
+	op.Mutation
+}
+
+// Intent tells the gate that the call changes the source.
+func (in PortInput) Intent() op.Intent { return in.To(op.SourceMutation) }
+
+// Port is the answer of plan-port and port-addon.
+type Port struct {
+	checks.Porting
+	Verified []Verification `json:"verified,omitzero"`
+}
+
+// Verification is what a real install and the tests of one addon have shown.
+type Verification struct {
+	Module string `json:"module"`
+	Passed bool   `json:"passed"`
+	Error  string `json:"error,omitzero" jsonschema:"validate-addon-change gives the details."`
+}
+
+func planPort(ctx context.Context, call *op.Call, input checks.PortInput) (*Port, error) {
+	porting, _, err := checks.DraftPort(ctx, call, input)
+	if err != nil {
+		return nil, err
+	}
+	return &Port{Porting: *porting}, nil
+}
+
+func portAddon(ctx context.Context, call *op.Call, input PortInput) (*Port, error) {
+	porting, draft, err := checks.DraftPort(ctx, call, input.PortInput)
+	if err != nil {
+		return nil, err
+	}
+	port := &Port{Porting: *porting}
+	if input.DryRun {
+		return port, nil
+	} else if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err := draft.Write(); err != nil {
+		return nil, checks.FailureToWrite(err)
+	}
+	if port.Written = true; input.Verify {
+		port.verify(ctx, call)
+	}
+	return port, nil
+}
+
+// verify makes a call of its own for each addon, which sees the files as they are now.
+func (p *Port) verify(ctx context.Context, call *op.Call) {
+	caller := call.Caller
+	caller.Evidence = caller.Evidence.Anew()
+	for _, name := range slices.Sorted(maps.Keys(p.From)) {
+		arguments, _ := json.Marshal(map[string]any{"module": name, "install_if_needed": true, "update": true, "scratch": true})
+		outcome := mutations.Validate.Run(ctx, caller, arguments)
+		p.Verified, p.Done = append(p.Verified, Verification{name, outcome.Success, outcome.Error}), p.Done && outcome.Success
+	}
+}
+
+// Print writes for people what a port has changed that wants a look, and what is left.
+func (p *Port) Print(out checks.Printer) {
+	heading := out.Colours.Bold("Changed, and to be looked over:") + "\n"
+	for _, change := range p.Changed {
+		if !change.Safe && change.Code != "manifest-version" {
+			fmt.Fprintf(out.Out, "%s%s\n", heading, term.Plain(fmt.Sprintf("%s:%d: %s: %s", checks.RelativeTo(out.Dir, change.Path), change.Line, change.Message, change.Title)))
+			heading = ""
+		}
+	}
+	if len(p.Left) > 0 {
+		fmt.Fprintln(out.Out, out.Colours.Bold("Left to do, in this order:"))
+		out.Excerptless = !p.Written
+		out.Problems(&checks.Report{Problems: p.Left})
+	}
+	verb := "Would make"
+	if p.Written {
+		verb = "Made"
+	}
+	fmt.Fprintf(out.Out, "%s %s in %s for Odoo %s, and %d left to do.\n", verb, checks.Count(p.ChangedCount, "change"), checks.Count(len(p.Files), "file"), p.To, p.LeftCount)
+	for _, run := range p.Verified {
+		if run.Passed {
+			fmt.Fprintln(out.Out, run.Module, "installs, and no test fails.")
+		} else {
+			fmt.Fprintln(out.Out, run.Module, "fails in Odoo:", term.Plain(run.Error))
+		}
+	}
+	out.Gaps(p.NotCovered)
+	if !p.Written {
+		fmt.Fprintln(out.Out, out.Colours.Bold("Next:"), "nothing was written; --write applies it.")
+	}
+}
