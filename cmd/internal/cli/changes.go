@@ -22,7 +22,7 @@ Each other place with the old name is listed on standard error. The exit status 
 rename is refused, and 2 for bad usage.`
 
 const renameExamples = `  oduit-ls rename library.book:isbn isbn_code
-  oduit-ls rename library.book:action_lend action_borrow --write
+  oduit-ls rename library.book:action_withdraw action_retire --write
   oduit-ls rename library.book library.title
   oduit-ls rename library.library_book_view_form book_form`
 
