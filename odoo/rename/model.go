@@ -24,6 +24,8 @@ type model struct {
 	old, new           string
 	oldTable, newTable string
 	addons             []string
+	// linkers are the models that may have a many2many from or to it.
+	linkers []*orm.Model
 	// links are the statements for the tables of many2many fields.
 	links []string
 	// linkNames are the tables and columns of those fields that get another name.
@@ -59,6 +61,7 @@ func (p *planner) model() (subject, error) {
 	if err := m.checkNewName(); err != nil {
 		return nil, err
 	}
+	m.linkers = m.mayLink()
 	return m, m.findLinks()
 }
 
@@ -95,7 +98,7 @@ func (m *model) findLinks() error {
 		}
 		return m.newTable
 	}
-	for _, owner := range m.mayLink() {
+	for _, owner := range m.linkers {
 		for _, field := range owner.Fields() {
 			stored, isDecided := field.Stored()
 			comodel := schema.Model(field.Comodel())
@@ -186,7 +189,7 @@ func (m *model) fateInSQL(o *occurrence) Fate {
 	head := o.head()
 	isQualifier := o.old == m.oldTable && firstOf(o.tail()) == '.' && strings.Contains(o.old, "_") && o.isInString()
 	if !isQualifier && !rightBeforeName.Match(head[max(0, len(head)-100):]) ||
-		slices.ContainsFunc(m.mayLink(), func(other *orm.Model) bool { return other.Field(o.old) != nil }) {
+		slices.ContainsFunc(m.linkers, func(other *orm.Model) bool { return other.Field(o.old) != nil }) {
 		return InSQL
 	}
 	return Inferred

@@ -6,6 +6,8 @@ var (
 	SavepointCases = Until(14)
 	// PublicXMLIDMethods holds where ir.model.data has xmlid_to_res_id and its kin.
 	PublicXMLIDMethods = Until(14)
+	// QWebKey holds where a manifest lists the client's templates under qweb.
+	QWebKey = Until(14)
 	// TemplatesInOwnBundle holds where the client's templates are listed apart from its scripts.
 	TemplatesInOwnBundle = Until(15)
 	// Bootstrap4 holds where classes such as ml-2 and text-right have their styles.
@@ -24,6 +26,8 @@ var (
 	InvisibleHidesColumns = Until(16)
 	// SearchCounts holds where search takes count.
 	SearchCounts = Until(16)
+	// GetXMLID holds where records have get_xml_id.
+	GetXMLID = Until(16)
 	// PublicDefaultsGet holds where ir.default has get.
 	PublicDefaultsGet = Until(16)
 	// PostsWithView holds where a mail thread has message_post_with_view.

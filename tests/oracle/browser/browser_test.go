@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"hash/fnv"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -85,11 +84,8 @@ func newTrial(t *testing.T, full bed.OdooTree) *trial {
 	}}
 }
 
-// random gives the same numbers for a topic, whatever else has been drawn.
 func (r *trial) random(topic string) *rand.Rand {
-	hash := fnv.New64a()
-	fmt.Fprint(hash, r.judge.full.Series, topic)
-	return rand.New(rand.NewPCG(bed.Seed(r.T), hash.Sum64()))
+	return bed.Random(r.T, r.judge.full.Series+topic)
 }
 
 // victims lists each addon that has something to damage, as many times as its weight says.

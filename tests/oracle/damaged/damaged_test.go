@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"hash/fnv"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -83,11 +82,8 @@ func newTrial(t *testing.T, full bed.OdooTree) *trial {
 	return &trial{Project: project, t: t, judge: judge}
 }
 
-// random gives the same numbers for a topic, whatever else has been drawn.
 func (r *trial) random(topic string) *rand.Rand {
-	hash := fnv.New64a()
-	fmt.Fprint(hash, r.judge.Odoo.Series, topic)
-	return rand.New(rand.NewPCG(bed.Seed(r.T), hash.Sum64()))
+	return bed.Random(r.T, r.judge.Odoo.Series+topic)
 }
 
 func (r *trial) run() score {

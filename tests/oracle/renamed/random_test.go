@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"hash/fnv"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -68,9 +67,7 @@ type trial struct {
 }
 
 func (r *trial) random(topic string) *rand.Rand {
-	hash := fnv.New64a()
-	fmt.Fprint(hash, r.judge.Odoo.Series, topic)
-	return rand.New(rand.NewPCG(bed.Seed(r.T), hash.Sum64()))
+	return bed.Random(r.T, r.judge.Odoo.Series+topic)
 }
 
 func (r *trial) shuffled(topic string, names []string) []string {

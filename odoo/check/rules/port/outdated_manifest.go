@@ -47,7 +47,7 @@ func portManifest(p *check.Pass) {
 		for _, file := range ast.Strings(files) {
 			paths = append(paths, p.Addon.Name+"/"+file)
 		}
-		changed(p, series.Until(series.ManifestAssets.First-1), key.Where(), "the key qweb", "List the files under assets").
+		changed(p, series.QWebKey, key.Where(), "the key qweb", "List the files under assets").
 			SafeFix("Move the templates to assets", moveToBundle(p, top, key, "web.assets_qweb", paths)...)
 	}
 	if bundles, isDict := valueOf(top, "assets").(*ast.Dict); isDict {

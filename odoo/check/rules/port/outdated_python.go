@@ -118,7 +118,7 @@ func portCall(p *check.Pass, call *ast.Call) {
 		pairs := "[(record.id, record.display_name) for record in " + p.File.Written(text.Span{Start: call.Span.Start, End: name.Span.Start - 1}) + "]"
 		rewrite(p, series.NameGetIsCalled, name, "display_name", fix.Replace(call.Span, pairs))
 	case "get_xml_id":
-		rename(p, series.SearchCounts, name, "get_external_id")
+		rename(p, series.GetXMLID, name, "get_external_id")
 	case "xmlid_to_res_id", "xmlid_to_res_model_res_id", "xmlid_lookup":
 		rename(p, series.PublicXMLIDMethods, name, "_"+name.Name)
 	case "get_object_reference":
