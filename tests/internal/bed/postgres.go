@@ -180,10 +180,10 @@ func (c *Cluster) OdooDatabase(t testing.TB, odoo OdooTree, addons ...string) st
 	return c.database(t, odoo, addons)
 }
 
-// DemoDatabase is OdooDatabase with demo data, which Odoo 14 has unasked.
+// DemoDatabase is OdooDatabase with demo data, which Odoo has unasked before 19.
 func (c *Cluster) DemoDatabase(t testing.TB, odoo OdooTree, addons ...string) string {
 	t.Helper()
-	if odoo.Series == "14.0" {
+	if odoo.Series < "19.0" {
 		return c.database(t, odoo, addons)
 	}
 	return c.database(t, odoo, addons, "--with-demo")

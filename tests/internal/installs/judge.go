@@ -31,6 +31,7 @@ type Judge struct {
 	Cluster *bed.Cluster
 
 	t      *testing.T
+	full   bed.OdooTree
 	custom string
 	// ownAddons is the addons path with all that comes with Odoo.
 	ownAddons string
@@ -58,7 +59,7 @@ func New(t *testing.T, full bed.OdooTree) (*drive.Project, *Judge) {
 	project.Write("custom/bystander/__manifest__.py", "{'name': 'Bystander', 'license': 'LGPL-3'}\n")
 	project.Write("custom/bystander/__init__.py", "")
 	return project, &Judge{
-		Odoo: bare, Shelf: ShelfOf(roots...), Community: community, t: t, custom: project.Path("custom"),
+		Odoo: bare, Shelf: ShelfOf(roots...), Community: community, t: t, full: full, custom: project.Path("custom"),
 		ownAddons: strings.Join(without(roots, []string{community}), ","),
 	}
 }
@@ -79,19 +80,37 @@ func (j *Judge) Refusal(addon string) string {
 	if slices.Contains(j.templates[0].addons, addon) {
 		return "it is in every database"
 	}
-	manifest, _ := os.ReadFile(filepath.Join(j.custom, addon, "__manifest__.py"))
-	base := j.templateWith(slices.DeleteFunc(j.Shelf.Needs(string(manifest)), func(name string) bool {
-		return name == addon
-	}))
+	base := j.templateFor(addon)
 	if base.refusal != "" {
 		return base.refusal
 	}
 	log, succeeded := j.install(base, base.links+","+j.custom, Trial, addon)
-	state := j.Cluster.Query(j.t, Trial, fmt.Sprintf("SELECT state FROM ir_module_module WHERE name = '%s'", addon))
-	if succeeded && state == "installed" {
+	if succeeded && j.IsInstalled(addon) {
 		return ""
 	}
 	return CauseIn(log)
+}
+
+// InstallAndTest has Odoo do both in one run, after Hold, and gives the log.
+func (j *Judge) InstallAndTest(addon string) (log string) {
+	base := j.templateFor(addon)
+	if base.refusal != "" {
+		j.Clone(j.templates[0].database, Trial)
+		return base.refusal
+	}
+	log, _ = j.install(base, base.links+","+j.custom, Trial, addon,
+		"--test-enable", "--test-tags", "/"+addon, "--log-handler", "odoo.tests:INFO")
+	return log
+}
+
+// IsInstalled reports whether the latest trial has installed an addon.
+func (j *Judge) IsInstalled(addon string) bool {
+	return j.Cluster.Query(j.t, Trial, fmt.Sprintf("SELECT state FROM ir_module_module WHERE name = '%s'", addon)) == "installed"
+}
+
+func (j *Judge) templateFor(addon string) *template {
+	manifest, _ := os.ReadFile(filepath.Join(j.custom, addon, "__manifest__.py"))
+	return j.templateWith(without(j.Shelf.Needs(string(manifest)), []string{addon}))
 }
 
 // Custom is a path in the folder of the addons that are judged.
@@ -99,25 +118,25 @@ func (j *Judge) Custom(elements ...string) string {
 	return filepath.Join(j.custom, filepath.Join(elements...))
 }
 
-// Hold makes every later database have some addons, and those that come with them. It gives them all.
+// Hold makes every database have demo data and some addons, and those that come with them. It gives them all.
+// It is to be called before the first install.
 func (j *Judge) Hold(addons ...string) []string {
-	j.start()
-	// Some addons read pictures from others that they do not depend on. With those in view, Odoo installs its bridges too.
-	if log, succeeded := j.install(j.templates[0], j.ownAddons, "held", addons...); !succeeded {
-		j.t.Fatal(CauseIn(log))
-	}
-	installed := strings.Fields(j.Cluster.Query(j.t, "held", "SELECT name FROM ir_module_module WHERE state = 'installed'"))
-	j.templates = []*template{j.addTemplate("held", installed)}
+	j.HasDemoData, j.Cluster = true, bed.Postgres(j.t)
+	j.t.Cleanup(func() { j.launcher.stop(j.t) })
+	database, store := j.Cluster.DemoDatabase(j.t, j.full, addons...), filepath.Join(j.Cluster.DataDir, "filestore")
+	drive.Must(j.t, os.Rename(filepath.Join(store, database), filepath.Join(store, "shared")))
+	installed := strings.Fields(j.Cluster.Query(j.t, database, "SELECT name FROM ir_module_module WHERE state = 'installed'"))
+	j.addTemplate(database, installed)
 	return installed
 }
 
-// install makes a copy of a template, and installs addons in it.
-func (j *Judge) install(on *template, addonsPath, database string, addons ...string) (log string, succeeded bool) {
+// install makes a copy of a template, and installs addons in it. Their names are joined by commas.
+func (j *Judge) install(on *template, addonsPath, database, addons string, flags ...string) (log string, succeeded bool) {
 	if j.launcher == nil || j.launcher.template != on {
 		j.launch(on)
 	}
 	j.Clone(on.database, database)
-	return j.launcher.run(j.t, j.command(addonsPath, database, "--init", strings.Join(addons, ",")))
+	return j.launcher.run(j.t, j.command(addonsPath, database, append(flags, "--init", addons)...))
 }
 
 // Run starts Odoo on a database that has the dependencies of the addon which was last installed.
@@ -196,7 +215,7 @@ func (j *Judge) templateWith(addons []string) *template {
 		return nearest
 	}
 	made := j.addTemplate(fmt.Sprint("with_", len(j.templates)), addons)
-	if log, succeeded := j.install(nearest, made.links, made.database, without(addons, nearest.addons)...); !succeeded {
+	if log, succeeded := j.install(nearest, made.links, made.database, strings.Join(without(addons, nearest.addons), ",")); !succeeded {
 		made.refusal = "a dependency fails: " + CauseIn(log)
 	}
 	return made

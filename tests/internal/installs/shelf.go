@@ -29,13 +29,22 @@ var (
 	quotedName  = regexp.MustCompile(`['"](\w+)['"]`)
 )
 
+// Depends lists the addons that a manifest names as its dependencies.
+func Depends(manifest string) (names []string) {
+	if list := dependsList.FindStringSubmatch(comment.ReplaceAllString(manifest, "")); list != nil {
+		for _, quoted := range quotedName.FindAllStringSubmatch(list[1], -1) {
+			names = append(names, quoted[1])
+		}
+	}
+	return names
+}
+
 // Needs lists, sorted, the addons on the shelf that a manifest depends on, directly or not.
 func (s Shelf) Needs(manifest string) []string {
 	needed := map[string]bool{}
 	for manifests := []string{manifest}; len(manifests) > 0; manifests = manifests[1:] {
-		list := dependsList.FindString(comment.ReplaceAllString(manifests[0], ""))
-		for _, quoted := range quotedName.FindAllStringSubmatch(list, -1) {
-			if name := quoted[1]; s[name] != "" && !needed[name] {
+		for _, name := range Depends(manifests[0]) {
+			if s[name] != "" && !needed[name] {
 				needed[name], manifests = true, append(manifests, s.Manifest(name))
 			}
 		}

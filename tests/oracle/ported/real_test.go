@@ -4,13 +4,9 @@ package ported_test
 import (
 	"errors"
 	"flag"
-	"fmt"
-	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -21,8 +17,11 @@ import (
 
 var (
 	wantedAddons = flag.Int("addons", 20, "how many addons to draw")
+	namedAddons  = flag.String("only", "", "addons to take in place of a draw, with commas")
 	fromOdoo     = flag.String("from-odoo", "", "a checkout of the earlier Odoo; by default, the bed's Odoo 14")
 	fromAddons   = flag.String("from-addons", "", "a folder of addons for that Odoo")
+	withPeer     = flag.Bool("peer", true, "do the same with odoo-linter")
+	keptIn       = flag.String("keep", "", "a folder that gets each ported addon, with the port's report and Odoo's log")
 )
 
 // held are in the database before each install. The addons are drawn from those that need no others.
@@ -40,36 +39,33 @@ func TestPortsOfRealAddons(t *testing.T) {
 	p, judge := installs.New(t, odoo)
 	drive.Must(t, errors.Join(os.RemoveAll(p.Path("all")), os.Remove(p.Path("odoo"))))
 	p.WithOdoo(odoo).Edit(".oduit.toml", "'custom,all'", "'custom'")
-	judge.HasDemoData = true
-	present, earlier := judge.Hold(held...), installs.ShelfOf(*fromAddons, filepath.Join(*fromOdoo, "addons"), filepath.Join(*fromOdoo, "odoo", "addons"))
-	drawn := slices.DeleteFunc(slices.Sorted(maps.Keys(installs.ShelfOf(*fromAddons))), func(name string) bool {
-		manifest := earlier.Manifest(name)
-		return strings.Contains(manifest, "external_dependencies") || slices.ContainsFunc(earlier.Needs(manifest), func(needed string) bool {
-			return !slices.Contains(present, needed) && (judge.Shelf[needed] != "" || filepath.Dir(earlier[needed]) == *fromAddons)
-		})
-	})
-	rand.New(rand.NewPCG(bed.Seed(t), 0)).Shuffle(len(drawn), func(i, j int) { drawn[i], drawn[j] = drawn[j], drawn[i] })
-	drawn = drawn[:min(len(drawn), *wantedAddons)]
+	drawn := draw(t, judge.Hold(held...), judge.Shelf)
 
 	var ours, theirs score
 	silent := 0
 	for _, name := range drawn {
-		try := func(s *score, program string, args ...string) (drive.Output, string) {
-			dir := p.Path("custom/" + name)
-			drive.Must(t, os.CopyFS(dir, os.DirFS(earlier[name])))
-			defer func() { drive.Must(t, os.RemoveAll(dir)) }()
-			output := p.Exec("", program, append(args, dir)...)
+		dir := p.Path("custom/" + name)
+		try := func(s *score, program string, args ...string) (output drive.Output, log, fault string) {
+			drive.Must(t, errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(filepath.Join(*fromAddons, name)))))
+			output = p.Exec("", program, append(args, dir)...)
 			// The other tool is not to fail for the version alone.
 			manifest := dir + "/__manifest__.py"
 			p.Write(manifest, seriesInVersion.ReplaceAllString(p.Read(manifest), "${1}"+odoo.Series))
-			return output, s.judge(judge, name)
+			log = judge.InstallAndTest(name)
+			return output, log, s.count(judge.IsInstalled(name), log)
 		}
-		output, fault := try(&ours, p.Binary, "port", "--write", "--format", "json", "--from-odoo", *fromOdoo)
+		output, log, fault := try(&ours, p.Binary, "port", "--write", "--format", "json", "--from-odoo", *fromOdoo)
 		left := p.Parse([]byte(output.Stdout)).Get("left.*.message")
 		if fault != "" && len(left.Items()) == 0 {
 			silent++
 		}
-		_, theirFault := try(&theirs, bed.OdooLinter(t), "check", "--fix", "--unsafe-fixes", "--version", odoo.Series, "--addons-path", odoo.Addons+","+odoo.Root+"/addons")
+		keep(t, dir, output.Stdout, log)
+		theirFault := "not run"
+		if *withPeer {
+			_, _, theirFault = try(&theirs, bed.OdooLinter(t), "check", "--fix", "--unsafe-fixes", "--version", odoo.Series,
+				"--addons-path", odoo.Addons+","+odoo.Root+"/addons")
+		}
+		drive.Must(t, os.RemoveAll(dir))
 		t.Logf("%s: %.700s\n  left: %.500s\n  odl: %.30s", name, fault, left, theirFault)
 	}
 	t.Logf("of %d addons: ours %+v, with nothing listed for %d of the others; odl's %+v", len(drawn), ours, silent, theirs)
@@ -80,20 +76,27 @@ func TestPortsOfRealAddons(t *testing.T) {
 
 var (
 	seriesInVersion = regexp.MustCompile(`(["']version["']\s*:\s*["'])\d\d\.0`)
-	testsRun        = regexp.MustCompile(`(\d+) failed, (\d+) error\(s\) of \d+ tests`)
+	testsRun        = regexp.MustCompile(`(\d+) failed, (\d+) error\(s\) of \d+ tests when loading`)
+	// Odoo imports the tests before it marks the addon as installed.
+	importOfTests = regexp.MustCompile(`odoo/tests/loader\.py", line \d+, in _?get_test`)
 )
 
-func (s *score) judge(judge *installs.Judge, addon string) (fault string) {
-	if refusal := judge.Refusal(addon); refusal != "" {
-		return "does not install: " + refusal
+func (s *score) count(isInstalled bool, log string) (fault string) {
+	if !isInstalled && !importOfTests.MatchString(log) {
+		return "does not install: " + installs.CauseIn(log)
 	}
 	s.install++
-	if tests, _ := filepath.Glob(judge.Custom(addon, "tests", "test_*.py")); len(tests) > 0 {
-		log, _ := judge.Run(installs.Trial, "--update", addon, "--test-enable", "--test-tags", "/"+addon, "--log-handler", "odoo.tests:INFO")
-		if found := testsRun.FindStringSubmatch(log); found == nil || found[1] != "0" || found[2] != "0" {
-			return fmt.Sprint("fails its tests: ", installs.CauseIn(log))
-		}
+	if found := testsRun.FindStringSubmatch(log); found == nil || found[1] != "0" || found[2] != "0" {
+		return "fails its tests: " + installs.CauseIn(log)
 	}
 	s.pass++
 	return ""
+}
+
+func keep(t *testing.T, addon, report, log string) {
+	if *keptIn != "" {
+		kept := filepath.Join(*keptIn, filepath.Base(addon))
+		drive.Must(t, errors.Join(os.RemoveAll(kept), os.CopyFS(kept, os.DirFS(addon)),
+			os.WriteFile(kept+".json", []byte(report), 0o644), os.WriteFile(kept+".log", []byte(log), 0o644)))
+	}
 }
