@@ -98,14 +98,14 @@ func (c *coverage) noteLeftOut(chosen *choice) (problems []check.Problem) {
 }
 
 // noteChecked notes what the check of one addon has left open.
-func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
+func (c *coverage) noteChecked(addon *index.Addon, checked checkedPortion) {
 	c.note("shadowed", "further copies of an addon, which Odoo does not use", addon.Shadowed...)
 	if !addon.Manifest().Readable() {
 		c.note("broken-manifest", "the data files of addons whose manifest cannot be read", addon.Name)
 	}
-	if !checker.Whole() && c.HasCore() {
+	if !checked.isWhole && c.HasCore() {
 		c.note("missing-dependency", "names and locators in addons that lack a dependency", addon.Name)
-	} else if checker.Whole() && len(checker.Schema().Unnamed) > 0 {
+	} else if checked.hasComputedModel {
 		c.note("computed-model", "names of models in addons that have or depend on a model with a computed name", addon.Name)
 	}
 	for _, file := range manifest.Texts(slices.Concat(addon.Manifest().Data, addon.Manifest().Demo)) {
@@ -113,8 +113,8 @@ func (c *coverage) noteChecked(addon *index.Addon, checker *check.Checker) {
 			c.note("sql-file", "data files in SQL", addon.Path(file))
 		}
 	}
-	c.silenced += checker.Silenced
-	skipped := checker.Skipped
+	c.silenced += checked.silenced
+	skipped := checked.skipped
 	c.note("unread-file", "files that could not be read", skipped.Unread...)
 	c.note("damaged-file", "the records in data files with a fault of syntax", skipped.Damaged...)
 	c.note("problem-limit", fmt.Sprintf("what follows the first %d errors or warnings of a file", check.MaxPerFile), skipped.Cut...)

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/edit"
@@ -23,6 +26,7 @@ type fixer struct {
 	draft *edit.Draft
 	// accepts says which fixes may be applied.
 	accepts func(edit.Fix) bool
+	started time.Time
 
 	fixed   []FixOutcome
 	refused []FixOutcome // in the latest pass
@@ -46,14 +50,29 @@ func (f *fixer) checkSomeAddonMayChange() error {
 }
 
 // settle makes passes until a check of all the addons leaves nothing to apply, and returns that check.
-// The passes in between look only at the addons that had something to fix.
+// The passes in between look only at the files that had something to fix.
 func (f *fixer) settle(ctx context.Context) (*result, error) {
-	addons := f.chosen.addons
+	f.started = time.Now()
+	current := map[string]checkedPortion{} // the checks of whole addons that no change has outdated
+	var pending []portion
 	for passes := 0; passes < maxPasses; {
-		found, err := f.run(ctx, f.source.WithDraft(f.draft), addons)
+		view, isOfAll := f.source.WithDraft(f.draft), pending == nil
+		for _, addon := range f.chosen.addons {
+			if _, isCurrent := current[addon.Name]; isOfAll && !isCurrent {
+				pending = append(pending, portion{addon: addon.Name})
+			}
+		}
+		checked, err := f.check(ctx, view, pending)
 		if err != nil {
 			return nil, err
 		}
+		if isOfAll {
+			for _, c := range checked {
+				current[c.addon] = c
+			}
+			checked = slices.Collect(maps.Values(current))
+		}
+		found := f.gather(view, checked)
 		safe, guesses := f.offersIn(found)
 		offers := slices.Concat(safe, guesses)
 		stale, err := f.openFiles(offers)
@@ -63,17 +82,19 @@ func (f *fixer) settle(ctx context.Context) (*result, error) {
 		f.refused = nil
 		switch {
 		case stale:
-			addons = addonsOf(offers)
 		// Guesses wait for the safe fixes and for those that load a file. Both may make a name known that would have
 		// been replaced.
 		case f.apply(safe) || f.apply(thatLoadFiles(guesses)) || f.apply(guesses):
-			addons = addonsOf(offers)
 			passes++
-		case len(addons) < len(f.chosen.addons):
-			addons = f.chosen.addons
-		default:
+		case isOfAll:
 			return found, nil
+		default:
+			offers = nil
 		}
+		pending = f.portionsOf(offers)
+		maps.DeleteFunc(current, func(_ string, c checkedPortion) bool {
+			return slices.ContainsFunc(pending, func(changed portion) bool { return c.needs[changed.addon] })
+		})
 	}
 	last := f.fixed[len(f.fixed)-1]
 	return nil, op.Fail("OperationFailure", "the fixes had not come to an end after %d passes, so nothing was written; "+
@@ -129,18 +150,31 @@ func (r removals) cover(offer offer) bool {
 		slices.ContainsFunc(r[offer.Path], holds)
 }
 
-// addonsOf lists the addons that offers are for, in the order of their first offers.
-func addonsOf(offers []offer) (addons []*index.Addon) {
+// portionsOf lists the files that offers are about or would change, in the order of their first offers.
+func (f *fixer) portionsOf(offers []offer) (portions []portion) {
+	positions, isListed := map[string]int{}, map[string]bool{}
+	list := func(path string) {
+		addon := f.source.AddonOf(path)
+		if addon == nil || isListed[path] || !slices.Contains(f.chosen.addons, addon) {
+			return
+		}
+		if _, isKnown := positions[addon.Name]; !isKnown {
+			positions[addon.Name], portions = len(portions), append(portions, portion{addon: addon.Name})
+		}
+		ofAddon := &portions[positions[addon.Name]]
+		ofAddon.paths, isListed[path] = append(ofAddon.paths, path), true
+	}
 	for _, offer := range offers {
-		if !slices.Contains(addons, offer.Addon) {
-			addons = append(addons, offer.Addon)
+		list(offer.Path)
+		for _, change := range offer.fix.Edits {
+			list(change.Path)
 		}
 	}
-	return addons
+	return portions
 }
 
-// openFiles reads into the draft the files that the offers would change, and reports whether any was new to it.
-// The offers are then stale: the check has read that file by itself, and it may have been saved in between.
+// openFiles reads into the draft the files that the offers would change. The check has read them by itself, so the
+// offers are stale if one is new to the draft and may have been saved in between.
 func (f *fixer) openFiles(offers []offer) (stale bool, err error) {
 	changed := f.draft.Changed()
 	for _, offer := range offers {
@@ -154,7 +188,8 @@ func (f *fixer) openFiles(offers []offer) (stale bool, err error) {
 			if err != nil {
 				continue // Apply refuses the fix with this cause
 			}
-			stale = true
+			info, err := os.Stat(change.Path)
+			stale = stale || isChanged || err != nil || info.ModTime().After(f.started.Add(-index.CoarsestClock))
 			seen, err := f.source.Snapshot.Text(change.Path)
 			if err == nil && !bytes.Equal(seen, onDisk) && !isChanged {
 				return false, Unsaved(change.Path)

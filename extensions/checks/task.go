@@ -14,6 +14,7 @@ import (
 	"oduit-ls/odoo/check/echoes"
 	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/project/graph"
 	"oduit-ls/odoo/project/roots"
 	"oduit-ls/odoo/support/parallel"
 )
@@ -72,6 +73,59 @@ type result struct {
 
 // run checks some of the task's addons, as they are in a view of the source.
 func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Addon) (*result, error) {
+	portions := make([]portion, len(addons))
+	for i, addon := range addons {
+		portions[i].addon = addon.Name
+	}
+	checked, err := t.check(ctx, view, portions)
+	return t.gather(view, checked), err
+}
+
+// portion is some files of an addon, or all of it for none.
+type portion struct {
+	addon string
+	paths []string
+}
+
+// checkedPortion is what a checker has found, without the trees that it has read.
+type checkedPortion struct {
+	portion
+	problems         []check.Problem
+	needs            graph.Set
+	isWhole          bool
+	hasComputedModel bool
+	references       check.Tally
+	silenced         int
+	skipped          check.Skipped
+}
+
+func (t *task) check(ctx context.Context, view *lookup.Source, portions []portion) ([]checkedPortion, error) {
+	chosenRules, project := t.selection.Of(rules.All()), view.ForChecks()
+	project.PortedFrom, project.Earlier = t.portedFrom, t.earlier
+	checked := parallel.Each(portions, func(asked portion) (c checkedPortion) {
+		if ctx.Err() != nil {
+			return c
+		}
+		checker := check.New(project, view.Addon(asked.addon), chosenRules)
+		if asked.paths == nil {
+			c.problems = checker.All()
+		}
+		for _, path := range asked.paths {
+			c.problems = append(c.problems, checker.File(path)...)
+		}
+		c.portion, c.needs, c.isWhole = asked, checker.Set, checker.Whole()
+		c.hasComputedModel = asked.paths == nil && c.isWhole && len(checker.Schema().Unnamed) > 0
+		c.references, c.silenced, c.skipped = checker.References, checker.Silenced, checker.Skipped
+		return c
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return checked, nil
+}
+
+// gather makes one result of portions that hold in a view of the source.
+func (t *task) gather(view *lookup.Source, checked []checkedPortion) *result {
 	r := &result{
 		task: t, view: view, texts: view.Texts(), covered: coverage{Source: view}, unmatched: maps.Clone(t.known),
 	}
@@ -82,42 +136,19 @@ func (t *task) run(ctx context.Context, view *lookup.Source, addons []*index.Add
 			r.add(&index.Addon{Location: location}, problem)
 		}
 	}
-	chosenRules := t.selection.Of(rules.All())
 	// A fix that adds a dependency can change the order in which Odoo loads the addons.
-	inLoadOrder := func(a, b *index.Addon) int { return view.Graph().Compare(a.Name, b.Name) }
-	type checked struct {
-		*check.Checker
-		addon    *index.Addon
-		problems []check.Problem
-	}
-	project := view.ForChecks()
-	project.PortedFrom, project.Earlier = t.portedFrom, t.earlier
-	for some := range slices.Chunk(slices.SortedFunc(slices.Values(addons), inLoadOrder), addonsAtATime) {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+	inLoadOrder := func(a, b checkedPortion) int { return view.Graph().Compare(a.addon, b.addon) }
+	for _, c := range slices.SortedFunc(slices.Values(checked), inLoadOrder) {
+		r.modules = append(r.modules, c.addon)
+		if !c.isWhole {
+			missing := strings.Join(view.Graph().Missing(c.needs), ", ")
+			r.warnings = append(r.warnings, "the names in "+c.addon+" were not checked, since the project lacks "+missing)
 		}
-		for _, one := range parallel.Each(some, func(addon *index.Addon) checked {
-			checker := check.New(project, view.Addon(addon.Name), chosenRules)
-			return checked{checker, view.Addon(addon.Name), checker.All()}
-		}) {
-			r.addChecked(one.addon, one.Checker, one.problems)
-		}
+		r.add(view.Addon(c.addon), c.problems...)
+		r.tally.Add(c.references)
+		r.covered.noteChecked(view.Addon(c.addon), c)
 	}
-	return r, nil
-}
-
-// addonsAtATime bounds the memory of a check of many addons, since a checker holds the trees that it has read.
-const addonsAtATime = 8
-
-func (r *result) addChecked(addon *index.Addon, checker *check.Checker, problems []check.Problem) {
-	r.modules = append(r.modules, addon.Name)
-	if !checker.Whole() {
-		missing := strings.Join(r.view.Graph().Missing(checker.Set), ", ")
-		r.warnings = append(r.warnings, "the names in "+addon.Name+" were not checked, since the project lacks "+missing)
-	}
-	r.add(addon, problems...)
-	r.tally.Add(checker.References)
-	r.covered.noteChecked(addon, checker)
+	return r
 }
 
 func (r *result) add(addon *index.Addon, problems ...check.Problem) {

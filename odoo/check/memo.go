@@ -1,6 +1,10 @@
 package check
 
-import "oduit-ls/odoo/index"
+import (
+	"sync"
+
+	"oduit-ls/odoo/index"
+)
 
 // memo holds what has been worked out for an addon or for a file.
 type memo map[any]any
@@ -35,6 +39,21 @@ func PerFile[T any](work func(*Pass) T) func(*Pass) T {
 func PerProject[T any](work func(*index.Snapshot) T) func(*Pass) T {
 	fact := index.PerSnapshot(work)
 	return func(p *Pass) T { return fact(p.Snapshot) }
+}
+
+// OfAddon makes a fact about any addon that depends on that addon's files alone. All checks share it until one of those
+// changes, so the result must not be changed.
+func OfAddon[T any](work func(*Pass, *index.Addon) T) func(*Pass, *index.Addon) T {
+	type slot struct {
+		once   sync.Once
+		result T
+	}
+	slotOf := index.PerAddon(func(*index.Addon) *slot { return new(slot) })
+	return func(p *Pass, addon *index.Addon) T {
+		known := slotOf(addon)
+		known.once.Do(func() { known.result = work(p, addon) })
+		return known.result
+	}
 }
 
 // FromOdoo makes a fact about one of Odoo's own files, given by its path in the package odoo, such as tools/convert.py.

@@ -44,7 +44,7 @@ func Derived[T any](scan func(src []byte) *T) func(s *Snapshot, path string) *T 
 		if entry, found := s.index.files.entries.Load(kindOfFact{kind, path}); found && entry.(cachedFile).isOf(info) {
 			return entry.(cachedFile).facts.(*T)
 		}
-		settled := time.Since(info.ModTime()) > coarsestClock
+		settled := time.Since(info.ModTime()) > CoarsestClock
 		src, err := text.ReadFile(path)
 		if err != nil {
 			return nil

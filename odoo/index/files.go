@@ -46,9 +46,9 @@ func unreadable(err error) text.Problem {
 	return text.Problem{Message: "cannot read the file: " + err.Error(), Remedy: remedy}
 }
 
-// coarsestClock is the worst resolution of file times. A file that young may
+// CoarsestClock is the worst resolution of file times. A file that young may
 // change again and keep its stamp.
-const coarsestClock = 2 * time.Second
+const CoarsestClock = 2 * time.Second
 
 // fileCache keeps each file's facts, by its real path, for as long as its stamp holds.
 type fileCache struct{ entries sync.Map }
@@ -86,7 +86,7 @@ func cachedFacts[T any](a *Addon, relative string, keyOf func(path string) any, 
 			return facts, nil
 		}
 	}
-	settled := time.Since(info.ModTime()) > coarsestClock
+	settled := time.Since(info.ModTime()) > CoarsestClock
 	var facts *T
 	if err := text.Borrow(path, info, func(src []byte) { facts = scan(src) }); err != nil {
 		return nil, err

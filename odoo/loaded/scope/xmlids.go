@@ -21,21 +21,25 @@ type Place struct {
 	Span text.Span
 }
 
-// Declarations holds an addon's records by full XML id.
+// Declarations holds an addon's records by full XML id. The result must not be changed.
 func (s *Scope) Declarations(addon *index.Addon) map[string][]Declaration {
 	if s.ids[addon] == nil && addon != nil {
-		byID := map[string][]Declaration{}
-		for i, file := range addon.Data().Files {
-			for j := range file.Records {
-				record := index.Record{Record: &file.Records[j], Addon: addon.Name, Path: file.Path}
-				id := record.XMLID()
-				byID[id] = append(byID[id], Declaration{record, i, file.Demo})
-			}
-		}
-		s.ids[addon] = byID
+		s.ids[addon] = declarationsOf(addon)
 	}
 	return s.ids[addon]
 }
+
+var declarationsOf = index.PerAddon(func(addon *index.Addon) map[string][]Declaration {
+	byID := map[string][]Declaration{}
+	for i, file := range addon.Data().Files {
+		for j := range file.Records {
+			record := index.Record{Record: &file.Records[j], Addon: addon.Name, Path: file.Path}
+			id := record.XMLID()
+			byID[id] = append(byID[id], Declaration{record, i, file.Demo})
+		}
+	}
+	return byID
+})
 
 // Owner is the addon that a full XML id names, or nil.
 func (s *Scope) Owner(id string) *index.Addon {

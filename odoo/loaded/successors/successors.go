@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/migration"
@@ -54,8 +55,24 @@ func (s Successor) String() (sentences string) {
 }
 
 func placeOf(s *scope.Scope, path string, span text.Span) string {
-	src, _ := s.Text(path)
-	return lineOf(s, path, text.NewMapper(src).Line(int(span.Start)))
+	return lineOf(s, path, textOf(s, path).lines().Line(int(span.Start)))
+}
+
+// source is a file that has been read.
+type source struct {
+	bytes []byte
+	lines func() *text.Mapper
+}
+
+var sources = index.PerSnapshot(func(*index.Snapshot) *sync.Map { return new(sync.Map) })
+
+func textOf(s *scope.Scope, path string) *source {
+	read, isKnown := sources(s.Snapshot).Load(path)
+	if !isKnown {
+		src, _ := s.Text(path)
+		read, _ = sources(s.Snapshot).LoadOrStore(path, &source{src, sync.OnceValue(func() *text.Mapper { return text.NewMapper(src) })})
+	}
+	return read.(*source)
 }
 
 // lineOf names a file from its addon on, or from the folder odoo.
@@ -138,13 +155,22 @@ func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 	return s
 }
 
-func wordsOf(s *scope.Scope, method orm.Method) map[string]bool {
-	src, _ := s.Text(method.Path)
-	words := map[string]bool{}
-	for word := range migration.Words(string(src[method.Function.Span.Start:method.Function.Span.End])) {
-		words[word] = true
+// bodies holds the words of methods for as long as the earlier Odoo is kept, which is for one port.
+var bodies = index.PerSnapshot(func(*index.Snapshot) *sync.Map { return new(sync.Map) })
+
+func (f Finder) wordsOf(in *scope.Scope, method orm.Method) map[string]bool {
+	known := bodies(f.Earlier.Snapshot)
+	if words, isKnown := known.Load(method.Function); isKnown {
+		return words.(map[string]bool)
 	}
+	words := migration.Words(bodyOf(in, method))
+	known.Store(method.Function, words)
 	return words
+}
+
+func bodyOf(in *scope.Scope, method orm.Method) string {
+	src, span := textOf(in, method.Path).bytes, method.Function.Span
+	return string(src[min(int(span.Start), len(src)):min(int(span.End), len(src))])
 }
 
 // likeness is the share of all members that two sets have in common, in hundredths.
@@ -167,13 +193,16 @@ func (f Finder) Method(model *orm.Model, name string) (s Successor) {
 	base := func(model *orm.Model, name string) orm.Method { return model.Chain(name)[len(model.Chain(name))-1] }
 	old := base(earlier, name)
 	s.Was = placeOf(f.Earlier, old.Path, old.Function.NameSpan)
-	best, words := 40, wordsOf(f.Earlier, old)
+	best, words := 40, f.wordsOf(f.Earlier, old)
 	for _, other := range model.MethodNames() {
 		if earlier.Chain(other) != nil || other == name {
 			continue
 		}
 		new := base(model, other)
-		if share := likeness(words, wordsOf(f.Now, new)); share > best {
+		if addon := f.Now.Addon(new.Addon); addon != nil && !f.isOfOdoo(addon) {
+			continue
+		}
+		if share := likeness(words, f.wordsOf(f.Now, new)); share > best {
 			best, s.Name, s.Is = share, other, placeOf(f.Now, new.Path, new.Function.NameSpan)
 			s.Evidence = fmt.Sprintf("it is new, and the two bodies share %d%% of their words", share)
 		}
@@ -229,14 +258,21 @@ func (f Finder) XMLID(id string) (s Successor) {
 	oldName, count := nameOfRecord(f.Earlier, old), 0
 	for _, member := range f.Now.Members() {
 		declarations := f.Now.Declarations(member)
-		for _, other := range slices.Sorted(maps.Keys(declarations)) {
+		candidates := []string{member.Name + "." + local}
+		if member.Name == addon {
+			candidates = slices.Sorted(maps.Keys(declarations))
+		}
+		for _, other := range candidates {
+			if len(declarations[other]) == 0 || !strings.HasPrefix(other, member.Name+".") || !f.isOfOdoo(member) {
+				continue
+			}
 			new := declarations[other][0]
-			if new.Model != old.Model || !strings.HasPrefix(other, member.Name+".") || !f.isOfOdoo(member) || len(f.Earlier.Records(other, nil)) > 0 {
+			if new.Model != old.Model || len(f.Earlier.Records(other, nil)) > 0 {
 				continue
 			}
 			evidence := "it is new, and has the same id in another addon"
 			if other != member.Name+"."+local {
-				if evidence = "it is new, and has the same name"; member.Name != addon || oldName == "" || nameOfRecord(f.Now, new) != oldName {
+				if evidence = "it is new, and has the same name"; oldName == "" || nameOfRecord(f.Now, new) != oldName {
 					continue
 				}
 			}

@@ -27,7 +27,7 @@ var makingCalls = []string{"_update_xmlids", "_load_records", "convert_file"}
 type wordSet map[string]bool
 
 // idsMadeByCode holds what may be the XML ids that an addon makes other than by the records of its manifest's files.
-var idsMadeByCode = check.PerKey(func(p *check.Pass, addon *index.Addon) wordSet {
+var idsMadeByCode = check.OfAddon(func(p *check.Pass, addon *index.Addon) wordSet {
 	listed := map[string]bool{}
 	for _, file := range addon.Data().Files {
 		listed[file.Path] = true
