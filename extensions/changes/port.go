@@ -11,6 +11,8 @@ import (
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/mutations"
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/term"
 )
 
@@ -50,7 +52,9 @@ type Port struct {
 type Verification struct {
 	Module string `json:"module"`
 	Passed bool   `json:"passed"`
-	Error  string `json:"error,omitzero" jsonschema:"validate-addon-change gives the details."`
+	Error  string `json:"error,omitzero"`
+	// Problems have no tracebacks.
+	Problems []runlog.Problem `json:"problems,omitzero" jsonschema:"The errors of the install and of the tests. validate-addon-change gives their tracebacks."`
 }
 
 func planPort(ctx context.Context, call *op.Call, input checks.PortInput) (*Port, error) {
@@ -87,8 +91,29 @@ func (p *Port) verify(ctx context.Context, call *op.Call) {
 	for _, name := range slices.Sorted(maps.Keys(p.From)) {
 		arguments, _ := json.Marshal(map[string]any{"module": name, "install_if_needed": true, "update": true, "scratch": true})
 		outcome := mutations.Validate.Run(ctx, caller, arguments)
-		p.Verified, p.Done = append(p.Verified, Verification{name, outcome.Success, outcome.Error}), p.Done && outcome.Success
+		p.Verified = append(p.Verified, Verification{name, outcome.Success, outcome.Error, errorsIn(outcome.Data)})
+		p.Done = p.Done && outcome.Success
 	}
+}
+
+// errorsIn lists those of the runs of Odoo in a validation.
+func errorsIn(validation []byte) (found []runlog.Problem) {
+	var answer struct {
+		Steps map[string]struct {
+			Data struct {
+				Problems []runlog.Problem `json:"problems"`
+			} `json:"data"`
+		} `json:"sub_results"`
+	}
+	_ = json.Unmarshal(validation, &answer) // A call that was refused has no data.
+	for _, step := range []string{"module_action", "module_tests"} {
+		for _, problem := range answer.Steps[step].Data.Problems {
+			if problem.Traceback = ""; problem.Severity == check.Error {
+				found = append(found, problem)
+			}
+		}
+	}
+	return found
 }
 
 // Print writes for people what a port has changed that wants a look, and what is left.
@@ -115,6 +140,10 @@ func (p *Port) Print(out checks.Printer) {
 			fmt.Fprintln(out.Out, run.Module, "installs, and no test fails.")
 		} else {
 			fmt.Fprintln(out.Out, run.Module, "fails in Odoo:", term.Plain(run.Error))
+		}
+		for _, problem := range run.Problems {
+			problem.File = checks.RelativeTo(out.Dir, problem.File)
+			fmt.Fprintln(out.Out, " ", term.Plain(problem.String()))
 		}
 	}
 	out.Gaps(p.NotCovered)

@@ -125,6 +125,7 @@ func (c *Checker) check(path string) []Problem {
 	default:
 		w.each(func(rule *Rule) func(*Pass) { return rule.Unloaded })
 		w.asset()
+		w.test()
 	}
 	if file.full() || file.hasTooManyWarnings() {
 		c.Skipped.Cut = append(c.Skipped.Cut, path)

@@ -34,6 +34,8 @@ type File struct {
 	// Order is the place of a data file among the addon's, and -1 for another file.
 	Order int
 	Demo  bool
+	// IsPortedTest is set for Python under tests, in an addon that is written for an earlier series.
+	IsPortedTest bool
 	// Asset is set for a script, a style sheet or a file of templates under static.
 	Asset *assets.File
 	// IndexProblems are what the index has met in the file. One without a line means that the file cannot be read.
@@ -91,6 +93,8 @@ func (c *Checker) open(path string) *File {
 		file.Demo = place.order >= 0 && c.addon.Data().Files[place.order].Demo
 	} else if strings.HasPrefix(relative, "static/") && assets.LanguageOf(relative) != assets.NoAsset {
 		file.Asset = assets.FileOf(c.addon, relative)
+	} else if strings.HasPrefix(relative, "tests/") && file.Extension == ".py" {
+		file.IsPortedTest = c.pass(nil, nil).WrittenFor() != 0
 	}
 	return file
 }

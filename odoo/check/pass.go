@@ -5,6 +5,7 @@ import (
 
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/project/manifest"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python/ast"
 )
@@ -28,6 +29,16 @@ func (c *Checker) pass(rule *Rule, file *File) *Pass {
 
 // On reports whether a row of the series table holds for the project's Odoo.
 func (p *Pass) On(row series.Range) bool { return row.In(p.Series()) }
+
+// WrittenFor is the earlier series that the addon is written for, or 0.
+func (p *Pass) WrittenFor() int {
+	if from, isGiven := p.Project.PortedFrom[p.Addon.Name]; isGiven {
+		return from
+	} else if ownSeries := manifest.SeriesOf(p.Addon.Manifest().Version); ownSeries < p.Series() {
+		return ownSeries
+	}
+	return 0
+}
 
 // Whole is false if names cannot be judged, because a dependency is not in the project.
 func (p *Pass) Whole() bool { return p.checker.whole }

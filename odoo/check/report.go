@@ -39,7 +39,7 @@ func (p *Pass) add(problem Problem) *Report {
 	if report.dropped {
 		return report
 	}
-	report.OnUseIf(file.Asset != nil) // No install reads an asset.
+	report.OnUseIf(file.Asset != nil || file.IsPortedTest) // No install reads these.
 	if p.walk != nil && p.walk.reference != nil {
 		report.problem.Lacks = p.checker.lacking(p.walk.reference)
 	}

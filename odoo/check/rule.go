@@ -24,6 +24,9 @@ type Rule struct {
 	// Fix says what fixes the rule offers for some or all of its problems.
 	Fix FixKind
 
+	// InTests makes the hooks File and Python see the tests too, of an addon that is written for an earlier series.
+	InTests bool
+
 	// Addon is called once for the addon. Its file is the manifest, which may be unreadable.
 	Addon func(*Pass)
 	// Manifest is called after Addon, if the manifest is a dict.

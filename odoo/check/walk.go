@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -71,6 +73,18 @@ func (w *walk) code() {
 		w.classes(statements)
 		w.references()
 	}
+}
+
+func (w *walk) test() {
+	if !w.file.IsPortedTest {
+		return
+	}
+	if w.whole {
+		w.file.resolve()
+	}
+	w.passes = slices.DeleteFunc(w.passes, func(pass *Pass) bool { return !pass.rule.InTests })
+	w.each(func(rule *Rule) func(*Pass) { return rule.File })
+	w.python()
 }
 
 func (w *walk) data() {

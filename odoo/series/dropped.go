@@ -20,6 +20,30 @@ var (
 	JSONRequestAttribute = Until(15)
 	// ExtensionsHaveGroups holds where the record of a view that extends another may have groups.
 	ExtensionsHaveGroups = Until(15)
+	// RequestIsAssignable holds where code may assign the context and the uid of a request.
+	RequestIsAssignable = Until(15)
+	// ReportsRenderThemselves holds where _render_qweb_pdf and its kin are called on the report, and are not given it.
+	ReportsRenderThemselves = Until(15)
+	// OnchangesGiveDomains holds where the client heeds a domain that an onchange returns.
+	OnchangesGiveDomains = Until(16)
+	// BodiesAreHTML holds where message_post takes a plain string for HTML.
+	BodiesAreHTML = Until(16)
+	// FieldsAreComponents holds where the registry of field widgets takes a class.
+	FieldsAreComponents = Until(16)
+	// DoneQuantities holds where a stock move has a done quantity beside the reserved one. Later, it is picked.
+	DoneQuantities = Until(16)
+	// ChartsAreRecords holds where a chart of accounts is a record. Later, it is known by a code.
+	ChartsAreRecords = Until(16)
+	// ComposersHaveOneRecord holds where the mail composer has res_id.
+	ComposersHaveOneRecord = Until(16)
+	// PublicPricelist holds where every database has product.list0.
+	PublicPricelist = Until(16)
+	// SeparateAccessChecks holds where check_access_rights, check_access_rule and _check_recursion are not deprecated.
+	SeparateAccessChecks = Until(17)
+	// ReturnsTakeAll holds where the wizard for a return starts with the whole quantities.
+	ReturnsTakeAll = Until(17)
+	// SafeEvalCopies holds where safe_eval takes nocopy.
+	SafeEvalCopies = Until(18)
 	// CommonBundle holds where every page loads web.assets_common.
 	CommonBundle = Until(16)
 	// InvisibleHidesColumns holds where invisible on a field of a list hides its column.

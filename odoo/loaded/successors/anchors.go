@@ -33,7 +33,7 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 	if strings.HasSuffix(spec.Get("expr"), "/..") && old != nil && old.Get("name")+old.Get("id") == "" {
 		// It has sought what holds an element, and that is known by what else it holds.
 		for _, child := range old.Children {
-			if new := counterpart(child, path, arch); new != nil && new.Parent != nil && new.Parent.Tag == old.Tag {
+			if new := counterpart(child, path, arch); new != nil && new.Parent != nil && (new.Parent.Tag == old.Tag || old.Tag != "group") {
 				return found(new.Parent, "it holds what the other held", position)
 			}
 		}
@@ -128,8 +128,9 @@ func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node)
 			shares("t-esc", "t-out") || shares("t-out", "t-out") || shares("t-field", "t-field") || shares("t-call", "t-call") ||
 			shares("t-set", "t-set") || new.Tag == "app" && shares("data-key", "name") ||
 			new.Tag == "chatter" && slices.Contains(classes, "oe_chatter") ||
-			new.Tag == "form" && slices.Contains(classes, "settings")
-		if !isSame || !slices.Equal(views.FieldPath(new), path) {
+			new.Tag == "form" && slices.Contains(classes, "settings") ||
+			new.Tag == "field" && cmp.Or(old.Get("t-out"), old.Get("t-esc")) == "record."+new.Get("name")+".value"
+		if !isSame || !slices.Equal(views.FieldPath(new), path) || len(path) > 0 && old.Parent != nil && typeAround(old) != typeAround(new) {
 			continue
 		} else if hidden := cmp.Or(new.Get("column_invisible"), new.Get("invisible")); hidden != "1" && hidden != "True" {
 			return new
@@ -137,4 +138,12 @@ func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node)
 		first = cmp.Or(first, new)
 	}
 	return first
+}
+
+// typeAround is that of the innermost view that holds an element. A field may hold a list, a form and cards.
+func typeAround(node *xml.Node) string {
+	for node.Parent != nil && node.Parent.Tag != "field" {
+		node = node.Parent
+	}
+	return strings.Replace(node.Tag, "tree", "list", 1)
 }

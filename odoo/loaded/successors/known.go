@@ -2,7 +2,8 @@ package successors
 
 import "strings"
 
-// known holds the successors that need no earlier Odoo, or that no comparison shows. A member is written with its model.
+// known holds the successors that need no earlier Odoo, or that no comparison shows. A member is written with its model,
+// and a value of a selection with its field.
 // An entry counts only where the project's Odoo lacks the old name and has the new one, so none names a series.
 var known = pairs(`
 	stock.production.lot stock.lot
@@ -39,6 +40,26 @@ var known = pairs(`
 	mrp.production:date_planned_start date_start
 	mrp.production:date_planned_finished date_finished
 	project.task:planned_hours allocated_hours
+	stock.move:reserved_availability quantity
+	stock.move.line:reserved_uom_qty quantity
+	stock.move.line:reserved_qty quantity_product_uom
+	product.template:priority is_favorite
+	product.product:priority is_favorite
+	sale.order.line:price_reduce price_reduce_taxexcl
+	account.payment:is_move_sent is_sent
+	account.payment.term.line:days nb_days
+	res.company:chart_template_id chart_template
+
+	account.payment.term.line:value=balance percent
+
+	sale.order:action_done action_lock
+	purchase.order:button_done button_lock
+	stock.return.picking:create_returns action_create_returns
+	stock.quant:action_set_inventory_quantity_to_zero action_clear_inventory_quantity
+	account.move:action_switch_invoice_into_refund_credit_note action_switch_move_type
+
+	id/product.group_sale_pricelist product.group_product_pricelist
+	id/product.product_category_all product.product_category_goods
 
 	addon/fetchmail mail
 	addon/coupon loyalty
@@ -53,7 +74,8 @@ var known = pairs(`
 `)
 
 // guesses are the entries of known whose meaning has changed with the name.
-var guesses = strings.Fields("hr.contract")
+var guesses = strings.Fields(`hr.contract product.template:priority product.product:priority res.company:chart_template_id
+	sale.order.line:price_reduce`)
 
 func pairs(table string) map[string]string {
 	words, byOld := strings.Fields(table), map[string]string{}

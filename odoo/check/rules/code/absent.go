@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/loaded/pymodules"
 	"oduit-ls/odoo/support/spelling"
@@ -74,6 +75,10 @@ func adviseOnAbsent(p *check.Pass, report *check.Report, owner pymodules.Value, 
 	}
 	if home := homeOf(p, owner.Module, name); home != "" {
 		report.Remedy("Import it from " + home + ".")
+		// Odoo's packages import their modules, so the name can be reached through the one that has it.
+		if inner, isInner := strings.CutPrefix(home, owner.Module.Name+"."); isInner && at.Start > 0 && p.File.Source()[at.Start-1] == '.' {
+			report.PortFix("Write "+inner+"."+name, fix.Replace(at, inner+"."+name))
+		}
 		return
 	}
 	report.Remedy("Look in the source of "+nameOf(owner)+" for what it has.").Nearest(name, at, owner.Members)

@@ -30,8 +30,9 @@ var _ = check.Register(&check.Rule{
 		Good: `SHELVES = [("new", "New"), ("old", "Old")]
 `,
 	},
-	Fix:  check.UnsafeFix,
-	File: forPython(checkCalls),
+	Fix:     check.UnsafeFix,
+	InTests: true,
+	File:    forPython(checkCalls),
 })
 
 func checkCalls(p *check.Pass, file *pymodules.File) {

@@ -38,9 +38,10 @@ class Book(models.Model):
     due = fields.Date(default=fields.Date.today)
 `,
 	},
-	Fix:    check.UnsafeFix,
-	File:   forPython(checkAttributes),
-	Python: []check.NodeHook{check.On(checkEnvironment)},
+	Fix:     check.UnsafeFix,
+	InTests: true,
+	File:    forPython(checkAttributes),
+	Python:  []check.NodeHook{check.On(checkEnvironment)},
 })
 
 func checkAttributes(p *check.Pass, file *pymodules.File) {

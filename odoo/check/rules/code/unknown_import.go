@@ -34,8 +34,9 @@ var _ = check.Register(&check.Rule{
 		Good: `from odoo.exceptions import UserError
 `,
 	},
-	Fix:  check.SafeAndUnsafeFix,
-	File: forPython(checkImports),
+	Fix:     check.SafeAndUnsafeFix,
+	InTests: true,
+	File:    forPython(checkImports),
 })
 
 // brokenImport is a module or a name that is not found.

@@ -8,7 +8,9 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/loaded/assets"
+	"oduit-ls/odoo/loaded/successors"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
@@ -72,7 +74,16 @@ func reportUnknownModule(p *check.Pass, ref *refs.Reference) {
 	}
 	report := p.Report(ref.Span, "there is no module %s", ref.Name).Remedy("Correct the name, or add the file.")
 	bare := strings.TrimSuffix(written, ".js")
+	var successor successors.Successor
+	if p.Project.Earlier != nil {
+		successor = facts.Finder(p).Module(ref.Name)
+	}
 	switch {
+	case successor.Name != "":
+		report.Remedy(successor.String()).
+			Fix(edit.Fix{Title: "Write " + successor.Name, Ports: successor.IsCertain, Edits: []edit.Edit{fix.Replace(ref.Span, successor.Name)}})
+	case successor.Was != "":
+		report.Remedy(successor.String())
 	case assets.ScriptAt(p.Snapshot, p.File.Asset.Imported(bare)) != nil:
 		report.Remedy("Leave out the extension.").SafeFix("Write "+bare, fix.Replace(ref.Span, bare))
 	case strings.HasPrefix(ref.Name, "web.") && p.On(series.ModulesAreSynchronous):

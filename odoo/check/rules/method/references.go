@@ -1,7 +1,9 @@
 package method
 
 import (
+	"slices"
 	"sort"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/rules/internal/facts"
@@ -54,6 +56,9 @@ func failing(p *check.Pass, at text.Span, format string, args ...any) *check.Rep
 // for one of some exceptions.
 func isCaught(p *check.Pass, node ast.Node, exceptions ...string) bool {
 	for _, ancestor := range p.Ancestors() {
+		if with, isWith := ancestor.(*ast.With); isWith && expectsFailure(with) {
+			return true
+		}
 		try, isTry := ancestor.(*ast.Try)
 		if !isTry || len(try.Handlers) == 0 || node.Where().Start > try.Handlers[0].Span.Start {
 			continue
@@ -65,6 +70,13 @@ func isCaught(p *check.Pass, node ast.Node, exceptions ...string) bool {
 		}
 	}
 	return false
+}
+
+func expectsFailure(with *ast.With) bool {
+	return slices.ContainsFunc(with.Items, func(item *ast.WithItem) bool {
+		call, isCall := item.Context.(*ast.Call)
+		return isCall && strings.HasPrefix(facts.CalleeName(call), "assertRaises") && namesAny(call, "ValueError", "TypeError")
+	})
 }
 
 // namesAny reports whether one of some variables is named under a node.

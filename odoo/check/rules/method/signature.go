@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/loaded/pymodules"
@@ -119,4 +120,12 @@ func definedAs(method orm.Method) string {
 	header := strings.Join(strings.Fields(method.Header), " ")
 	header = strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(header)
 	return fmt.Sprintf("In %s it is `%s%s`.", owner, method.Function.Name, header)
+}
+
+// withHistory is definedAs, with what the method took in the Odoo that a port starts from.
+func withHistory(p *check.Pass, model *orm.Model, method orm.Method) string {
+	if p.Project.Earlier == nil {
+		return definedAs(method)
+	}
+	return strings.TrimSpace(definedAs(method) + " " + facts.Finder(p).Signature(model, method.Function.Name))
 }

@@ -29,7 +29,8 @@ var _ = check.Register(&check.Rule{
     def _lend(self):
         self.write({"place": "lent"})
 `),
-	Fix: check.UnsafeFix,
+	Fix:     check.UnsafeFix,
+	InTests: true,
 	Python: []check.NodeHook{
 		check.On(checkChoicesInDict), check.On(checkAssignedChoice), check.On(checkComparedChoice),
 	},
@@ -130,7 +131,6 @@ func checkChoice(p *check.Pass, field *orm.Field, written ast.Expr, compared []a
 	} else if slices.ContainsFunc(facts.HeirsOf(p, field.Model.Name), mayHaveIt) {
 		return
 	}
-	failing(p, contentOf(written), "%s of %s never has the value %q", field.Name, field.Model.Name, value).
-		WarningIf(compared != nil).Remedy(verdict.Remedy()).
-		Nearest(value, fixable(p, written), func() []string { return verdict.Known })
+	report := failing(p, contentOf(written), "%s of %s never has the value %q", field.Name, field.Model.Name, value)
+	verdict.Advise(report.WarningIf(compared != nil), value, fixable(p, written))
 }

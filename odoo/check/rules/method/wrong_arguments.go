@@ -28,8 +28,9 @@ var _ = check.Register(&check.Rule{
 `, `    def action_renew(self):
         self._lend()
 `),
-	Fix:    check.UnsafeFix,
-	Python: []check.NodeHook{check.On(checkCall), check.On(checkBareID), check.On(checkCalledEnvironment)},
+	Fix:     check.UnsafeFix,
+	InTests: true,
+	Python:  []check.NodeHook{check.On(checkCall), check.On(checkBareID), check.On(checkCalledEnvironment)},
 })
 
 func checkCall(p *check.Pass, call *ast.Call) {
@@ -58,13 +59,13 @@ func checkCall(p *check.Pass, call *ast.Call) {
 	}
 	taken := signatureOf(p, definitions[0])
 	refusal := taken.refuses(call)
+	remedy := withHistory(p, model, definitions[0])
 	if refusal.keyword == nil {
-		failing(p, ref.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).Remedy(definedAs(definitions[0]))
+		failing(p, ref.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).Remedy(remedy)
 		return
 	}
 	keyword := refusal.keyword.Arg
-	report := failing(p, keyword.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).
-		Remedy(definedAs(definitions[0]))
+	report := failing(p, keyword.Span, "%s of %s %s", ref.Name, model.Name, refusal.reason).Remedy(remedy)
 	if ref.Name == "search" && keyword.Name == "count" {
 		report.Remedy("Call search_count.")
 	} else if !slices.Contains(taken.whole.Keywords(), keyword.Name) {

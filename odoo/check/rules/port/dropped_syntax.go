@@ -28,7 +28,7 @@ var _ = check.Register(&check.Rule{
 		"`binding_view_types`, and in Python, unless a whole window action there is sure to fail. So is " +
 		"`tree_view_ref` in a context, which Odoo ignores, and `kanban-box` in Odoo 18, which logs it.\n\n" +
 		"Odoo silently ignores `<div class=\"oe_chatter\">` from 18, and no longer calls `fields_view_get` from 16, " +
-		"`name_get` from 17 and `_name_search` from 18. These are warnings.\n\n" +
+		"`name_get` from 17 and `_name_search`, `check_access_rights` and `check_access_rule` from 18. These are warnings.\n\n" +
 		"Renames, removals, `attrs`, `states`, `_sql_constraints` and the shortcuts have a safe fix. That of `@api.one` is unsafe, since the method must then " +
 		"loop over its records, and so is that of `kanban-box`, since a card is laid out in another way.",
 	Example: check.Example{
@@ -52,7 +52,8 @@ var _ = check.Register(&check.Rule{
 </odoo>
 `,
 	},
-	Fix: check.SafeAndUnsafeFix,
+	Fix:     check.SafeAndUnsafeFix,
+	InTests: true,
 	Python: []check.NodeHook{
 		check.On(checkOldDecorators), check.On(checkWarningImport), check.On(checkSQLConstraints),
 		check.On(checkTreeInDict), check.On(checkTreeInAssignment), check.On(checkTreeInSubscript),

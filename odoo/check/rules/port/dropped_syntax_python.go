@@ -93,6 +93,10 @@ var oldOverrides = map[string]struct {
 	"fields_view_get": {series.FieldsViewGetIsCalled, "get_view"},
 	"name_get":        {series.NameGetIsCalled, "_compute_display_name"},
 	"_name_search":    {series.NameSearchIsCalled, "_search_display_name"},
+	// These are still there for their callers, but the ORM is no longer among those.
+	"check_access_rights":  {series.SeparateAccessChecks, "_check_access"},
+	"check_access_rule":    {series.SeparateAccessChecks, "_check_access"},
+	"_filter_access_rules": {series.SeparateAccessChecks, "_check_access"},
 }
 
 func checkOldOverrides(p *check.Pass, function *ast.FunctionDef) {

@@ -13,6 +13,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/qweb"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
@@ -41,6 +42,12 @@ func portDataElement(p *check.Pass, node *xml.Node) {
 	case key == "mail.template:report_name" && !p.On(series.OneReportInAMail):
 		changed(p, series.OneReportInAMail, name.Span, name.Value, "Remove it, and give the report a print_report_name").
 			PortFix("Remove report_name", fix.RemoveWithLine(src, node.Span))
+	case node.Parent.Get("model") == "mail.template" && slices.Contains(qweb.InlineFields, name.Value):
+		portMailField(p, node)
+	case key == "account.account:company_id" && node.Get("ref") != "" && goneFrom(p, name.Value, name.Span.End) != "":
+		isRewritten(p)[name.Span.End] = true
+		p.Report(name.Span, "an account now has several companies").Remedy("Write company_ids.").SafeFix("Write company_ids",
+			fix.Replace(node.Span, fmt.Sprintf(`<field name="company_ids" eval="[(4, ref('%s'))]" />`, node.Get("ref"))))
 	case key == "ir.actions.act_window:target" && node.Text == "inline" && !p.On(series.InlineTarget):
 		changed(p, series.InlineTarget, node.TextSpan, "the target inline", "Write current").SafeFix("Write current", fix.Replace(node.TextSpan, "current"))
 	case key == "res.groups:category_id" && node.Get("ref") != "" && !p.On(series.GroupsHaveCategories):
@@ -95,7 +102,8 @@ func qualified(p *check.Pass, ids string) string {
 
 // needless are the fields that Odoo has dropped with nothing in their place, and whose values it can do without.
 var needless = strings.Fields(`stock.move:name product.product:uom_po_id product.template:uom_po_id mail.alias:alias_user_id
-	ir.ui.view:field_parent ir.filters:user_id account.move.reversal:refund_method ir.actions.act_window:view_type`)
+	ir.ui.view:field_parent ir.filters:user_id account.move.reversal:refund_method ir.actions.act_window:view_type
+	account.move.reversal:date_mode account.analytic.plan:company_id`)
 
 // portNeedless offers to remove the value that a record is given for such a field.
 func portNeedless(p *check.Pass, model, field string, at text.Span, removal ...edit.Edit) {

@@ -2,6 +2,7 @@ package port
 
 import (
 	"slices"
+	"strings"
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
@@ -76,4 +77,17 @@ func calleeOf(e ast.Expr) ast.Expr {
 		return call.Func
 	}
 	return e
+}
+
+// portCallOfHook is for a test that calls a hook with its cursor.
+func portCallOfHook(p *check.Pass, call *ast.Call) {
+	isCalled := func(hook facts.Hook) bool { return hook.Key != "post_load" && hook.Name == ast.LastName(call.Func) }
+	if !p.File.IsPortedTest || len(call.Args) == 0 || !p.On(series.HooksTakeEnvironment) || !slices.ContainsFunc(facts.Hooks(p), isCalled) {
+		return
+	}
+	holder, rest, _ := strings.Cut(p.File.Written(call.Args[0].Where()), ".")
+	if slices.Contains([]string{"cr", "_cr", "env.cr"}, rest) {
+		p.Report(call.Args[0].Where(), "a hook now gets an environment").Remedy("Give it env alone.").
+			SafeFix("Give it env", fix.Replace(text.Span{Start: call.Func.Where().End, End: call.Span.End}, "("+holder+".env)"))
+	}
 }

@@ -25,7 +25,7 @@ func portManifest(p *check.Pass) {
 		if p.Snapshot.Addon(entry.Text) != nil {
 			continue
 		}
-		successor := finder(p).Addon(entry.Text)
+		successor := facts.Finder(p).Addon(entry.Text)
 		if successor == (successors.Successor{}) {
 			continue
 		}
@@ -50,6 +50,12 @@ func portManifest(p *check.Pass) {
 		changed(p, series.QWebKey, key.Where(), "the key qweb", "List the files under assets").
 			SafeFix("Move the templates to assets", moveToBundle(p, top, key, "web.assets_qweb", paths)...)
 	}
+	for old, successor := range map[string]string{"update_xml": "data", "demo_xml": "demo"} {
+		if key, files := written.Pair(old); key != nil && !p.On(series.OldDataKeys) {
+			changed(p, series.OldDataKeys, key.Where(), "the key "+old, "List the files under "+successor).
+				SafeFix("Move the files to "+successor, moveToKey(p, top, key, files, successor)...)
+		}
+	}
 	if bundles, isDict := valueOf(top, "assets").(*ast.Dict); isDict {
 		for i, key := range bundles.Keys {
 			if name, _ := facts.StringOf(key); bundleNow(p, name) != name {
@@ -57,6 +63,20 @@ func portManifest(p *check.Pass) {
 			}
 		}
 	}
+}
+
+// moveToKey puts the files of one list of the manifest before those of another, as Odoo has loaded them.
+func moveToKey(p *check.Pass, top *ast.Dict, key, files ast.Expr, successor string) []edit.Edit {
+	src, items := p.File.Source(), itemsOf(files)
+	list, hasSuccessor := valueOf(top, successor).(*ast.List)
+	if !hasSuccessor {
+		return facts.Manifest(p).Rewrite(key.Where(), successor)
+	}
+	edits := pairsOf(src, top).Remove(slices.Index(top.Keys, key))
+	for _, item := range items {
+		edits = append(edits, fix.Insert(list.Span.Start+1, p.File.Written(item.Where())+", "))
+	}
+	return asOneEdit(p, top.Span, edits...)
 }
 
 // bundleNow is the bundle that has taken the files of one that is gone.

@@ -25,7 +25,7 @@ func portModelClass(p *check.Pass, class *ast.ClassDef) {
 		}
 	}
 	parents := assigned["_inherit"]
-	if items := itemsOf(parents); len(items) == 1 && assigned["_name"] == nil && p.On(series.DottedNameFromClass) && !series.DottedNameFromClass.In(writtenFor(p)) {
+	if items := itemsOf(parents); len(items) == 1 && assigned["_name"] == nil && p.On(series.DottedNameFromClass) && !series.DottedNameFromClass.In(p.WrittenFor()) {
 		p.Report(parents.Where(), "with a list here, Odoo now names the model after its class").Remedy("Write the name without a list.").
 			SafeFix("Remove the list", fix.Replace(parents.Where(), p.File.Written(items[0].Where())))
 	}
@@ -34,7 +34,9 @@ func portModelClass(p *check.Pass, class *ast.ClassDef) {
 func portDecorators(p *check.Pass, function *ast.FunctionDef) {
 	for _, decorator := range function.Decorators {
 		if call, isCall := decorator.(*ast.Call); isCall {
-			if member := facts.MemberOf("api", call.Func); member != nil && member.Attr.Name == "returns" {
+			if member := facts.MemberOf("api", call.Func); member != nil && member.Attr.Name == "onchange" {
+				portOnchange(p, function)
+			} else if member != nil && member.Attr.Name == "returns" {
 				rewrite(p, series.ReturnsDecorator, member.Attr, "nothing", fix.RemoveWithLine(p.File.Source(), text.Span{Start: call.Span.Start - 1, End: call.Span.End}))
 			}
 		} else if member := facts.MemberOf("api", decorator); member != nil && member.Attr.Name == "model" && function.Name.Name == "create" &&
@@ -43,6 +45,16 @@ func portDecorators(p *check.Pass, function *ast.FunctionDef) {
 				PortFix("Loop over the list", createInLoop(p, function, member.Attr)...)
 		}
 	}
+}
+
+func portOnchange(p *check.Pass, onchange *ast.FunctionDef) {
+	ast.Walk(onchange, func(node ast.Node) bool {
+		if result, isDict := node.(*ast.Dict); isDict && result.Get("domain") != nil && !p.On(series.OnchangesGiveDomains) {
+			changed(p, series.OnchangesGiveDomains, result.Get("domain").Where(), "a domain from an onchange",
+				"Compute a field with the records that are allowed, and name it in the domain of the view")
+		}
+		return true
+	})
 }
 
 // createInLoop keeps the old method under another name, and calls it for each dict, as Odoo did.

@@ -1,7 +1,6 @@
 package port
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,11 +10,12 @@ import (
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/loaded/successors"
 	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
 
-// This file says what has taken the place of a name or an anchor.
+// This file says what has taken the place of a name.
 
 func portNames(p *check.Pass) {
 	if !p.Whole() {
@@ -30,7 +30,7 @@ func portNames(p *check.Pass) {
 		}
 		// The field of a locator is not judged, and is renamed like any other.
 		if model := ref.Owner.In(p.Schema()); ref.Kind == refs.Field && ref.Certainty == refs.Certain && verdict.Fault == facts.NoFault &&
-			model != nil && model.Field(ref.Name) == nil && !ref.Guarded && finder(p).Field(model, ref.Name).IsCertain {
+			model != nil && model.Field(ref.Name) == nil && !ref.Guarded && facts.Finder(p).Field(model, ref.Name).IsCertain {
 			verdict = facts.Verdict{Fault: facts.Unknown, Model: model}
 		}
 		if verdict.Fault == facts.Unknown && !isRewritten(p)[ref.Span.End] {
@@ -47,26 +47,31 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 	name := ref.Name
 	switch ref.Kind {
 	case refs.Model:
-		successor = finder(p).Model(ref.Name)
+		successor = facts.Finder(p).Model(ref.Name)
 	case refs.XMLID:
 		if owner := p.Owner(ref.Name); owner != nil && len(p.Declarations(owner)[ref.Name]) > 0 {
 			return
 		}
-		successor = finder(p).XMLID(ref.Name)
+		if successor = facts.Finder(p).XMLID(ref.Name); isParent(p, ref) {
+			successor = facts.Finder(p).Parent(ref.Name)
+		}
 	case refs.Field, refs.Method:
 		if name = verdict.Model.Name + ":" + name; ref.Kind == refs.Field {
-			successor = finder(p).Field(verdict.Model, ref.Name)
+			successor = facts.Finder(p).Field(verdict.Model, ref.Name)
 		}
-		if successor == (successors.Successor{}) && !ref.Super {
-			successor = finder(p).Method(verdict.Model, ref.Name)
+		if successor == (successors.Successor{}) && (!ref.Super || ref.Name != ref.Member) {
+			successor = facts.Finder(p).Method(verdict.Model, ref.Name)
 		}
 	}
 	// Outside the tests, another rule reports the name. Tests make models and records of their own.
-	if successor == (successors.Successor{}) && (!isTest(p) || verdict.Model == nil || finder(p).Earlier != nil) {
+	if successor == (successors.Successor{}) && (!p.File.IsPortedTest || verdict.Model == nil || facts.Finder(p).Earlier != nil) {
 		return
 	}
 	report := p.Report(ref.Span, "%s is gone", name).Remedy(successor.String())
-	if written := p.File.Written(ref.Span); written != ref.Name || successor.Name == "" || ref.Kind == refs.Method {
+	if successor.Name == "" && successor.Was != "" && ref.Kind == refs.Field {
+		report.PortFix("Leave the field out", withoutField(p, ref)...)
+	}
+	if p.File.Written(ref.Span) != ref.Name || successor.Name == "" || ref.Kind == refs.Method && !successor.IsCertain {
 		return
 	}
 	edits := []edit.Edit{fix.Replace(ref.Span, successor.Name)}
@@ -86,47 +91,81 @@ func portClass(p *check.Pass, class *check.Class) {
 		if _, hasRule := oldOverrides[method.Name]; hasRule || len(chain) == 0 || chain[len(chain)-1].Addon != p.Addon.Name {
 			continue
 		}
-		if successor := finder(p).Method(class.Joined, method.Name); successor.Was != "" {
-			p.Report(method.NameSpan, "this overrides %s of %s, which Odoo no longer has or calls", method.Name, class.Model).
+		if successor := facts.Finder(p).Method(class.Joined, method.Name); successor.Was != "" {
+			report := p.Report(method.NameSpan, "this overrides %s of %s, which Odoo no longer has or calls", method.Name, class.Model).
 				Remedy(successor.String())
+			if successor.IsCertain && class.Joined.Chain(successor.Name)[0].Addon != p.Addon.Name {
+				report.PortFix("Override "+successor.Name, renameOverride(p, class, method.NameSpan, method.Name, successor.Name)...)
+			}
 		}
 	}
 }
 
-func portAnchor(p *check.Pass, view *check.View) {
-	if view.Fault == nil || !view.OwnFault() || !view.Fault.Unmatched || !p.Whole() {
-		return
-	}
-	spec := view.Fault.Spec
-	successor, position := finder(p).Anchor(view.View, spec, view.Combined().Arch)
-	if successor == (successors.Successor{}) {
-		return
-	}
-	report := p.Report(facts.LocatorSpan(spec), "the anchor of this locator is gone").Remedy(successor.String())
-	if successor.Name == "" {
-		return
-	}
-	start := "<xpath " + attribute("expr", successor.Name) + ` position="` + position + `"`
-	edits := []edit.Edit{fix.Replace(spec.StartTag, start+" />")}
-	if spec.EndTagSpan != (text.Span{}) {
-		edits = []edit.Edit{fix.Replace(spec.StartTag, start+">"), fix.Replace(spec.EndTagSpan, "xpath")}
-	}
-	if expr := spec.Attr("expr"); expr != nil && position == cmp.Or(spec.Get("position"), "inside") {
-		edits = []edit.Edit{fix.Replace(wholeOf(expr), attribute("expr", successor.Name))}
-	}
-	report.Fix(edit.Fix{Title: "Write " + successor.Name, Ports: successor.IsCertain, Edits: append(edits, settingsApps(spec)...)})
-}
-
-// settingsApps turns the blocks that a locator adds to the settings into the <app> that the form now wants.
-func settingsApps(spec *xml.Node) (edits []edit.Edit) {
-	for _, div := range spec.Children {
-		if slices.Contains(strings.Fields(div.Get("class")), "app_settings_block") && div.EndTagSpan != (text.Span{}) {
-			start := "<app " + attribute("string", cmp.Or(div.Get("string"), div.Get("data-string"))) + " " + attribute("name", div.Get("data-key"))
-			if groups := div.Get("groups"); groups != "" {
-				start += " " + attribute("groups", groups)
-			}
-			edits = append(edits, fix.Replace(div.StartTag, start+">"), fix.Replace(div.EndTagSpan, "app"))
+// renameOverride renames a method, and its calls of super.
+func renameOverride(p *check.Pass, class *check.Class, at text.Span, name, successor string) []edit.Edit {
+	edits := []edit.Edit{fix.Replace(at, successor)}
+	for _, ref := range p.File.References() {
+		if ref.Super && ref.Name == name && ref.Member == name && ref.Class == class.Class {
+			edits = append(edits, fix.Replace(ref.Span, successor))
 		}
 	}
 	return edits
+}
+
+// elementAt is the element of the file whose start tag holds a span, or nil.
+func elementAt(p *check.Pass, at text.Span) *xml.Node {
+	if p.File.Extension == ".xml" {
+		for node := range p.File.XML().Top.All() {
+			if node.StartTag.Touches(int(at.Start)) {
+				return node
+			}
+		}
+	}
+	return nil
+}
+
+// isParent reports whether an XML id is that of the menu above one, or of the view that one extends.
+func isParent(p *check.Pass, ref *refs.Reference) bool {
+	node := elementAt(p, ref.Span)
+	if node == nil {
+		return false
+	}
+	for _, name := range []string{"parent", "inherit_id"} {
+		if attr := node.Attr(name); attr != nil && attr.Span.Touches(int(ref.Span.Start)) {
+			return true
+		}
+	}
+	return node.Get("name") == "inherit_id" || node.Get("name") == "parent_id" && node.Parent.Get("model") == "ir.ui.menu"
+}
+
+// withoutField takes out a field that has no successor, where a view merely shows it or filters by it, or where a test
+// or demo data fills it.
+func withoutField(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
+	if node := elementAt(p, ref.Span); node != nil {
+		isPlain := node.Tag == "field" && node.Get("name") == ref.Name && node.Attr("position") == nil &&
+			node.Attr("name").Span.Touches(int(ref.Span.Start))
+		isFilter := node.Tag == "filter" && node.Attr("position") == nil && len(node.Parent.Children) > 1
+		if isFilter || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && p.File.Demo) {
+			return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
+		}
+	} else if p.File.IsPortedTest && ref.Notation == refs.AsKey {
+		ast.Walk(p.File.Python(), func(node ast.Node) bool {
+			if dict, isDict := node.(*ast.Dict); isDict {
+				isKey := func(key ast.Expr) bool { return key != nil && key.Where().End == ref.Span.End+1 }
+				if at := slices.IndexFunc(dict.Keys, isKey); at >= 0 {
+					edits = withoutPair(p, dict, at)
+				}
+			}
+			return node.Where().Touches(int(ref.Span.Start))
+		})
+	}
+	return edits
+}
+
+// withoutPair is nil for a dict that has no other.
+func withoutPair(p *check.Pass, dict *ast.Dict, at int) []edit.Edit {
+	if len(dict.Keys) == 1 || slices.Contains(dict.Keys, nil) {
+		return nil
+	}
+	return pairsOf(p.File.Source(), dict).Remove(at)
 }

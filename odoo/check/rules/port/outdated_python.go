@@ -8,8 +8,10 @@ import (
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/loaded/pymodules"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
@@ -27,8 +29,10 @@ func portPython(p *check.Pass) {
 			portImport(p, n)
 		case *ast.ClassDef:
 			portModelClass(p, n)
+			portTestClass(p, n)
 		case *ast.Call:
 			portCall(p, n)
+			portCallOfHook(p, n)
 		case *ast.Attribute:
 			portAttribute(p, n)
 		case *ast.Subscript:
@@ -39,6 +43,16 @@ func portPython(p *check.Pass) {
 			portCondition(p, n)
 		case *ast.Compare:
 			portProductComparison(p, n)
+		case *ast.Assign:
+			portAssignment(p, n)
+		case *ast.ExprStmt:
+			portCallStatement(p, n)
+		case *ast.UnaryOp:
+			portRecursionCheck(p, n)
+		case *ast.If:
+			portChartLoading(p, n)
+		case *ast.Constant:
+			portString(p, n)
 		}
 		return true
 	})
@@ -85,6 +99,13 @@ func portCall(p *check.Pass, call *ast.Call) {
 	switch ast.LastName(call.Func) {
 	case "Many2one", "One2many", "Many2many":
 		renameKeyword(series.AutoJoin, "auto_join", "bypass_search_access")
+		portDomainOfField(p, call)
+	case "safe_eval":
+		if keyword := keywordOf(call, "nocopy"); keyword != nil {
+			rewrite(p, series.SafeEvalCopies, keyword.Arg, "nothing", fix.RemoveKeyword(p.File.Source(), call, keyword)...)
+		}
+	case "with_context", "dict":
+		portComposerKeywords(p, call)
 	}
 	method, isMethod := call.Func.(*ast.Attribute)
 	if !isMethod {
@@ -99,6 +120,27 @@ func portCall(p *check.Pass, call *ast.Call) {
 		rewrite(p, old, name, successor, fix.Replace(text.Span{Start: name.Span.Start, End: call.Span.End}, successor))
 	}
 	switch name.Name {
+	case "check_access_rights", "check_access_rule":
+		portAccessCheck(p, call, name)
+	case "_render_qweb_pdf", "_render_qweb_html", "_render_qweb_text", "_render":
+		portRendering(p, call, method)
+	case "message_post":
+		portMessageBody(p, call)
+	case "ref":
+		portPublicPricelist(p, call, method)
+	case "first":
+		if facts.IsName(method.Value, "fields") && len(call.Args) == 1 && !hasFirst(p) {
+			p.Report(name.Span, "odoo.fields no longer has first").Remedy("Take a slice.").
+				SafeFix("Write [:1]", fix.Replace(call.Span, primary(p, call.Args[0])+"[:1]"))
+		}
+	case "_sendmany":
+		if goneFrom(p, name.Name, name.Span.End) == "bus.bus" && len(call.Args) == 1 {
+			isRewritten(p)[name.Span.End] = true
+			each := "[" + p.File.Written(method.Value.Where()) + "._sendone(*notification) for notification in " + primary(p, call.Args[0]) + "]"
+			p.Report(name.Span, "bus.bus:_sendmany is gone").Remedy("Call _sendone for each.").SafeFix("Call _sendone", fix.Replace(call.Span, each))
+		}
+	case "create_returns":
+		portReturn(p, name)
 	case "flush", "recompute":
 		if model != "" || keywordOf(call, "fnames") != nil {
 			ofEnvironment(series.OneFlushMethod, "env.flush_all()")
@@ -162,81 +204,124 @@ func portAttribute(p *check.Pass, attribute *ast.Attribute) {
 	case "SavepointCase", "HttpSavepointCase":
 		rename(p, series.SavepointCases, name, testCases[name.Name])
 	case "Form":
-		if facts.IsName(attribute.Value, "common") && isTest(p) && !p.On(series.FormInCommon) {
+		if facts.IsName(attribute.Value, "common") && p.File.IsPortedTest && !p.On(series.FormInCommon) {
 			edits := append(importOf(p, "odoo.tests", "Form"), fix.Replace(attribute.Span, "Form"))
 			rewrite(p, series.FormInCommon, name, "the Form of odoo.tests", edits...)
 		}
-	}
-}
-
-// isProductType reports whether a string or an attribute, which ends at an offset, names the type of a product.
-// Beside the value "product", a type of an unknown model is taken for one.
-func isProductType(p *check.Pass, name string, end int32, value ast.Expr) bool {
-	last, model := name[strings.LastIndexByte(name, '.')+1:], modelAt(p, end)
-	written, _ := ast.StringValue(value)
-	isOne := written == "product" && !p.On(series.StorableIsAType) && p.Schema().Model("product.template") != nil &&
-		(last == "detailed_type" || last == "type") && (model == "" || isOfProduct(model))
-	isRewritten(p)[end] = isRewritten(p)[end] || isOne
-	return isOne
-}
-
-func reportProductType(p *check.Pass, value ast.Expr, at text.Span, replacement string) {
-	changed(p, series.StorableIsAType, value.Where(), "the type product", "Write consu, with is_storable").
-		PortFix("Write is_storable", fix.Replace(at, replacement))
-}
-
-func portValues(p *check.Pass, dict *ast.Dict) {
-	for i, key := range dict.Keys {
-		if value := dict.Values[i].Where(); isCompanyOfAccount(p, key) {
-			reportCompanyOfAccount(p, key, fix.Insert(value.Start, "[(4, "), fix.Insert(value.End, ")]"))
-		}
-		if name, _ := facts.StringOf(key); key != nil && len(dict.Keys) > 1 && !slices.Contains(dict.Keys, nil) {
-			end := key.Where().End - 1
-			portNeedless(p, modelAt(p, end), name, text.Span{Start: end - int32(len(name)), End: end}, pairsOf(p.File.Source(), dict).Remove(i)...)
-		}
-		if name, _ := facts.StringOf(key); key != nil && isProductType(p, name, key.Where().End-1, dict.Values[i]) {
-			written := `"type": "consu"`
-			if isStorableKnown(p) {
-				written += "," + separatorAt(p.File.Source(), key.Where().Start) + `"is_storable": True`
-			}
-			reportProductType(p, dict.Values[i], text.Span{Start: key.Where().Start, End: dict.Values[i].Where().End}, written)
+	default:
+		if !facts.IsName(attribute.Value, "self") && !facts.IsName(attribute.Value, "cls") {
+			portUnresolved(p, name.Name, name.Span, refs.AsAttribute)
 		}
 	}
 }
 
-func portCondition(p *check.Pass, condition *ast.Tuple) {
-	if len(condition.Elts) == 3 && isCompanyOfAccount(p, condition.Elts[0]) {
-		reportCompanyOfAccount(p, condition.Elts[0])
+// primary writes an expression so that a dot or a bracket may follow.
+func primary(p *check.Pass, e ast.Expr) string {
+	switch e.(type) {
+	case *ast.Name, *ast.Attribute, *ast.Call, *ast.Subscript, *ast.List, *ast.Dict, *ast.Constant:
+		return p.File.Written(e.Where())
 	}
-	if len(condition.Elts) != 3 || !isStorableKnown(p) {
+	return "(" + p.File.Written(e.Where()) + ")"
+}
+
+// isRepeatable reports whether an expression may be written twice, since it calls nothing.
+func isRepeatable(p *check.Pass, e ast.Expr) bool {
+	return !strings.ContainsAny(p.File.Written(e.Where()), "(\n")
+}
+
+func hasFirst(p *check.Pass) bool {
+	fields, presence := facts.Modules(p).Import("odoo.fields")
+	return presence != pymodules.Present || fields.Defines("first")
+}
+
+func portAssignment(p *check.Pass, assignment *ast.Assign) {
+	target, isAttribute := assignment.Targets[0].(*ast.Attribute)
+	if !isAttribute || len(assignment.Targets) > 1 {
 		return
 	}
-	path, _ := ast.StringValue(condition.Elts[0])
-	operator, _ := ast.StringValue(condition.Elts[1])
-	if value := condition.Elts[2]; (operator == "=" || operator == "!=") && isProductType(p, path, condition.Elts[0].Where().End-1, value) {
-		reportProductType(p, value, text.Span{Start: condition.Elts[0].Where().Start, End: value.Where().End},
-			`"`+path[:strings.LastIndexByte(path, '.')+1]+`is_storable", "`+operator+`", True`)
+	name := target.Attr
+	if call := map[string]string{"context": "update_env(context=", "uid": "update_env(user="}[name.Name]; call != "" && ast.LastName(target.Value) == "request" {
+		rewrite(p, series.RequestIsAssignable, name, "update_env",
+			fix.Replace(text.Span{Start: name.Span.Start, End: assignment.Span.End}, call+primary(p, assignment.Value)+")"))
+	}
+	portNeedless(p, goneFrom(p, name.Name, name.Span.End), name.Name, name.Span, withoutStatement(p, assignment))
+	portDoneQuantity(p, assignment, target)
+	portAssignedProductType(p, assignment, target)
+}
+
+// withoutStatement leaves a pass where a block would be empty.
+func withoutStatement(p *check.Pass, statement ast.Stmt) edit.Edit {
+	src, at := p.File.Source(), statement.Where()
+	before := strings.TrimSpace(string(src[max(0, at.Start-200):at.Start]))
+	if lastLine := before[strings.LastIndexByte(before, '\n')+1:]; strings.HasSuffix(before, ":") || strings.Contains(lastLine, "#") {
+		return fix.Replace(at, "pass")
+	}
+	return fix.RemoveWithLine(src, at)
+}
+
+// needlessCalls are the methods that Odoo has dropped because it now does their work by itself.
+var needlessCalls = strings.Fields(`stock.return.picking:_onchange_picking_id mail.compose.message:_onchange_template_id_wrapper`)
+
+func portCallStatement(p *check.Pass, statement *ast.ExprStmt) {
+	method, isMethod := calleeOf(statement.Value).(*ast.Attribute)
+	if !isMethod || isSuper(method.Value) {
+		return
+	}
+	name := method.Attr
+	switch member := goneFrom(p, name.Name, name.Span.End) + ":" + name.Name; {
+	case slices.Contains(needlessCalls, member):
+		isRewritten(p)[name.Span.End] = true
+		p.Report(name.Span, "%s is gone, and needs no call", member).Remedy("Leave the call out.").
+			PortFix("Remove the call", withoutStatement(p, statement))
+	case member == "stock.picking:action_set_quantities_to_reservation":
+		isRewritten(p)[name.Span.End] = true
+		p.Report(name.Span, "%s is gone", member).Remedy("A move has its reserved quantity already. Mark it as picked.").
+			PortFix("Mark the moves as picked", fix.Replace(text.Span{Start: name.Span.Start, End: statement.Span.End},
+				`move_ids.filtered("quantity").picked = True`))
 	}
 }
 
-func portProductComparison(p *check.Pass, comparison *ast.Compare) {
-	field, isAttribute := comparison.Left.(*ast.Attribute)
-	negation, isEquality := map[string]string{"==": "", "!=": "not "}[comparison.Ops[0]]
-	if isAttribute && isEquality && len(comparison.Ops) == 1 && isStorableKnown(p) &&
-		isProductType(p, field.Attr.Name, field.Span.End, comparison.Comparators[0]) {
-		reportProductType(p, comparison.Comparators[0], comparison.Span,
-			negation+p.File.Written(text.Span{Start: field.Span.Start, End: field.Attr.Span.Start})+"is_storable")
+func portAccessCheck(p *check.Pass, call *ast.Call, name ast.Ident) {
+	operation, successor := call.Argument("operation", 0), "check_access"
+	if raises := call.Argument("raise_exception", 1); raises != nil {
+		successor = map[string]string{"True": "check_access", "False": "has_access"}[p.File.Written(raises.Where())]
+	}
+	if operation == nil || successor == "" {
+		return
+	} else if name.Name == "check_access_rights" {
+		successor = "browse()." + successor // Without records, only the rights on the model count.
+	}
+	rewrite(p, series.SeparateAccessChecks, name, successor,
+		fix.Replace(text.Span{Start: name.Span.Start, End: call.Span.End}, successor+"("+p.File.Written(operation.Where())+")"))
+}
+
+// portRecursionCheck is for "not records._check_recursion()".
+func portRecursionCheck(p *check.Pass, negation *ast.UnaryOp) {
+	method, isMethod := calleeOf(negation.Operand).(*ast.Attribute)
+	if isMethod && negation.Op == "not" && method.Attr.Name == "_check_recursion" && negation.Operand.Where().End == negation.Span.End &&
+		len(negation.Operand.(*ast.Call).Keywords) == 0 {
+		rewrite(p, series.SeparateAccessChecks, method.Attr, "_has_cycle",
+			fix.Remove(negation.Span.Start, method.Span.Start), fix.Replace(method.Attr.Span, "_has_cycle"))
 	}
 }
 
-// isCompanyOfAccount reports whether a string names the one company that an account no longer has.
-func isCompanyOfAccount(p *check.Pass, key ast.Expr) bool {
-	name, _ := facts.StringOf(key)
-	return name == "company_id" && modelAt(p, key.Where().End-1) == "account.account" && p.Schema().Model("account.account").Field(name) == nil
+func portRendering(p *check.Pass, call *ast.Call, method *ast.Attribute) {
+	model, report := modelAt(p, method.Attr.Span.End), method.Value
+	_, isOnModel := report.(*ast.Subscript)
+	if !crosses(p, series.ReportsRenderThemselves) || isOnModel || len(call.Args) != 1 || keywordOf(call, "res_ids") != nil ||
+		model != "ir.actions.report" && (model != "" || method.Attr.Name == "_render") {
+		return
+	}
+	changed(p, series.ReportsRenderThemselves, method.Attr.Span, method.Attr.Name+" without a report", "Give the report as the first argument").
+		PortFix("Give the report", fix.Insert(call.Args[0].Where().Start, strings.Join(strings.Fields(p.File.Written(report.Where())), " ")+", "))
 }
 
-func reportCompanyOfAccount(p *check.Pass, key ast.Expr, edits ...edit.Edit) {
-	isRewritten(p)[key.Where().End-1] = true
-	p.Report(key.Where(), "an account now has several companies").Remedy("Write company_ids.").
-		PortFix("Write company_ids", append(edits, fix.Insert(key.Where().End-1, "s"))...)
+var htmlTag = lazyregexp.Compile(`</\w+>|<br\b`)
+
+func portMessageBody(p *check.Pass, call *ast.Call) {
+	body := call.Argument("body", -1)
+	if body != nil && crosses(p, series.BodiesAreHTML) && slices.ContainsFunc(ast.Strings(body), htmlTag.MatchString) &&
+		!strings.Contains(p.File.Written(call.Span), "Markup") && keywordOf(call, "body_is_html") == nil {
+		changed(p, series.BodiesAreHTML, body.Where(), "HTML in a plain string", "Make it a Markup, and format the values into that")
+	}
 }

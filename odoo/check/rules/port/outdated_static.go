@@ -36,6 +36,8 @@ func portStatic(p *check.Pass) {
 		if src := string(p.File.Source()); p.ScriptFault() == nil {
 			portPatches(p, src)
 			portServices(p, src)
+			portFieldWidgets(p, src)
+			portPlainScript(p)
 		}
 	}
 }
@@ -90,5 +92,26 @@ func portServices(p *check.Pass, src string) {
 	}
 	if len(edits) > 0 && !strings.Contains(src, "_t(") {
 		changed(p, series.RPCAndUserServices, edits[0].Span, "_lt", "Write _t").PortFix("Write _t", edits...)
+	}
+}
+
+var fieldWidget = lazyregexp.Compile(`(?:category\(["']fields["']\)|\bfieldRegistry)\s*\.add\(\s*["'][\w.]+["']\s*,\s*([A-Z]\w*)\s*[,)]`)
+
+func portFieldWidgets(p *check.Pass, src string) {
+	for _, at := range fieldWidget.FindAllStringSubmatchIndex(src, -1) {
+		if class := spanOf(at[2:]); !p.On(series.FieldsAreComponents) && strings.Contains(src, "class "+p.File.Written(class)+" ") {
+			changed(p, series.FieldsAreComponents, class, "a class in the registry of fields",
+				"Register an object with component, and move supportedTypes and extractProps into it").
+				PortFix("Register an object", fix.Replace(class, "{component: "+p.File.Written(class)+"}"))
+		}
+	}
+}
+
+// portPlainScript keeps a script what it was, now that each is taken for a module.
+func portPlainScript(p *check.Pass) {
+	script := p.File.Asset
+	if p.On(series.ModulesNeedNoMark) && script.IsModule(p.Series()) && !script.IsModule(p.WrittenFor()) && script.Script().ModuleSyntax.End == 0 {
+		p.ReportLine(1, "Odoo %d takes this script for a module", series.ModulesNeedNoMark.First).Remedy("Mark it as none.").
+			SafeFix("Write @odoo-module ignore", fix.Insert(0, "/** @odoo-module ignore **/\n"))
 	}
 }

@@ -26,6 +26,8 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 	}
 	portActiveRecord(p, element)
 	portPeriods(p, element)
+	portDomainInView(p, element)
+	portEditable(p, element)
 	name, value := text.Span{}, ""
 	if static := element.Attr("invisible"); static != nil && !element.IsLocator() && element.Attr("attrs") == nil {
 		name, value = static.NameSpan, static.Value
@@ -77,6 +79,20 @@ func portPeriods(p *check.Pass, filter check.ViewElement) {
 	if old := filter.Attr("default_period"); old != nil && !p.On(series.NamedPeriods) && asRelativePeriods.Replace(old.Value) != old.Value {
 		successor := asRelativePeriods.Replace(old.Value)
 		changed(p, series.NamedPeriods, old.Span, old.Value, "Write "+successor).SafeFix("Write "+successor, fix.Replace(old.Span, successor))
+	}
+}
+
+func portEditable(p *check.Pass, list check.ViewElement) {
+	editable := list.Attr("editable")
+	if editable == nil || list.Tag != "list" || !p.On(series.ListEditableIsChecked) {
+		return
+	}
+	const message, remedy = "editable no longer takes a truth value", "Write top or bottom, or leave it out."
+	switch strings.ToLower(editable.Value) {
+	case "1", "true":
+		p.Report(editable.Span, message).Remedy(remedy).PortFix("Write bottom", fix.Replace(editable.Span, "bottom"))
+	case "0", "false":
+		p.Report(editable.Span, message).Remedy(remedy).PortFix("Remove editable", fix.RemoveAttribute(p.File.Source(), editable))
 	}
 }
 

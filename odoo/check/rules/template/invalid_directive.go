@@ -7,10 +7,12 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/syntax/xml"
+	"oduit-ls/odoo/text"
 )
 
 var _ = check.Register(&check.Rule{
@@ -65,7 +67,7 @@ func checkDirectives(p *check.Pass, e element) {
 	if raw := e.Attr("t-raw"); raw != nil && p.On(series.QWebOut) {
 		p.Report(raw.NameSpan, "Odoo logs that t-raw is deprecated").WarningIf(true).
 			Remedy("Use t-out, with a value that is Markup if it holds HTML.").
-			UnsafeFix("Write t-out", fix.Replace(raw.NameSpan, "t-out"))
+			PortFix("Write t-out", fix.Replace(raw.NameSpan, "t-out"))
 	}
 }
 
@@ -250,7 +252,8 @@ func checkCall(p *check.Pass, e element) {
 		return
 	}
 	if e.Tag != "t" && !strings.HasSuffix(e.Tag, ":t") && p.On(series.QWebCallParameters) {
-		e.refuse(p, call.NameSpan, "t-call must stand on a <t>").Remedy("Put a <t> with it inside the <" + e.Tag + ">.")
+		e.refuse(p, call.NameSpan, "t-call must stand on a <t>").Remedy("Put a <t> with it inside the <"+e.Tag+">.").
+			PortFix("Put the call on a <t>", callInside(p, e, call)...)
 	}
 	if options := e.Attr("t-call-options"); options != nil && options.Value != "" && p.On(series.QWebOut) {
 		e.refuse(p, options.NameSpan, "this series fails on t-call-options").Remedy("Use t-options.").
@@ -261,4 +264,14 @@ func checkCall(p *check.Pass, e element) {
 		p.Report(call.Span, "t-call needs the id of a template with its addon").OnUse().Remedy("Write `"+full+"`.").
 			UnsafeFix("Write "+full, fix.Replace(call.Span, full))
 	}
+}
+
+// callInside moves a t-call to a new <t> around what its element holds.
+func callInside(p *check.Pass, e element, call *xml.Attr) []edit.Edit {
+	src := p.File.Source()
+	start, removal := "<t "+p.File.Written(text.Span{Start: call.NameSpan.Start, End: call.Span.End + 1}), fix.RemoveAttribute(src, call)
+	if e.EndTagSpan == (text.Span{}) {
+		return []edit.Edit{removal, fix.Replace(text.Span{Start: e.Span.End - 2, End: e.Span.End}, ">"+start+" /></"+e.Tag+">")}
+	}
+	return []edit.Edit{removal, fix.Insert(e.StartTag.End, start+">"), fix.Insert(e.EndTagSpan.Start-2, "</t>")}
 }

@@ -108,11 +108,15 @@ func checkAttributeChange(p *check.Pass, change *xml.Node) {
 	if at := slices.IndexFunc(change.Attrs, isUnknown); at >= 0 {
 		attr := change.Attrs[at]
 		if isStrict || attr.Name != "position" && attr.Name != "operation" {
-			p.Report(attr.NameSpan, "an <attribute> has no attribute %s", attr.Name).WarningIf(!isStrict).
+			report := p.Report(attr.NameSpan, "an <attribute> has no attribute %s", attr.Name).WarningIf(!isStrict).
 				Remedy("It can have name, add, remove and separator. The value is its text.").
 				Nearest(attr.Name, attr.NameSpan, func() []string {
 					return absentFrom(change, attributesOfChange)
 				})
+			// The earlier Odoo has ignored it, but an addon may have given operation a meaning.
+			if p.WrittenFor() != 0 && attr.Name != "operation" {
+				report.PortFix("Remove "+attr.Name, fix.RemoveAttribute(p.File.Source(), &attr))
+			}
 		}
 		return
 	}

@@ -105,8 +105,7 @@ func checkChoice(p *check.Pass, field *orm.Field, value string, listed []string,
 	}
 	choice := facts.JudgeChoice(p, field, value)
 	if choice.Fault == facts.Unknown && !isLeftover(value, choice.Known, listed) {
-		p.Report(at, "%s of %s never has the value %q", field.Name, field.Model.Name, value).Remedy(choice.Remedy()).
-			Nearest(value, at, func() []string { return choice.Known })
+		choice.Advise(p.Report(at, "%s of %s never has the value %q", field.Name, field.Model.Name, value), value, at)
 	}
 }
 

@@ -5,9 +5,12 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/successors"
 	"oduit-ls/odoo/support/spelling"
 	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
 )
 
 // ChoiceVerdict is what there is to say of one value for a selection.
@@ -17,15 +20,29 @@ type ChoiceVerdict struct {
 	Fault    Fault
 	Known    []string // the values that the field has
 	Provider string   // for NotADependency
+	// Successor is known only in a port.
+	Successor successors.Successor
 }
 
 // Remedy lists the values that the field has, if they are few.
 func (v ChoiceVerdict) Remedy() string {
 	const few = 12
-	if len(v.Known) > few || len(v.Known) == 0 {
+	if v.Successor != (successors.Successor{}) {
+		return v.Successor.String() + " " + ChoiceVerdict{Known: v.Known}.Remedy()
+	} else if len(v.Known) > few || len(v.Known) == 0 {
 		return "Use one of the field's values, or add this one with selection_add."
 	}
 	return "Its values are `" + strings.Join(v.Known, "`, `") + "`."
+}
+
+// Advise gives a report its remedy, and the fixes that write another value in a span.
+func (v ChoiceVerdict) Advise(report *check.Report, value string, at text.Span) {
+	report.Remedy(v.Remedy())
+	if v.Successor == (successors.Successor{}) {
+		report.Nearest(value, at, func() []string { return v.Known })
+	} else if v.Successor.IsCertain && at.Start < at.End {
+		report.PortFix("Write "+v.Successor.Name, fix.Replace(at, v.Successor.Name))
+	}
 }
 
 // IsLeftover is for an unknown value in a list that a selection is compared with. It does no harm if the list also has
@@ -48,6 +65,9 @@ func JudgeChoice(p *check.Pass, field *orm.Field, value string) ChoiceVerdict {
 		return ChoiceVerdict{}
 	}
 	verdict := ChoiceVerdict{Fault: Unknown, Known: keys}
+	if p.WrittenFor() != 0 {
+		verdict.Successor = Finder(p).Choice(field, value)
+	}
 	origin := field.Origin()
 	whole := p.Everyone().Schema().Model(origin.Model.Name)
 	if whole == nil || whole.Field(origin.Name) == nil {

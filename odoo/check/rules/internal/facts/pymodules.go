@@ -42,9 +42,9 @@ var AddonPackage = check.PerAddon(func(p *check.Pass) *pymodules.Module {
 	return module
 })
 
-// PythonFile is the pass's file with its names. It is nil unless Odoo imports the file, and Python can read it.
+// PythonFile is the pass's file with its names. It is nil unless the file is code or a ported test, and Python can read it.
 var PythonFile = check.PerFile(func(p *check.Pass) *pymodules.File {
-	if p.File.Role != check.Code || len(p.File.SyntaxErrors()) > 0 || AddonPackage(p) == nil {
+	if p.File.Role != check.Code && !p.File.IsPortedTest || len(p.File.SyntaxErrors()) > 0 || AddonPackage(p) == nil {
 		return nil
 	}
 	// Before Python 3.14, "except A, name" is a syntax error, and meant to bind the name.

@@ -1,0 +1,117 @@
+package port
+
+import (
+	"strings"
+
+	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/python/ast"
+	"oduit-ls/odoo/text"
+)
+
+// This file ports the values that code gives to records, and compares their fields with.
+
+// isProductType reports whether a string or an attribute, which ends at an offset, names the type of a product.
+// Beside the value "product", a type of an unknown model is taken for one.
+func isProductType(p *check.Pass, name string, end int32, value ast.Expr) bool {
+	last, model := name[strings.LastIndexByte(name, '.')+1:], modelAt(p, end)
+	written, _ := ast.StringValue(value)
+	isOne := written == "product" && !p.On(series.StorableIsAType) && p.Schema().Model("product.template") != nil &&
+		(last == "detailed_type" || last == "type") && (model == "" || isOfProduct(model))
+	isRewritten(p)[end] = isRewritten(p)[end] || isOne
+	return isOne
+}
+
+func reportProductType(p *check.Pass, value ast.Expr, at text.Span, replacement string) {
+	changed(p, series.StorableIsAType, value.Where(), "the type product", "Write consu, with is_storable").
+		PortFix("Write is_storable", fix.Replace(at, replacement))
+}
+
+func portValues(p *check.Pass, dict *ast.Dict) {
+	for i, key := range dict.Keys {
+		if value := dict.Values[i].Where(); isCompanyOfAccount(p, key) {
+			reportCompanyOfAccount(p, key, fix.Insert(value.Start, "[(4, "), fix.Insert(value.End, ")]"))
+		}
+		if name, _ := facts.StringOf(key); key != nil && isProductType(p, name, key.Where().End-1, dict.Values[i]) {
+			written := `"type": "consu"`
+			if isStorableKnown(p) {
+				written += "," + separatorAt(p.File.Source(), key.Where().Start) + `"is_storable": True`
+			}
+			reportProductType(p, dict.Values[i], text.Span{Start: key.Where().Start, End: dict.Values[i].Where().End}, written)
+		}
+		if name, _ := facts.StringOf(key); name != "" && p.File.Written(key.Where())[1:] == name+p.File.Written(key.Where())[:1] {
+			portKey(p, dict, i, name)
+		}
+	}
+}
+
+// portKey is for a key that is a plain string.
+func portKey(p *check.Pass, dict *ast.Dict, at int, name string) {
+	key, value := dict.Keys[at].Where(), dict.Values[at]
+	span := text.Span{Start: key.Start + 1, End: key.End - 1}
+	model := goneFrom(p, name, span.End)
+	portNeedless(p, model, name, span, withoutPair(p, dict, at)...)
+	switch {
+	case isDoneQuantity(p, model, name):
+		picked := fix.Insert(key.Start, `"picked": True,`+separatorAt(p.File.Source(), key.Start))
+		reportDoneQuantity(p, name, span, picked)
+	case model == "mail.compose.message" && name == "res_id", name == "default_res_id" && dict.Get("default_model") != nil:
+		portComposerRecord(p, span, value)
+	case p.File.IsPortedTest:
+		portUnresolved(p, name, span, refs.AsKey)
+	}
+}
+
+func portAssignedProductType(p *check.Pass, assignment *ast.Assign, target *ast.Attribute) {
+	if isStorableKnown(p) && isProductType(p, target.Attr.Name, target.Span.End, assignment.Value) {
+		reportProductType(p, assignment.Value, text.Span{Start: target.Attr.Span.Start, End: assignment.Span.End}, "is_storable = True")
+	}
+}
+
+func portCondition(p *check.Pass, condition *ast.Tuple) {
+	if written := condition.Elts; len(written) == 3 {
+		if name, _ := facts.StringOf(written[0]); name == "deprecated" && goneFrom(p, name, written[0].Where().End-1) == "account.account" {
+			isRewritten(p)[written[0].Where().End-1] = true
+			portAccountDomain(p, condition.Span)
+		}
+	}
+	if len(condition.Elts) == 3 && isCompanyOfAccount(p, condition.Elts[0]) {
+		reportCompanyOfAccount(p, condition.Elts[0])
+	}
+	if len(condition.Elts) != 3 || !isStorableKnown(p) {
+		return
+	}
+	path, _ := ast.StringValue(condition.Elts[0])
+	operator, _ := ast.StringValue(condition.Elts[1])
+	if value := condition.Elts[2]; (operator == "=" || operator == "!=") && isProductType(p, path, condition.Elts[0].Where().End-1, value) {
+		reportProductType(p, value, text.Span{Start: condition.Elts[0].Where().Start, End: value.Where().End},
+			`"`+path[:strings.LastIndexByte(path, '.')+1]+`is_storable", "`+operator+`", True`)
+	}
+}
+
+func portProductComparison(p *check.Pass, comparison *ast.Compare) {
+	field, isAttribute := comparison.Left.(*ast.Attribute)
+	negation, isEquality := map[string]string{"==": "", "!=": "not "}[comparison.Ops[0]]
+	if isAttribute && isEquality && len(comparison.Ops) == 1 && isStorableKnown(p) &&
+		isProductType(p, field.Attr.Name, field.Span.End, comparison.Comparators[0]) {
+		reportProductType(p, comparison.Comparators[0], comparison.Span,
+			negation+p.File.Written(text.Span{Start: field.Span.Start, End: field.Attr.Span.Start})+"is_storable")
+	}
+}
+
+func portComposerKeywords(p *check.Pass, call *ast.Call) {
+	if keyword := keywordOf(call, "default_res_id"); keyword != nil && keywordOf(call, "default_model") != nil {
+		portComposerRecord(p, keyword.Arg.Span, keyword.Value)
+	}
+}
+
+func portComposerRecord(p *check.Pass, name text.Span, value ast.Expr) {
+	if !p.On(series.ComposersHaveOneRecord) && p.Schema().Model("mail.compose.message") != nil {
+		isRewritten(p)[name.End] = true
+		changed(p, series.ComposersHaveOneRecord, name, "the one record of a mail composer", "Give it a list of ids").
+			PortFix("Write a list", fix.Insert(name.End, "s"), fix.Replace(value.Where(), "["+p.File.Written(value.Where())+"]"))
+	}
+}

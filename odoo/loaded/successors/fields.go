@@ -1,0 +1,87 @@
+package successors
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
+)
+
+func placeOfField(s *scope.Scope, field *orm.Field) string {
+	if field == nil || len(field.Definitions) == 0 {
+		return ""
+	}
+	first := field.Definitions[len(field.Definitions)-1]
+	return placeOf(s, first.Path, first.NameSpan)
+}
+
+// stemOf is a field's name without what says how many records it holds.
+func stemOf(name string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "_ids"), "_id"), "s")
+}
+
+// Field is for a field that a model no longer has.
+func (f Finder) Field(model *orm.Model, name string) (s Successor) {
+	var old *orm.Field
+	earlier := f.earlierModel(model.Name)
+	if earlier != nil {
+		old = earlier.Field(name)
+		s.Was = placeOfField(f.Earlier, old)
+	}
+	if !s.fromList(model.Name+":", name, func(name string) bool { return model.Field(name) != nil }) && old != nil {
+		label, _ := old.Label()
+		for _, other := range slices.Sorted(maps.Keys(model.Fields())) {
+			new := model.Field(other)
+			newLabel, _ := new.Label()
+			hasLabel, hasStem := label != "" && newLabel == label, stemOf(other) == stemOf(name)
+			if earlier.Field(other) != nil || !hasLabel && !hasStem {
+				continue
+			}
+			hasType := new.Kind() == old.Kind() && new.Comodel() == old.Comodel()
+			switch {
+			case s.Name != "" && (s.IsCertain || !hasType):
+				s.IsCertain = s.IsCertain && !hasType // Of two that are as good, neither is certain.
+			case hasType && hasLabel:
+				s.Name, s.Evidence, s.IsCertain = other, "it is new, and has the same type and label", true
+			case hasType:
+				s.Name, s.Evidence, s.IsCertain = other, "it is new, and has the same type and nearly the same name", true
+			default:
+				s.Name, s.Evidence = other, "it is new, and has the same label or nearly the same name, but another type"
+			}
+		}
+	}
+	s.Is = placeOfField(f.Now, model.Field(s.Name))
+	return s
+}
+
+// Choice is for a value that a selection no longer has.
+func (f Finder) Choice(field *orm.Field, value string) (s Successor) {
+	field = field.Origin()
+	choices, _ := field.Choices()
+	s.fromList(field.Model.Name+":"+field.Name+"=", value, func(value string) bool {
+		return slices.ContainsFunc(choices, func(choice orm.Choice) bool { return choice.Value == value })
+	})
+	var earlierChoices []orm.Choice
+	if earlier := f.earlierModel(field.Model.Name); earlier != nil && earlier.Field(field.Name) != nil {
+		earlierChoices, _ = earlier.Field(field.Name).Choices()
+	}
+	find := func(value string) int {
+		return slices.IndexFunc(earlierChoices, func(choice orm.Choice) bool { return choice.Value == value })
+	}
+	label := ""
+	if at := find(value); at >= 0 {
+		old := earlierChoices[at]
+		label, s.Was = old.Label, placeOf(f.Earlier, old.Definition.Path, old.Definition.NameSpan)
+	}
+	for _, new := range choices {
+		if s.Name == "" && label != "" && new.Label == label && find(new.Value) < 0 {
+			s.Name, s.Evidence, s.IsCertain = new.Value, "it is new, and has the same label", true
+		}
+		if s.Name != "" && new.Value == s.Name {
+			s.Is = placeOf(f.Now, new.Definition.Path, new.Definition.NameSpan)
+		}
+	}
+	return s
+}

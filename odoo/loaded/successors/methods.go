@@ -1,0 +1,99 @@
+package successors
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/migration"
+	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
+)
+
+// bodies holds the words of methods for as long as the earlier Odoo is kept, which is for one port.
+var bodies = index.PerSnapshot(func(*index.Snapshot) *sync.Map { return new(sync.Map) })
+
+func (f Finder) wordsOf(in *scope.Scope, method orm.Method) map[string]bool {
+	known := bodies(f.Earlier.Snapshot)
+	if words, isKnown := known.Load(method.Function); isKnown {
+		return words.(map[string]bool)
+	}
+	words := migration.Words(bodyOf(in, method))
+	known.Store(method.Function, words)
+	return words
+}
+
+func bodyOf(in *scope.Scope, method orm.Method) string {
+	src, span := textOf(in, method.Path).bytes, method.Function.Span
+	return string(src[min(int(span.Start), len(src)):min(int(span.End), len(src))])
+}
+
+// firstOf is the definition that all others of a method override.
+func firstOf(model *orm.Model, name string) orm.Method {
+	chain := model.Chain(name)
+	return chain[len(chain)-1]
+}
+
+func parameterNames(method orm.Method) (names []string) {
+	parameters, _ := method.Parameters()
+	for _, parameter := range parameters {
+		names = append(names, parameter.Name.Name)
+	}
+	return names
+}
+
+// The shares of common words, in hundredths, from which a new method may be an old one, and surely is.
+const likelyShare, certainShare = 40, 75
+
+// Method is for a method that Odoo's classes of a model no longer have. It is certain only with the same parameters.
+func (f Finder) Method(model *orm.Model, name string) (s Successor) {
+	earlier := f.earlierModel(model.Name)
+	hadIt := earlier != nil && earlier.Chain(name) != nil
+	isListed := s.fromList(model.Name+":", name, func(name string) bool { return model.Chain(name) != nil })
+	if hadIt {
+		old := firstOf(earlier, name)
+		s.Was = placeOf(f.Earlier, old.Path, old.Function.NameSpan)
+		if !isListed {
+			f.findByBody(&s, old, earlier, model)
+		}
+	}
+	if s.Name != "" {
+		new := firstOf(model, s.Name)
+		s.Is = placeOf(f.Now, new.Path, new.Function.NameSpan)
+	}
+	return s
+}
+
+func (f Finder) findByBody(s *Successor, old orm.Method, earlier, model *orm.Model) {
+	best, words := likelyShare, f.wordsOf(f.Earlier, old)
+	for _, other := range model.MethodNames() {
+		if other == old.Function.Name || earlier.Chain(other) != nil {
+			continue
+		}
+		new := firstOf(model, other)
+		if addon := f.Now.Addon(new.Addon); addon != nil && !f.isOfOdoo(addon) {
+			continue
+		}
+		if share := likeness(words, f.wordsOf(f.Now, new)); share > best {
+			best, s.Name = share, other
+			s.Evidence = fmt.Sprintf("it is new, and the two bodies share %d%% of their words", share)
+			s.IsCertain = share >= certainShare && slices.Equal(parameterNames(old), parameterNames(new))
+		}
+	}
+}
+
+// Signature says how the parameters of a method have changed. It is empty if they have not.
+func (f Finder) Signature(model *orm.Model, name string) (sentence string) {
+	earlier := f.earlierModel(model.Name)
+	if earlier == nil || earlier.Chain(name) == nil || model.Chain(name) == nil {
+		return ""
+	}
+	old, new := firstOf(earlier, name), firstOf(model, name)
+	if slices.Equal(parameterNames(old), parameterNames(new)) {
+		return ""
+	}
+	return fmt.Sprintf("In the earlier Odoo it takes `%s`, at %s; it is now at %s.", strings.Join(parameterNames(old), ", "),
+		placeOf(f.Earlier, old.Path, old.Function.NameSpan), placeOf(f.Now, new.Path, new.Function.NameSpan))
+}
