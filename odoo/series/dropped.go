@@ -36,12 +36,18 @@ var (
 	ChartsAreRecords = Until(16)
 	// ComposersHaveOneRecord holds where the mail composer has res_id.
 	ComposersHaveOneRecord = Until(16)
+	// ReadFetches holds where records have _read.
+	ReadFetches = Until(16)
 	// PublicPricelist holds where every database has product.list0.
 	PublicPricelist = Until(16)
 	// SeparateAccessChecks holds where check_access_rights, check_access_rule and _check_recursion are not deprecated.
 	SeparateAccessChecks = Until(17)
+	// CopyTakesOneRecord holds where copy is called on one record at a time.
+	CopyTakesOneRecord = Until(17)
 	// ReturnsTakeAll holds where the wizard for a return starts with the whole quantities.
 	ReturnsTakeAll = Until(17)
+	// FirstOfRecords holds where odoo.fields has first.
+	FirstOfRecords = Until(18)
 	// SafeEvalCopies holds where safe_eval takes nocopy.
 	SafeEvalCopies = Until(18)
 	// CommonBundle holds where every page loads web.assets_common.

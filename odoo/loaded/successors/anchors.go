@@ -40,7 +40,15 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 	}
 	if new := counterpart(sought, path, arch); new != nil {
 		return found(new, "it is the same element in another place", position)
-	} else if old == nil || old.Parent == nil || position != "before" && position != "after" {
+	} else if old == nil || old.Parent == nil {
+		return s, position
+	}
+	for i := len(old.Children) - 1; i >= 0 && position == "inside" && old.Tag != "field"; i-- {
+		if new := counterpart(old.Children[i], path, arch); new != nil && new.Parent != nil && new.Parent.Tag == old.Tag {
+			return found(new.Parent, "it holds what the other held", position)
+		}
+	}
+	if position != "before" && position != "after" {
 		return s, position
 	}
 	// What was to stand beside the element can stand where that was.

@@ -49,6 +49,8 @@ var known = pairs(`
 	account.payment:is_move_sent is_sent
 	account.payment.term.line:days nb_days
 	res.company:chart_template_id chart_template
+	product.template:uom_po_id uom_id
+	product.product:uom_po_id uom_id
 
 	account.payment.term.line:value=balance percent
 
@@ -60,6 +62,9 @@ var known = pairs(`
 
 	id/product.group_sale_pricelist product.group_product_pricelist
 	id/product.product_category_all product.product_category_goods
+	id/product.product_category_1 product.product_category_goods
+	id/product.product_category_2 product.product_category_goods
+	id/product.product_category_3 product.product_category_services
 
 	addon/fetchmail mail
 	addon/coupon loyalty

@@ -97,3 +97,15 @@ func (f Finder) Signature(model *orm.Model, name string) (sentence string) {
 	return fmt.Sprintf("In the earlier Odoo it takes `%s`, at %s; it is now at %s.", strings.Join(parameterNames(old), ", "),
 		placeOf(f.Earlier, old.Path, old.Function.NameSpan), placeOf(f.Now, new.Path, new.Function.NameSpan))
 }
+
+// HadParameter reports whether a method had a parameter at a position in the earlier Odoo. It is true if that is not known.
+func (f Finder) HadParameter(model *orm.Model, method string, position int, name string) bool {
+	earlier := f.earlierModel(model.Name)
+	if earlier == nil || earlier.Chain(method) == nil {
+		return true
+	}
+	old, new := parameterNames(firstOf(earlier, method)), parameterNames(firstOf(model, method))
+	// With as many parameters as before, one that has a new name has only been renamed.
+	isRenamed := len(old) == len(new) && !slices.Contains(old, name)
+	return isRenamed || position < len(old) && old[position] == name
+}

@@ -7,6 +7,7 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/successors"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
@@ -128,6 +129,8 @@ func checkChoice(p *check.Pass, field *orm.Field, written ast.Expr, compared []a
 	}
 	if verdict.Fault != facts.Unknown || verdict.IsLeftover(value, compared) {
 		return
+	} else if p.File.IsPortedTest && verdict.Successor == (successors.Successor{}) {
+		return // Tests add values of their own.
 	} else if slices.ContainsFunc(facts.HeirsOf(p, field.Model.Name), mayHaveIt) {
 		return
 	}

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,11 +14,42 @@ import (
 
 // This file makes the fix for an override of name_get.
 
-// displayName turns a name_get that builds its pairs from the records into _compute_display_name.
 func displayName(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
+	if function.Name.Name != "name_get" {
+		return nil
+	} else if edits := asCompute(p, class, function); edits != nil {
+		return edits
+	}
+	return behindCompute(p, class, function)
+}
+
+// behindCompute keeps a name_get under another name, and has the new method call it.
+func behindCompute(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) (edits []edit.Edit) {
+	ast.Walk(function, func(node ast.Node) bool {
+		call, isCall := node.(*ast.Call)
+		if !isCall || facts.CalleeName(call) != "name_get" {
+			return true
+		} else if callee, isMethod := call.Func.(*ast.Attribute); isMethod && isSuper(callee.Value) {
+			records := "self"
+			if given := callee.Value.(*ast.Call).Args; len(given) == 2 {
+				records = p.File.Written(given[1].Where())
+			}
+			edits = append(edits, fix.Replace(call.Span, "[(each.id, each.display_name) for each in "+records+"]"))
+		}
+		return true
+	})
+	line, kept := "\n"+fix.Indentation(p.File.Source(), function.Name.Span.Start), "_name_get_in_"+p.Addon.Name
+	return slices.Concat(edits, dependsOf(p, class, function), []edit.Edit{fix.Replace(function.Name.Span, strings.Join([]string{
+		"_compute_display_name(self):", "    super()._compute_display_name()", "    names = dict(self." + kept + "())",
+		"    for record in self:", "        record.display_name = names.get(record.id, record.display_name)\n", "def " + kept,
+	}, line))})
+}
+
+// asCompute is for a name_get that builds its pairs from the records alone.
+func asCompute(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
 	src, body := p.File.Source(), function.Body
 	last, isReturn := body[len(body)-1].(*ast.Return)
-	if function.Name.Name != "name_get" || !isReturn || strings.Contains(p.File.Written(function.Span), "super(") {
+	if !isReturn || strings.Contains(p.File.Written(function.Span), "super(") {
 		return nil
 	}
 	assignment := func(pair ast.Expr) string {
@@ -88,7 +120,7 @@ func dependsOf(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []
 	ast.Walk(function, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Attribute:
-			if name := n.Attr.Name; model != nil && modelAt(p, n.Span.End) == model.Name && model.Field(name) != nil && name != "id" && name != "display_name" {
+			if name := n.Attr.Name; model != nil && cmp.Or(modelAt(p, n.Span.End), model.Name) == model.Name && model.Field(name) != nil && name != "id" && name != "display_name" {
 				fields = append(fields, name)
 			}
 		case *ast.Call:

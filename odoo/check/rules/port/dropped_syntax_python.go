@@ -108,7 +108,8 @@ func checkOldOverrides(p *check.Pass, function *ast.FunctionDef) {
 	}
 	// Where Odoo lacks the method, unknown-method reports the call on super().
 	base := p.Schema().Model("base")
-	if strings.Contains(p.File.Written(function.Span), ")."+name+"(") && (base == nil || base.Chain(name) == nil) {
+	isRewritable := name == "name_get" && p.WrittenFor() != 0
+	if strings.Contains(p.File.Written(function.Span), ")."+name+"(") && (base == nil || base.Chain(name) == nil) && !isRewritable {
 		return
 	}
 	if !bytes.Contains(p.File.Source(), []byte("def "+old.successor+"(")) {

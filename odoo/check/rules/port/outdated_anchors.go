@@ -27,8 +27,14 @@ func portAnchor(p *check.Pass, view *check.View) {
 	}
 	report := p.Report(facts.LocatorSpan(spec), "the anchor of this locator is gone").Remedy(successor.String())
 	if successor.Name == "" {
-		if onlyHides(spec) && len(spec.Parent.Children) > 1 {
+		if onlyHides(spec) && (spec.Parent == nil || len(spec.Parent.Children) == 1) {
+			report.PortFix("Remove what hides it", fix.Replace(spec.Span, "<data />")) // An arch may not be empty.
+		} else if onlyHides(spec) {
 			report.PortFix("Remove what hides it", fix.RemoveWithLine(p.File.Source(), spec.Span))
+		} else if isForHeader(spec, view.Combined().Arch) {
+			opening := `<xpath expr="//sheet" position="before"><header>`
+			report.PortFix("Add a header", fix.Replace(spec.StartTag, opening),
+				fix.Replace(text.Span{Start: spec.EndTagSpan.Start - int32(len("</")), End: spec.Span.End}, "</header></xpath>"))
 		}
 		return
 	}
@@ -63,4 +69,11 @@ func onlyHides(spec *xml.Node) bool {
 		return spec.Get("position") != "attributes" || !slices.Contains([]string{"invisible", "column_invisible", "groups"}, child.Get("name"))
 	}
 	return (spec.Get("position") == "attributes" || spec.Get("position") == "replace") && !slices.ContainsFunc(spec.Children, doesMore)
+}
+
+// isForHeader reports whether a locator adds to the header of a form that has a sheet, and no header any more.
+func isForHeader(spec, arch *xml.Node) bool {
+	isSheet := func(node *xml.Node) bool { return node.Tag == "sheet" }
+	return (spec.Tag == "header" || strings.HasSuffix(spec.Get("expr"), "/header")) && cmp.Or(spec.Get("position"), "inside") == "inside" &&
+		len(spec.Children) > 0 && slices.ContainsFunc(arch.Children, isSheet)
 }

@@ -50,13 +50,48 @@ func portImport(p *check.Pass, statement *ast.ImportFrom) {
 			if uses := slugs(p, bound, name.Name); uses != nil {
 				rewrite(p, series.SlugFunction, name, "the _"+name.Name+" of ir.http", append(moveName(p, statement, i, ""), uses...)...)
 			}
+		case name.Name == "MockRequest" && module == "odoo.addons.website.tools" && isDefinedIn(p, mockRequests, name.Name):
+			p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("It is in "+mockRequests+".").
+				SafeFix("Import it from "+mockRequests, moveName(p, statement, i, "from "+mockRequests+" import "+p.File.Written(alias.Span))...)
 		default:
 			if home := movedTo(p, statement, alias); home != "" {
 				p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("It is in "+home+".").
 					SafeFix("Import it from "+home, moveName(p, statement, i, "from "+home+" import "+p.File.Written(alias.Span))...)
+			} else if base := survivingBase(p, module, name.Name); base != "" {
+				p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("It was built on "+base+", which is still there.").
+					PortFix("Build on "+base, fix.Replace(alias.Span, base+" as "+bound))
 			}
 		}
 	}
+}
+
+const mockRequests = "odoo.addons.http_routing.tests.common"
+
+func isDefinedIn(p *check.Pass, moduleName, name string) bool {
+	module, presence := facts.Modules(p).Import(moduleName)
+	return presence == pymodules.Present && module.Defines(name)
+}
+
+// survivingBase is the nearest ancestor of a class for tests that is gone, among those that its module still has.
+func survivingBase(p *check.Pass, moduleName, class string) string {
+	if !p.File.IsPortedTest || p.Project.Earlier == nil {
+		return ""
+	}
+	module, presence := facts.Modules(p).Import(moduleName)
+	earlier, earlierPresence := earlierModules(p.Project.Earlier).Import(moduleName)
+	if presence != pymodules.Present || earlierPresence != pymodules.Present {
+		return ""
+	} else if _, presence := (pymodules.Value{Module: module}).Member(class); presence != pymodules.Absent {
+		return ""
+	}
+	old, _ := pymodules.Value{Module: earlier}.Member(class)
+	ancestors, _ := old.Ancestors()
+	for _, ancestor := range ancestors {
+		if _, presence := (pymodules.Value{Module: module}).Member(ancestor.Class().Name.Name); presence == pymodules.Present {
+			return ancestor.Class().Name.Name
+		}
+	}
+	return ""
 }
 
 // moveName takes one name out of an import, and writes another statement after it unless that is empty.

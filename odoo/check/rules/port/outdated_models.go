@@ -22,6 +22,7 @@ func portModelClass(p *check.Pass, class *ast.ClassDef) {
 			assigned[ast.LastName(s.Targets[0])] = s.Value
 		case *ast.FunctionDef:
 			portDecorators(p, s)
+			portCopy(p, class, s)
 		}
 	}
 	parents := assigned["_inherit"]
@@ -45,6 +46,23 @@ func portDecorators(p *check.Pass, function *ast.FunctionDef) {
 				PortFix("Loop over the list", createInLoop(p, function, member.Attr)...)
 		}
 	}
+}
+
+// portCopy has an override that was written for one record copy each of several.
+func portCopy(p *check.Pass, class *ast.ClassDef, method *ast.FunctionDef) {
+	written := p.File.Written(method.Span)
+	if method.Name.Name != "copy" || len(method.Args) != 2 || !p.IsModel(class) || !crosses(p, series.CopyTakesOneRecord) ||
+		strings.Contains(written, "len(self)") || strings.Contains(written, " in self:") {
+		return
+	}
+	first := method.Body[0]
+	if ast.Docstring(method.Body) != nil && len(method.Body) > 1 {
+		first = method.Body[1]
+	}
+	line := "\n" + fix.Indentation(p.File.Source(), first.Where().Start)
+	changed(p, series.CopyTakesOneRecord, method.Name.Span, "a copy for one record", "Loop over the records that it now gets").
+		PortFix("Copy each record", fix.Insert(first.Where().Start, "if len(self) != 1:"+line+
+			"    return self.browse([record.copy("+method.Args[1].Name.Name+").id for record in self])"+line))
 }
 
 func portOnchange(p *check.Pass, onchange *ast.FunctionDef) {

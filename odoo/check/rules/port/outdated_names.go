@@ -8,6 +8,7 @@ import (
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/loaded/successors"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -88,6 +89,7 @@ func portClass(p *check.Pass, class *check.Class) {
 	}
 	for _, method := range class.Methods {
 		chain := class.Joined.Chain(method.Name)
+		portParameters(p, class, chain)
 		if _, hasRule := oldOverrides[method.Name]; hasRule || len(chain) == 0 || chain[len(chain)-1].Addon != p.Addon.Name {
 			continue
 		}
@@ -97,6 +99,24 @@ func portClass(p *check.Pass, class *check.Class) {
 			if successor.IsCertain && class.Joined.Chain(successor.Name)[0].Addon != p.Addon.Name {
 				report.PortFix("Override "+successor.Name, renameOverride(p, class, method.NameSpan, method.Name, successor.Name)...)
 			}
+		}
+	}
+}
+
+// portParameters finds an override whose arguments still fit by their number, and no longer by their meaning.
+func portParameters(p *check.Pass, class *check.Class, chain []orm.Method) {
+	at := slices.IndexFunc(chain, func(method orm.Method) bool { return method.Class == class.Class.Class })
+	if at < 0 || at == len(chain)-1 {
+		return
+	}
+	own, _ := chain[at].Parameters()
+	theirs, _ := chain[len(chain)-1].Parameters()
+	for i := 1; i < min(len(own), len(theirs)) && own[i].Kind == ast.Positional && theirs[i].Kind == ast.Positional; i++ {
+		name := chain[at].Function.Name
+		if own[i].Name.Name != theirs[i].Name.Name && !facts.Finder(p).HadParameter(class.Joined, name, i, theirs[i].Name.Name) {
+			p.Report(chain[at].Function.NameSpan, "this override of %s takes %s where Odoo now has %s", name, own[i].Name.Name, theirs[i].Name.Name).
+				Remedy(facts.Finder(p).Signature(class.Joined, name))
+			return
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
-	"oduit-ls/odoo/loaded/pymodules"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
@@ -129,7 +128,7 @@ func portCall(p *check.Pass, call *ast.Call) {
 	case "ref":
 		portPublicPricelist(p, call, method)
 	case "first":
-		if facts.IsName(method.Value, "fields") && len(call.Args) == 1 && !hasFirst(p) {
+		if facts.IsName(method.Value, "fields") && len(call.Args) == 1 && !p.On(series.FirstOfRecords) {
 			p.Report(name.Span, "odoo.fields no longer has first").Remedy("Take a slice.").
 				SafeFix("Write [:1]", fix.Replace(call.Span, primary(p, call.Args[0])+"[:1]"))
 		}
@@ -138,6 +137,18 @@ func portCall(p *check.Pass, call *ast.Call) {
 			isRewritten(p)[name.Span.End] = true
 			each := "[" + p.File.Written(method.Value.Where()) + "._sendone(*notification) for notification in " + primary(p, call.Args[0]) + "]"
 			p.Report(name.Span, "bus.bus:_sendmany is gone").Remedy("Call _sendone for each.").SafeFix("Call _sendone", fix.Replace(call.Span, each))
+		}
+	case "mapped", "filtered", "sorted":
+		portPath(p, call.Argument("func", 0))
+	case "_check_immediate":
+		if goneFrom(p, name.Name, name.Span.End) == "stock.picking" {
+			isRewritten(p)[name.Span.End] = true
+			p.Report(name.Span, "no transfer asks any more whether it is immediate").Remedy("Remove the code for those that did.").
+				PortFix("Take none for immediate", fix.Replace(name.Span, "browse"))
+		}
+	case "_read":
+		if len(call.Args) == 1 && goneFrom(p, name.Name, name.Span.End) != "" {
+			rename(p, series.ReadFetches, name, "fetch")
 		}
 	case "create_returns":
 		portReturn(p, name)
@@ -193,6 +204,9 @@ func portFirstName(p *check.Pass, outer *ast.Subscript) {
 	}
 }
 
+// notRecords are the names of values that are no records, or whose model the resolver knows if they are.
+var notRecords = strings.Fields("self cls env registry pool cr request tools fields")
+
 func portAttribute(p *check.Pass, attribute *ast.Attribute) {
 	switch name := attribute.Attr; name.Name {
 	case "_cr", "_uid", "_context":
@@ -209,7 +223,7 @@ func portAttribute(p *check.Pass, attribute *ast.Attribute) {
 			rewrite(p, series.FormInCommon, name, "the Form of odoo.tests", edits...)
 		}
 	default:
-		if !facts.IsName(attribute.Value, "self") && !facts.IsName(attribute.Value, "cls") {
+		if !slices.Contains(notRecords, ast.LastName(attribute.Value)) {
 			portUnresolved(p, name.Name, name.Span, refs.AsAttribute)
 		}
 	}
@@ -227,11 +241,6 @@ func primary(p *check.Pass, e ast.Expr) string {
 // isRepeatable reports whether an expression may be written twice, since it calls nothing.
 func isRepeatable(p *check.Pass, e ast.Expr) bool {
 	return !strings.ContainsAny(p.File.Written(e.Where()), "(\n")
-}
-
-func hasFirst(p *check.Pass) bool {
-	fields, presence := facts.Modules(p).Import("odoo.fields")
-	return presence != pymodules.Present || fields.Defines("first")
 }
 
 func portAssignment(p *check.Pass, assignment *ast.Assign) {
@@ -320,7 +329,7 @@ var htmlTag = lazyregexp.Compile(`</\w+>|<br\b`)
 
 func portMessageBody(p *check.Pass, call *ast.Call) {
 	body := call.Argument("body", -1)
-	if body != nil && crosses(p, series.BodiesAreHTML) && slices.ContainsFunc(ast.Strings(body), htmlTag.MatchString) &&
+	if body != nil && !p.File.IsPortedTest && crosses(p, series.BodiesAreHTML) && slices.ContainsFunc(ast.Strings(body), htmlTag.MatchString) &&
 		!strings.Contains(p.File.Written(call.Span), "Markup") && keywordOf(call, "body_is_html") == nil {
 		changed(p, series.BodiesAreHTML, body.Where(), "HTML in a plain string", "Make it a Markup, and format the values into that")
 	}

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"slices"
 	"strings"
 
 	"oduit-ls/odoo/check"
@@ -51,4 +52,10 @@ func portReturn(p *check.Pass, name ast.Ident) {
 		changed(p, series.ReturnsTakeAll, name.Span, name.Name, "Write action_create_returns_all, since the quantities now start at 0").
 			PortFix("Return all", fix.Replace(name.Span, "action_create_returns_all"))
 	}
+}
+
+// isOfStockMove reports whether a dict has the keys that only the values of a move have together.
+func isOfStockMove(values *ast.Dict) bool {
+	lacks := func(key string) bool { return values.Get(key) == nil }
+	return !slices.ContainsFunc([]string{"product_id", "product_uom_qty", "location_id", "location_dest_id"}, lacks)
 }

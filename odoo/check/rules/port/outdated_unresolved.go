@@ -12,6 +12,7 @@ import (
 	"oduit-ls/odoo/loaded/successors"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
 
@@ -82,5 +83,19 @@ func portUnresolved(p *check.Pass, name string, at text.Span, notation refs.Nota
 	report := p.Report(at, "no model has %s any more", name).Remedy(first.String())
 	if first.Name != "" {
 		report.Fix(edit.Fix{Title: "Write " + first.Name, Ports: first.IsCertain, Edits: []edit.Edit{fix.Replace(at, first.Name)}})
+	}
+}
+
+// portPath is for a string of fields with dots between.
+func portPath(p *check.Pass, path ast.Expr) {
+	constant, isConstant := path.(*ast.Constant)
+	if !isConstant || constant.Kind != ast.String || len(constant.Pieces) != 1 {
+		return
+	}
+	start := constant.Pieces[0].Start
+	for name := range strings.SplitSeq(p.File.Written(constant.Pieces[0]), ".") {
+		end := start + int32(len(name))
+		portUnresolved(p, name, text.Span{Start: start, End: end}, refs.AsText)
+		start = end + 1
 	}
 }

@@ -53,6 +53,9 @@ func portKey(p *check.Pass, dict *ast.Dict, at int, name string) {
 	key, value := dict.Keys[at].Where(), dict.Values[at]
 	span := text.Span{Start: key.Start + 1, End: key.End - 1}
 	model := goneFrom(p, name, span.End)
+	if name == "name" && modelAt(p, span.End) == "" && isOfStockMove(dict) {
+		model = "stock.move"
+	}
 	portNeedless(p, model, name, span, withoutPair(p, dict, at)...)
 	switch {
 	case isDoneQuantity(p, model, name):
