@@ -48,6 +48,8 @@ var (
 	ReturnsTakeAll = Until(17)
 	// FirstOfRecords holds where odoo.fields has first.
 	FirstOfRecords = Until(18)
+	// DescriptionsMayDeclareXML holds where the page that describes an addon may start with an XML declaration.
+	DescriptionsMayDeclareXML = Until(18)
 	// SafeEvalCopies holds where safe_eval takes nocopy.
 	SafeEvalCopies = Until(18)
 	// CommonBundle holds where every page loads web.assets_common.

@@ -60,6 +60,8 @@ var known = pairs(`
 	stock.quant:action_set_inventory_quantity_to_zero action_clear_inventory_quantity
 	account.move:action_switch_invoice_into_refund_credit_note action_switch_move_type
 
+	id/base.module_category_inventory base.module_category_supply_chain
+	id/base.module_category_inventory_inventory base.module_category_supply_chain
 	id/product.group_sale_pricelist product.group_product_pricelist
 	id/product.product_category_all product.product_category_goods
 	id/product.product_category_1 product.product_category_goods

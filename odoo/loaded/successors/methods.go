@@ -79,7 +79,7 @@ func (f Finder) findByBody(s *Successor, old orm.Method, earlier, model *orm.Mod
 		if share := likeness(words, f.wordsOf(f.Now, new)); share > best {
 			best, s.Name = share, other
 			s.Evidence = fmt.Sprintf("it is new, and the two bodies share %d%% of their words", share)
-			s.IsCertain = share >= certainShare && slices.Equal(parameterNames(old), parameterNames(new))
+			s.IsCertain = (share >= certainShare || other == "_"+old.Function.Name) && slices.Equal(parameterNames(old), parameterNames(new))
 		}
 	}
 }

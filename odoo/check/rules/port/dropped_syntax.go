@@ -10,6 +10,7 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
@@ -20,7 +21,7 @@ var _ = check.Register(&check.Rule{
 	Summary:  "Something is written as another series of Odoo has it.",
 	Explanation: "In views: `attrs` and `states` from Odoo 17; `<tree>` and the view type `tree` from 18, and " +
 		"`<list>` before; `kanban-box`, and `expand` and `string` on the groups of a search view, from 19. " +
-		"In data files: `<act_window>` and `<report>` from 17. In Python: `@api.multi` and `@api.one`; from " +
+		"In data files: `<act_window>` and `<report>` from 17. In `static/description/index.html`: an XML declaration from 19. In Python: `@api.multi` and `@api.one`; from " +
 		"17, `odoo.exceptions.Warning`; from 19, `_sql_constraints`, which is a warning since Odoo ignores it.\n\n" +
 		"`attrs` and `states` are a warning in a view that is embedded in a field, where Odoo ignores them.\n\n" +
 		"The type `tree` is an error in a view's `type`, in an action's `view_mode` and `view_ids`, and in the " +
@@ -59,6 +60,7 @@ var _ = check.Register(&check.Rule{
 		check.On(checkTreeInDict), check.On(checkTreeInAssignment), check.On(checkTreeInSubscript),
 		check.On(checkTreeInCall), check.On(checkOldOverrides),
 	},
+	Unloaded:    checkDescription,
 	Element:     checkDataElement,
 	ViewElement: checkViewElement,
 })
@@ -66,6 +68,19 @@ var _ = check.Register(&check.Rule{
 // dropped reports a thing that only earlier series had.
 func dropped(p *check.Pass, hadIt series.Range, at text.Span, thing string) *check.Report {
 	return p.Report(at, "Odoo %d has dropped %s", hadIt.DroppedIn(), thing)
+}
+
+var encodingDeclaration = lazyregexp.Compile(`^<\?xml [^>]*\bencoding\s*=[^>]*\?>\s*`)
+
+// checkDescription is for the page that Odoo parses at each install. lxml refuses a text that names an encoding.
+func checkDescription(p *check.Pass) {
+	if p.File.Relative != "static/description/index.html" || p.On(series.DescriptionsMayDeclareXML) {
+		return
+	}
+	if declaration := encodingDeclaration.FindAllStringSubmatchIndex(string(p.File.Source()), 1); declaration != nil {
+		dropped(p, series.DescriptionsMayDeclareXML, spanOf(declaration[0]), "the XML declaration from an addon's description").
+			Remedy("Remove it, and save the page as UTF-8.").SafeFix("Remove the declaration", fix.Replace(spanOf(declaration[0]), ""))
+	}
 }
 
 func checkDataElement(p *check.Pass, node *xml.Node) {

@@ -50,6 +50,17 @@ func portImport(p *check.Pass, statement *ast.ImportFrom) {
 			if uses := slugs(p, bound, name.Name); uses != nil {
 				rewrite(p, series.SlugFunction, name, "the _"+name.Name+" of ir.http", append(moveName(p, statement, i, ""), uses...)...)
 			}
+		case name.Name == "first" && module == "odoo.fields":
+			edits := moveName(p, statement, i, "")
+			ast.Walk(p.File.Python(), func(node ast.Node) bool {
+				call, isCall := node.(*ast.Call)
+				if isCall && facts.IsName(call.Func, bound) && len(call.Args) == 1 {
+					edits = append(edits, fix.Replace(call.Span, primary(p, call.Args[0])+"[:1]"))
+					return false
+				}
+				return true
+			})
+			rewrite(p, series.FirstOfRecords, name, "a slice", edits...)
 		case name.Name == "MockRequest" && module == "odoo.addons.website.tools" && isDefinedIn(p, mockRequests, name.Name):
 			p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("It is in "+mockRequests+".").
 				SafeFix("Import it from "+mockRequests, moveName(p, statement, i, "from "+mockRequests+" import "+p.File.Written(alias.Span))...)
