@@ -51,6 +51,12 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 	if position != "before" && position != "after" {
 		return s, position
 	}
+	if model := f.Now.Schema().Follow(view.Model, path...); model != nil && old.Tag == "field" && model.Field(old.Get("name")) == nil {
+		renamed := &xml.Node{Tag: "field", Attrs: []xml.Attr{{Name: "name", Value: f.Field(model, old.Get("name")).Name}}}
+		if new := counterpart(renamed, path, arch); new != nil {
+			return found(new, "it shows the successor of the field", position)
+		}
+	}
 	// What was to stand beside the element can stand where that was.
 	siblings, at := old.Parent.Children, old.Index()
 	for distance := 1; distance < len(siblings); distance++ {

@@ -144,7 +144,8 @@ func elementAt(p *check.Pass, at text.Span) *xml.Node {
 	return nil
 }
 
-// isParent reports whether an XML id is that of the menu above one, or of the view that one extends.
+// isParent reports whether an XML id is that of the menu above one, of the view that one extends, or of the
+// search view of an action.
 func isParent(p *check.Pass, ref *refs.Reference) bool {
 	node := elementAt(p, ref.Span)
 	if node == nil {
@@ -155,7 +156,8 @@ func isParent(p *check.Pass, ref *refs.Reference) bool {
 			return true
 		}
 	}
-	return node.Get("name") == "inherit_id" || node.Get("name") == "parent_id" && node.Parent.Get("model") == "ir.ui.menu"
+	return node.Get("name") == "inherit_id" || node.Get("name") == "search_view_id" ||
+		node.Get("name") == "parent_id" && node.Parent.Get("model") == "ir.ui.menu"
 }
 
 // withoutField takes out a field that has no successor, where a view merely shows it or filters by it, or where a test
