@@ -13,6 +13,7 @@ import (
 	"oduit-ls/extensions/dbdrift"
 	"oduit-ls/extensions/documents"
 	"oduit-ls/extensions/environment"
+	"oduit-ls/extensions/exercise"
 	"oduit-ls/extensions/explain"
 	"oduit-ls/extensions/jobs"
 	"oduit-ls/extensions/models"
@@ -47,6 +48,7 @@ var Operations = sync.OnceValue(func() []*op.Operation {
 		overview.Operations(),
 		mutations.Operations(),
 		testrun.Operations(),
+		exercise.Operations(),
 		scaffold.Operations(),
 		translations.Operations(),
 		documents.Operations(),

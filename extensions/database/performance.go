@@ -107,7 +107,15 @@ var TableScans = op.Define(op.Spec{
 	Name: "performance-table-scans", Type: "table_scan_metrics", Safety: op.ReadOnly, Tier: op.Stable, RepeatsValue: true,
 	Summary: "List the tables that are most often read whole.",
 	Example: "--limit 3",
-}, live.Reading(statistics("seq_scan DESC, seq_tup_read DESC")))
+}, live.Reading(func(db *live.DB, input scansInput) (*Statistics, error) {
+	order := map[string]string{"scans": "seq_scan DESC, seq_tup_read DESC", "rows": "seq_tup_read DESC, seq_scan DESC"}[input.By]
+	return statistics(order)(db, input.statisticsInput)
+}))
+
+type scansInput struct {
+	statisticsInput
+	By string `json:"by" default:"scans" enum:"scans,rows" jsonschema:"Rank by how often a table was read whole, or by the rows that this has read, which is the cost."`
+}
 
 // IndexUsage is performance-indexes.
 var IndexUsage = op.Define(op.Spec{

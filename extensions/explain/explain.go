@@ -15,7 +15,7 @@ import (
 
 // Operations lists this family's operations.
 func Operations() []*op.Operation {
-	return []*op.Operation{ExplainView, MethodChain, ExplainAccess, ExplainBundle, ListRoutes}
+	return []*op.Operation{ExplainView, MethodChain, ExplainAccess, ExplainBundle, ListRoutes, ExplainError}
 }
 
 // Among says which addons count.

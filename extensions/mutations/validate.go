@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"oduit-ls/extensions/checks"
+	"oduit-ls/extensions/exercise"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/internal/stage"
@@ -27,6 +28,7 @@ type Requested struct {
 	Update          bool   `json:"update" jsonschema:"Update it if it is installed."`
 	TestTags        string `json:"test_tags" jsonschema:"The tests to run, if not all of the addon's."`
 	DiscoverTests   bool   `json:"discover_tests" jsonschema:"After those of test_tags, run all of the addon's."`
+	Exercise        bool   `json:"exercise,omitzero" jsonschema:"At the end, do what exercise-addon does."`
 }
 
 type validateInput struct {
@@ -92,6 +94,11 @@ func validate(ctx context.Context, call *op.Call, input validateInput) (*Validat
 	if !s.OnScratch() {
 		steps.Changed("module_tests", op.RuntimeMutation)
 		steps.Changed("discovered_tests", op.RuntimeMutation)
+	}
+	if input.Exercise {
+		planning.Run(steps, "exercise", func(_ context.Context, _ *op.Call, input exercise.Input) (*exercise.Exercise, error) {
+			return exercise.On(s, input)
+		}, exercise.Input{ModuleInput: input.ModuleInput})
 	}
 	var failure *op.Failure
 	if v.Steps, v.Summary, failure = steps.End(); failure != nil {

@@ -18,6 +18,7 @@
 //	repeat      "true": the flag is repeated, and commas in it are plain text
 //	raw         "true": a text for which a JSON array may be given as it is
 //	bare        the value of a flag that is given without one
+//	stdin       the parameter that gets the standard input, if the command line has "-" for this positional one
 //
 // Parameters are strings, bools, ints, float64s and []string. Outputs are
 // encoded with JSON v2: a nil slice is [], and a field that may be absent is

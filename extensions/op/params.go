@@ -41,6 +41,7 @@ type Param struct {
 	Raw        bool
 	Default    string
 	Bare       string
+	Stdin      string
 	Alias      string
 	Short      string
 	Enum       []string
@@ -88,7 +89,7 @@ func paramsOf(input reflect.Type) []Param {
 			Required:   tag.Get("arg") == "required" || tag.Get("required") == "true",
 			Repeated:   tag.Get("repeat") == "true",
 			Raw:        tag.Get("raw") == "true",
-			Default:    tag.Get("default"), Bare: tag.Get("bare"), Alias: tag.Get("alias"), Short: tag.Get("short"),
+			Default:    tag.Get("default"), Bare: tag.Get("bare"), Stdin: tag.Get("stdin"), Alias: tag.Get("alias"), Short: tag.Get("short"),
 			Enum: splitCommas(tag.Get("enum")),
 			Min:  bound(tag.Get("min")), Max: bound(tag.Get("max")),
 			field: field.Index,

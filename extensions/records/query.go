@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"oduit-ls/extensions/explain"
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project/manifest"
@@ -16,7 +17,7 @@ import (
 
 // Operations lists this family's operations.
 func Operations() []*op.Operation {
-	return []*op.Operation{Query, Read, Count, ModelFields, InspectModel, InspectField}
+	return []*op.Operation{Query, Read, Count, ModelFields, InspectModel, InspectField, ProfileRead}
 }
 
 // Subject names a model. It is also the start of each question to the worker.
@@ -123,7 +124,7 @@ func query(db *live.DB, input queryInput) (*Result, error) {
 		Selection
 	}{search{input.filter, domain}, input.Selection})
 	if err != nil {
-		return nil, err
+		return nil, explain.WithCauseOfDenial(db, err, input.AsUser, input.Model, 0)
 	}
 	found := len(r.Records)
 	r.Records = fit(db, r.Records[:min(found, input.Limit)], len(domain))
@@ -209,7 +210,10 @@ func read(db *live.DB, input readInput) (*Record, error) {
 	} else if err == nil {
 		db.Warn("%s has no record %d", input.Model, input.ID)
 	}
-	return r, err
+	if err != nil {
+		return nil, explain.WithCauseOfDenial(db, err, input.AsUser, input.Model, input.ID)
+	}
+	return r, nil
 }
 
 // Count is search-count.
@@ -238,7 +242,7 @@ func count(db *live.DB, input countInput) (*Counted, error) {
 	}
 	found, err := live.Ask[Result](db, "count", search{input.filter, domain})
 	if err != nil {
-		return nil, err
+		return nil, explain.WithCauseOfDenial(db, err, input.AsUser, input.Model, 0)
 	}
 	return &Counted{input.Model, domain, *found.Total}, nil
 }

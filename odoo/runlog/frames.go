@@ -24,12 +24,18 @@ func (r Reader) innermost(chain []Raised, tested string) (found Frame, in Raised
 	return found, in
 }
 
+// OwnFrame is the innermost in the user's own addons. It is empty if there is none.
+func (r Reader) OwnFrame(chain []Raised) Frame {
+	frame, _ := r.innermost(chain, "")
+	return frame
+}
+
 // lastOwnFrame is empty if the exception passed through none of the user's addons.
 func (r Reader) lastOwnFrame(raised Raised, tested string) (last Frame, isCode bool) {
 	for _, frame := range slices.Backward(raised.Frames) {
 		frame = r.onHost(frame)
 		addon := r.Snapshot.AddonOf(frame.File)
-		if addon != nil && (addon.Name == tested || r.isOwn(frame.File)) {
+		if addon != nil && (addon.Name == tested || r.IsOwn(frame.File)) {
 			relative, _ := addon.Relative(frame.File)
 			return frame, !strings.HasPrefix(relative, "tests/")
 		}

@@ -2,7 +2,6 @@ package runlog
 
 import (
 	"bytes"
-	"cmp"
 	"html"
 	"slices"
 	"strconv"
@@ -18,29 +17,33 @@ import (
 type Reader struct {
 	Project  *project.Project
 	Snapshot *index.Snapshot
+	// Subject names an addon that counts as the user's own, also if it comes with Odoo.
+	Subject string
 }
 
 const errorLevel = 40 // Python's
 
 var (
-	whileParsing = lazyregexp.Compile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
-	notLocated   = lazyregexp.Compile(`Element ['‘"](<.*>)['’"] cannot be located`)
-	expression   = lazyregexp.Compile(`^<xpath .*?expr="([^"]*)"`)
-	viewContext  = lazyregexp.Compile(`(?s)\n+(View error context:|Error context:|View name:).*`)
-	viewExcerpt  = lazyregexp.Compile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
-	failedCSV    = lazyregexp.Compile(`Module loading (\w+) failed: file (\S+) could not be processed`)
-	missingFile  = lazyregexp.Compile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
-	dottedName   = lazyregexp.Compile(`\b[a-z]\w*(?:\.\w+)+`)
+	whileParsing  = lazyregexp.Compile(`^while parsing (.+?):(\d+)(?:,.*)?\n`)
+	notLocated    = lazyregexp.Compile(`Element ['‘"](<.*>)['’"] cannot be located`)
+	expression    = lazyregexp.Compile(`^<xpath .*?expr="([^"]*)"`)
+	viewContext   = lazyregexp.Compile(`(?s)\n+(View error context:|Error context:|View name:).*`)
+	viewInContext = lazyregexp.Compile(`'xmlid': '(\w+\.\w+)'`)
+	viewExcerpt   = lazyregexp.Compile(`(?s)^(Error while (?:parsing or )?validating view)[^\n]*:\n\n(?:\s*<.*>\s*\n\n)?`)
+	failedCSV     = lazyregexp.Compile(`Module loading (\w+) failed: file (\S+) could not be processed`)
+	missingFile   = lazyregexp.Compile(`(?:File not found: |No such file or directory: ')(?:.*/)??(\w+)/([^\s']+)`)
+	dottedName    = lazyregexp.Compile(`\b[a-z]\w*(?:\.\w+)+`)
 )
 
-func (r Reader) problem(event Event) Problem {
+// Problem places a line of the log, or an exception.
+func (r Reader) Problem(event Event) Problem {
 	p := Problem{Severity: Warning, Message: event.Message, Logger: event.Name}
 	if event.Level >= errorLevel {
 		p.Severity = Error
 	}
 	if len(event.Errors) > 0 {
 		r.explain(&p, event, "")
-	} else if place := r.onHost(event.Place); r.isOwn(place.File) {
+	} else if place := r.onHost(event.Place); r.IsOwn(place.File) {
 		p.File, p.Line = place.File, place.Line
 	} else {
 		r.placeByModel(&p)
@@ -49,17 +52,12 @@ func (r Reader) problem(event Event) Problem {
 	return p
 }
 
-func (r Reader) onHost(frame Frame) Frame {
-	if r.Project.Contained() {
-		frame.File = cmp.Or(r.Project.HostPath(frame.File), frame.File)
-	}
-	return frame
-}
-
-// isOwn reports whether a file is in an addon that does not come with Odoo or its enterprise edition.
-func (r Reader) isOwn(path string) bool {
+// IsOwn reports whether a file is in an addon that does not come with Odoo or its enterprise edition.
+func (r Reader) IsOwn(path string) bool {
 	addon, enterprise := r.Snapshot.AddonOf(path), r.Snapshot.Addon("web_enterprise")
-	if addon == nil || slices.Contains(r.Project.CoreRoots, addon.Root) {
+	if addon != nil && addon.Name == r.Subject {
+		return true
+	} else if addon == nil || slices.Contains(r.Project.CoreRoots, addon.Root) {
 		return false
 	}
 	return enterprise == nil || enterprise.Root != addon.Root
@@ -75,18 +73,24 @@ func (r Reader) explain(p *Problem, event Event, tested string) {
 	if cause := strings.TrimSpace(raised.Message); p.File != "" && !strings.Contains(p.Message, cause) {
 		p.Message += "\nCaused by " + raised.Type + ": " + cause
 	}
+	r.nameSubject(p, event.Errors, frame)
 	if at := whileParsing.FindStringSubmatch(last.Message); at != nil {
 		line, _ := strconv.Atoi(at[2])
 		p.File, p.Line, p.Message = r.onHost(Frame{File: at[1]}).File, line, last.Message[len(at[0]):]
+		if id := viewInContext.FindStringSubmatch(last.Message); id != nil && r.Snapshot.AddonOf(p.File) == nil {
+			r.placeAtRecord(p, id[1], "") // Odoo gives no file for a template.
+		}
 		if len(event.Errors) > 1 {
 			p.Message = event.Errors[1].Message
 		}
 		r.placeInRecord(p)
+	} else if r.placeInTemplate(p, event.Errors, tested) {
+		return
 	} else if at := failedCSV.FindStringSubmatch(last.Message); at != nil && r.Snapshot.Addon(at[1]) != nil {
 		r.placeInCSV(p, r.Snapshot.Addon(at[1]), strings.TrimPrefix(at[2], at[1]+"/"))
 	} else if at := missingFile.FindStringSubmatch(last.Message); at != nil && p.File == "" {
 		r.placeInManifest(p, last.Message)
-	} else if p.File == "" {
+	} else if !r.placeAtUnassigned(p, last.Message) && p.File == "" {
 		r.placeByModel(p)
 	}
 }
@@ -153,13 +157,13 @@ func (r Reader) placeByModel(p *Problem) {
 	for _, name := range dottedName.FindAllString(p.Message, maxNames) {
 		registry, dot := r.Snapshot.Registry(), strings.LastIndex(name, ".")
 		for _, class := range registry.Declarations(name) {
-			if r.isOwn(class.Path) {
+			if r.IsOwn(class.Path) {
 				p.File, p.Line = class.Path, class.Lines.First
 				return
 			}
 		}
 		for _, found := range registry.Definitions(name[:dot], name[dot+1:]) {
-			if r.isOwn(found.Field.Path) {
+			if r.IsOwn(found.Field.Path) {
 				p.File, p.Line = found.Field.Path, found.Field.Lines.First
 				return
 			}

@@ -23,6 +23,12 @@ type Report struct {
 	Coverage []Event
 	Files    []Event
 
+	Profiles []Event
+	// Missteps, PassedOver and Exercised are those of an exercise. The last is nil if that did not come to its end.
+	Missteps   []Misstep
+	PassedOver []Event
+	Exercised  *Event
+
 	reader Reader
 	seen   map[string]bool
 }
@@ -60,17 +66,31 @@ func (r *Report) Add(event Event) (activity string) {
 		r.Failures = append(r.Failures, failure)
 		r.Note(failure.Problem)
 	case "log":
-		// These only repeat what has been reported.
-		if !strings.Contains(event.Message, " tests when loading database") && !strings.Contains(event.Message, " failures, ") &&
-			(event.Message != "Failed to load registry" || event.Errors != nil) {
-			r.Note(r.reader.problem(event))
+		if !OnlyRepeats(event) {
+			r.Note(r.reader.Problem(event))
 		}
+	case "doing":
+		return event.Message
+	case "misstep":
+		r.Missteps = append(r.Missteps, r.reader.misstep(event))
+	case "passed_over":
+		r.PassedOver = append(r.PassedOver, event)
+	case "exercised":
+		r.Exercised = &event
+	case "profile":
+		r.Profiles = append(r.Profiles, event)
 	case "coverage":
 		r.Coverage = append(r.Coverage, event)
 	case "file":
 		r.Files = append(r.Files, event)
 	}
 	return ""
+}
+
+// OnlyRepeats reports whether a line of the log sums up what has been reported before it.
+func OnlyRepeats(event Event) bool {
+	return strings.Contains(event.Message, " tests when loading database") || strings.Contains(event.Message, " failures, ") ||
+		strings.HasPrefix(event.Message, "At least one test failed") || event.Message == "Failed to load registry" && event.Errors == nil
 }
 
 // Note adds a problem, once.

@@ -21,6 +21,10 @@ type Event struct {
 	Total     int      `json:"total"`
 	Lines     []int    `json:"lines"`
 	Content   []byte   `json:"content"`
+
+	Step    Step           `json:"step"`
+	Counts  map[string]int `json:"counts"`
+	Profile Profile        `json:"profile"`
 }
 
 // Raised is one exception.
@@ -57,6 +61,13 @@ type Problem struct {
 	Test      string `json:"test_name,omitzero"`
 	Logger    string `json:"logger,omitzero"`
 	Traceback string `json:"traceback,omitzero"`
+
+	Model    string `json:"model,omitzero"`
+	Field    string `json:"field,omitzero"`
+	Template string `json:"template,omitzero" jsonschema:"The one that was being rendered."`
+	User     string `json:"user,omitzero" jsonschema:"In an exercise: admin, user, or the group that the user was in."`
+	Doing    string `json:"doing,omitzero" jsonschema:"In an exercise."`
+	Repeat   string `json:"repeat,omitzero" jsonschema:"In an exercise: a call that takes only this step again."`
 }
 
 func (p Problem) String() string {

@@ -18,7 +18,7 @@ func exampleReader(t testing.TB) (Reader, string) {
 	if _, err := os.Stat(views); err != nil {
 		t.Fatal(err)
 	}
-	return Reader{&project.Project{Root: root}, index.New(index.Layout{Roots: []string{root}}).Snapshot()}, views
+	return Reader{Project: &project.Project{Root: root}, Snapshot: index.New(index.Layout{Roots: []string{root}}).Snapshot()}, views
 }
 
 func failure(message string) Event {

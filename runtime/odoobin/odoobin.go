@@ -56,11 +56,23 @@ type Task struct {
 	Files       []File   `json:"files"`
 	Overwrite   bool     `json:"overwrite"`
 	StopOnError bool     `json:"stop_on_error"`
-	Cover       string   `json:"cover"` // the addon to measure
+	Cover       string   `json:"cover"`   // the addon to measure
+	Profile     bool     `json:"profile"` // count the queries of each test
+	// Exercise is done after a Server task has loaded. It is only for a scratch copy.
+	Exercise *Exercise `json:"exercise"`
 
 	// Install and Update name the addons that a Server task loads anew.
 	Install []string `json:"-"`
 	Update  []string `json:"-"`
+}
+
+// Exercise says what of an addon to use, and as whom.
+type Exercise struct {
+	Module      string   `json:"module"`
+	Only        string   `json:"only"`
+	User        string   `json:"user"`
+	Call        []string `json:"call"`
+	StepSeconds float64  `json:"step_seconds"`
 }
 
 // File is one of translations. It travels over stdio, so a container need not see it.
@@ -98,8 +110,12 @@ func (t Target) start(task Task, log io.Writer) (*process, error) {
 		Setting pyworker.Setting `json:"setting"`
 		Task    Task             `json:"task"`
 	}{pyworker.SettingOf(t.Project, t.Database), task})
+	program := pyworker.Runner
+	if task.Exercise != nil {
+		program = pyworker.Exerciser
+	}
 	// A process that has gone shows in its status.
-	go func() { _, _ = p.in.Write(append(append(pyworker.Runner.Line(), order...), '\n')) }()
+	go func() { _, _ = p.in.Write(append(append(program.Line(), order...), '\n')) }()
 	return p, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"oduit-ls/odoo/runlog"
+
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -32,6 +34,8 @@ type Fault struct {
 	Known  []string `json:"known"` // what there is instead, or the modules to update
 	// Remedies, if there are any, fit this case better than those of its kind.
 	Remedies []string `json:"remedies"`
+	// Errors are the exceptions behind a fault in Odoo, the last to happen first.
+	Errors []runlog.Raised `json:"errors"`
 }
 
 func (f *Fault) Error() string { return f.Detail }

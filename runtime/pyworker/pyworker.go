@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 
 	"oduit-ls/odoo/project"
@@ -22,11 +23,14 @@ type Program []string
 
 // The programs.
 var (
-	Worker = Program{"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_secrets", "ols_domain", "ols_values", "ols_records", "ols_schema", "ols_access", "ols_server"}
+	Worker = Program{"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_secrets", "ols_domain", "ols_values", "ols_records", "ols_schema", "ols_access", "ols_queries", "ols_profile", "ols_server"}
 	Runner = Program{
-		"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_events", "ols_tasks",
+		"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_queries", "ols_events", "ols_tasks",
 		"ols_session", "ols_filestore", "ols_dump", "ols_copy", "ols_scratch", "ols_runner",
 	}
+	// Exerciser is a Runner that can also exercise an addon.
+	Exerciser = slices.Insert(slices.Clone(Runner), len(Runner)-1, "ols_trial", "ols_samples", "ols_screens", "ols_browsing",
+		"ols_forms", "ols_papers", "ols_bundles", "ols_calls", "ols_exercise")
 )
 
 // Unavailable is the fault of an Odoo that cannot be started.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -49,6 +50,9 @@ func agentCommand(g *globals, args []string) *cobra.Command {
 	return agent
 }
 
+// maxPiped is more than any operation takes, so that the operation refuses a text that was cut here.
+const maxPiped = 9 << 20
+
 func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 	command := &cobra.Command{
 		Use: operation.Name, Short: operation.Summary,
@@ -92,7 +96,15 @@ func operationCommand(g *globals, operation *op.Operation) *cobra.Command {
 			return op.Usage("unexpected argument %q", args[len(positional)])
 		}
 		for i, arg := range args {
-			given[positional[i].Key] = positional[i].FromText(arg)
+			if key := positional[i].Stdin; key != "" && arg == "-" {
+				piped, err := io.ReadAll(io.LimitReader(os.Stdin, maxPiped))
+				if err != nil {
+					return err
+				}
+				given[key] = rpc.Encode(strings.ToValidUTF8(string(piped), "\uFFFD"))
+			} else {
+				given[positional[i].Key] = positional[i].FromText(arg)
+			}
 		}
 		agent := g.agent()
 		defer agent.Close()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oduit-ls/extensions/op"
+	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/odoobin"
 	"oduit-ls/runtime/postgres"
 	"oduit-ls/runtime/registry"
@@ -56,6 +57,7 @@ func (db *DB) Explain(err error) error {
 	if failure.Code = words.code; words.code == "" {
 		failure.Code = "runtime." + string(fault.Kind)
 	}
+	failure.Message += db.whereRaised(fault)
 	switch fault.Kind {
 	case registry.UpdateNeeded:
 		failure.Message += "; update " + strings.Join(fault.Known, ", ")
@@ -71,6 +73,28 @@ func (db *DB) Explain(err error) error {
 		failure.Remedy("%s", remedy)
 	}
 	return failure
+}
+
+// whereRaised names the user's own line behind a fault, and the field that it was computing.
+func (db *DB) whereRaised(fault *postgres.Fault) (words string) {
+	if len(fault.Errors) == 0 || fault.Kind == registry.UpdateNeeded {
+		return ""
+	}
+	snapshot, err := db.Snapshot()
+	if err != nil {
+		return ""
+	}
+	reader := runlog.Reader{Project: db.Config, Snapshot: snapshot}
+	problem := reader.Problem(runlog.Event{Errors: fault.Errors})
+	own := reader.OwnFrame(fault.Errors)
+	if problem.File == "" || own.File == "" && problem.Field == "" {
+		return ""
+	}
+	words = fmt.Sprintf("; at %s:%d", problem.File, problem.Line)
+	if model, field := reader.ComputedAt(own); field != "" {
+		words += ", which computes " + field + " of " + model
+	}
+	return words
 }
 
 // remedies are the fault's own, or else the one for its kind.

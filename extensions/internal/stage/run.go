@@ -131,7 +131,13 @@ func (s *Stage) execute(logging Logging, task odoobin.Task) (*Run, error) {
 		return nil, err
 	}
 	task.Arguments = s.arguments(logging, task)
-	run := &Run{Report: runlog.NewReport(runlog.Reader{Project: s.Config, Snapshot: s.Source.Snapshot})}
+	reader := s.Reader()
+	if task.Exercise != nil {
+		if reader.Subject = task.Exercise.Module; !s.OnScratch() {
+			panic("an exercise of the real database")
+		}
+	}
+	run := &Run{Report: runlog.NewReport(reader)}
 	s.Job.Report("starting Odoo")
 	status, err := s.target.Run(s.ctx, task, s.log, func(event runlog.Event) {
 		if activity := run.Add(event); activity != "" {
@@ -150,10 +156,18 @@ func (s *Stage) execute(logging Logging, task odoobin.Task) (*Run, error) {
 	return run, nil
 }
 
+// Reader places what Odoo reports in the source.
+func (s *Stage) Reader() runlog.Reader {
+	return runlog.Reader{Project: s.Config, Snapshot: s.Source.Snapshot}
+}
+
+// Publish adds to the problems that editors get when the stage is closed.
+func (s *Stage) Publish(problems []runlog.Problem) { s.problems = append(s.problems, problems...) }
+
 func (s *Stage) takeProblems(run *Run) {
 	problems := slices.Clone(run.Report.Problems)
 	slices.SortStableFunc(problems, func(a, b runlog.Problem) int { return strings.Compare(a.Severity, b.Severity) })
-	s.problems = append(s.problems, problems...)
+	s.Publish(problems)
 	for i, problem := range problems {
 		if problem.Severity == runlog.Warning || problem.Test == "" && run.ReturnCode == 0 {
 			s.Warn("%s", s.Shorten(FirstLine(problem.String()), 100))

@@ -35,9 +35,16 @@ type Summary struct {
 		Covered
 	} `json:"coverage_summary"`
 	Files     []CoveredFile `json:"per_file_coverage" page:"true"`
+	Profiles  []TestProfile `json:"profiles,omitzero" page:"true" jsonschema:"With profile, the tests with the most queries first. The set-up of a class is not counted."`
 	NextSteps []string      `json:"suggested_next_steps"`
 	stage.Outcome
 	op.Paging
+}
+
+// TestProfile is what one test has cost.
+type TestProfile struct {
+	Test string `json:"test_name"`
+	runlog.Profile
 }
 
 // Brief is where a test failed, and why.
@@ -111,6 +118,12 @@ func (m *Summary) take(s *stage.Stage, run *stage.Run) {
 		}
 	}
 	m.Total = m.Passed + m.Failed + m.Errors + m.Skipped
+	for _, measured := range run.Profiles {
+		s.Reader().PlaceQueries(measured.Profile.Repeated)
+		s.Reader().PlaceIndexes(measured.Profile.MissingIndexes)
+		m.Profiles = append(m.Profiles, TestProfile{runlog.ParseTestID(measured.Name).Name(), measured.Profile})
+	}
+	slices.SortStableFunc(m.Profiles, func(a, b TestProfile) int { return b.Queries - a.Queries })
 	for _, file := range run.Report.Coverage {
 		if file.Total > 0 {
 			m.Files = append(m.Files, CoveredFile{file.Name, covered(file.Total, len(file.Lines)), file.Lines})

@@ -50,6 +50,7 @@ type Selection struct {
 type Input struct {
 	Selection
 	StopOnError bool `json:"stop_on_error" jsonschema:"Run no test after the first that fails."`
+	Profile     bool `json:"profile" jsonschema:"Count each test's queries, and find the lines that repeat one and the indexes that are missing."`
 	op.Consent
 	stage.Agreement
 	stage.Venue
@@ -154,7 +155,7 @@ func plan(ctx context.Context, s *stage.Stage, input Input, summary *Summary) (t
 	if summary.Tags, err = input.tags(ctx, s, summary); err != nil {
 		return task, err
 	}
-	task = odoobin.Task{Kind: odoobin.Server, StopOnError: input.StopOnError, Cover: input.Coverage, Install: install, Update: update}
+	task = odoobin.Task{Kind: odoobin.Server, StopOnError: input.StopOnError, Cover: input.Coverage, Profile: input.Profile, Install: install, Update: update}
 	task.Arguments = []string{"--test-enable", "--test-tags=" + strings.Join(summary.Tags, ",")}
 	return task, nil
 }

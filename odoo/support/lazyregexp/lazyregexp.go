@@ -21,6 +21,7 @@ func Compile(expression string) *Regexp {
 	return r
 }
 
+func (r *Regexp) SubexpNames() []string                  { return r.compiled().SubexpNames() }
 func (r *Regexp) Match(b []byte) bool                    { return r.compiled().Match(b) }
 func (r *Regexp) MatchString(s string) bool              { return r.compiled().MatchString(s) }
 func (r *Regexp) FindString(s string) string             { return r.compiled().FindString(s) }

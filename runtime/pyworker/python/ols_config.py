@@ -90,3 +90,14 @@ def configure(spec: dict[str, Any], *more: str) -> None:
     config.parse_config([*prepare(spec), *more])
     config["test_enable"], config["load_language"] = False, None
     vars(threading.current_thread())["dbname"] = spec["name"]
+
+
+def flush(env: Any) -> None:
+    (env.flush_all if hasattr(env, "flush_all") else env["base"].flush)()
+
+
+def forget_values(env: Any, with_changes: bool = False) -> None:
+    """Empties the ORM's cache, as at the start of a request."""
+    if not with_changes:
+        flush(env)
+    env.clear()

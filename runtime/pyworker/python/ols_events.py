@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import logging
 import os
 import threading
 import traceback
+from collections.abc import Iterator
 from typing import Any
 
 from ols_config import holds, module
+from ols_fault import MAX_TEXT, describe
+from ols_queries import missing_indexes, recording
 
-MAX_TEXT = 100_000
-KEPT_FRAMES = 100
 LOADING = "Loading module %s (%d/%d)"
 
 channel = os.dup(1)
@@ -24,33 +26,6 @@ def emit(event: str, **fields: Any) -> None:
     with turn:
         while line:
             line = line[os.write(channel, line) :]
-
-
-def describe(error: BaseException) -> list[dict[str, Any]]:
-    """Lists an error and those behind it, the last to happen first."""
-    chain: list[BaseException] = []
-    cause: BaseException | None = error
-    while cause is not None and cause not in chain:
-        chain.append(cause)
-        cause = cause.__cause__ or cause.__context__
-    return [link(cause) for cause in chain]
-
-
-def link(error: BaseException) -> dict[str, Any]:
-    frames = [
-        {"file": frame.filename, "line": frame.lineno or 0, "function": frame.name, "source": frame.line or ""}
-        for frame in traceback.extract_tb(error.__traceback__)
-    ]
-    if isinstance(error, SyntaxError) and error.filename:  # lxml's too
-        frames.append({"file": error.filename, "line": error.lineno or 0, "source": (error.text or "").strip()})
-    if len(frames) > 2 * KEPT_FRAMES:  # the test is among the first, and the cause among the last
-        del frames[KEPT_FRAMES:-KEPT_FRAMES]
-    return {
-        "type": type(error).__name__,
-        "message": str(error)[:MAX_TEXT],
-        "frames": frames,
-        "has_cause": error.__cause__ is not None,
-    }
 
 
 def raised(error: BaseException | None) -> dict[str, Any]:
@@ -80,10 +55,22 @@ def follow_log() -> None:
     logging.getLogger().addHandler(Reporter())
 
 
-def follow_tests(stop_on_error: bool) -> None:
+@contextlib.contextmanager
+def profiling(test: Any) -> Iterator[None]:
+    with recording() as recorded:
+        yield
+    registry = module("modules.registry").Registry(vars(threading.current_thread())["dbname"])
+    with contextlib.closing(module("sql_db").db_connect(registry.db_name).cursor()) as cursor:
+        cursor.execute("SET LOCAL lock_timeout = 100")  # The class of the test may still hold its tables.
+        missing = missing_indexes(cursor, registry, list(recorded.groups.values()))
+    emit("profile", name=test.id(), profile={**recorded.described(), "missing_indexes": missing})
+
+
+def follow_tests(stop_on_error: bool, profiles: bool) -> None:
     result_class = module("tests.result" if holds("TestResultModule") else "tests.runner").OdooTestResult
     running: list[Any] = []  # more than one where a test runs tests of its own
     failed: list[Any] = []
+    measuring = contextlib.ExitStack()
     start, stop, skip, log = (getattr(result_class, n) for n in ("startTest", "stopTest", "addSkip", "logError"))
 
     def counts(result: Any) -> bool:
@@ -92,11 +79,15 @@ def follow_tests(stop_on_error: bool) -> None:
     def start_test(result: Any, test: Any) -> None:
         if not running:
             emit("test", name=test.id())
+            if profiles:
+                measuring.enter_context(profiling(test))
         running.append(result)
         start(result, test)
 
     def stop_test(result: Any, test: Any) -> None:
         del running[-1:]
+        if not running:
+            measuring.close()
         stop(result, test)
 
     def add_skip(result: Any, test: Any, reason: str) -> None:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Iterable
+from typing import Any
+
+MAX_TEXT = 100_000
+KEPT_FRAMES = 100
 
 
 class Fault(Exception):
@@ -16,8 +21,8 @@ class Fault(Exception):
         remedies: Iterable[str] = (),
     ) -> None:
         super().__init__(detail)
-        self.fields = {"kind": kind, "detail": detail, "name": name, "known": sorted(known), "sqlstate": sqlstate}
-        self.fields["remedies"] = list(remedies)
+        self.fields: dict[str, Any] = {"kind": kind, "detail": detail, "name": name, "known": sorted(known)}
+        self.fields.update(sqlstate=sqlstate, remedies=list(remedies))
 
 
 INSUFFICIENT_PRIVILEGE = "42501"
@@ -39,6 +44,28 @@ def causes(error: BaseException | None) -> list[BaseException]:
         chain.insert(0, error)
         error = error.__cause__ or error.__context__
     return chain
+
+
+def describe(error: BaseException) -> list[dict[str, Any]]:
+    """Lists an error and those behind it, the last to happen first."""
+    return [link(cause) for cause in reversed(causes(error))]
+
+
+def link(error: BaseException) -> dict[str, Any]:
+    frames = [
+        {"file": frame.filename, "line": frame.lineno or 0, "function": frame.name, "source": frame.line or ""}
+        for frame in traceback.extract_tb(error.__traceback__)
+    ]
+    if isinstance(error, SyntaxError) and error.filename:  # lxml's too
+        frames.append({"file": error.filename, "line": error.lineno or 0, "source": (error.text or "").strip()})
+    if len(frames) > 2 * KEPT_FRAMES:  # the test is among the first, and the cause among the last
+        del frames[KEPT_FRAMES:-KEPT_FRAMES]
+    return {
+        "type": type(error).__name__,
+        "message": str(error)[:MAX_TEXT],
+        "frames": frames,
+        "has_cause": error.__cause__ is not None,
+    }
 
 
 def fault_of(error: BaseException, otherwise: str) -> Fault:

@@ -12,7 +12,7 @@ from typing import Any
 import ols_config
 import ols_readonly
 from ols_config import module
-from ols_fault import Fault, fault_of
+from ols_fault import Fault, describe, fault_of
 
 UNDEFINED = ("42703", "42P01")  # a column, a table
 
@@ -115,6 +115,8 @@ class Odoo:
     def explain(self, error: BaseException, otherwise: str) -> Fault:
         fault = fault_of(error, otherwise)
         detail = str(fault)
+        if not isinstance(error, Fault):
+            fault.fields["errors"] = describe(error)
         if fault.fields["sqlstate"] not in UNDEFINED:
             return fault
         words = set(re.findall(r"\w+", detail))

@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-from ols_config import holds
+from ols_config import flush, holds
 from ols_domain import check_domain, check_order, field_named, follow
 from ols_fault import Fault
 from ols_odoo import Odoo
@@ -100,7 +100,7 @@ class Reading:
     def fetch(self, records: Any, names: list[str]) -> Any:
         rows = records.read(names)
         # What a computed field wrote through the ORM would otherwise be dropped unnoticed.
-        (records.env.flush_all if hasattr(records.env, "flush_all") else records.flush)()
+        flush(records.env)
         return rows
 
     def fetch_all(self, records: Any) -> Any:
@@ -114,16 +114,21 @@ class Reading:
                 for row in self.fetch(records, names):
                     rows[row["id"]].update(row)
             except Exception as error:
-                fault = self.odoo.explain(error, "query_failed")
-                if fault.fields["sqlstate"] == "57014":  # out of time
-                    raise
-                records.env.clear()
-                records.env.cr.execute("ROLLBACK TO SAVEPOINT fields")
+                fault = self.recover(error, "fields")
                 if len(names) == 1:
                     self.left_out[names[0]] = fault.fields
                 else:
                     pending += [names[len(names) // 2 :], names[: len(names) // 2]]
         return list(rows.values())
+
+    def recover(self, error: Exception, savepoint: str) -> Fault:
+        """Goes back to before a field failed, unless the time is up."""
+        fault = self.odoo.explain(error, "query_failed")
+        if fault.fields["sqlstate"] == "57014":
+            raise error
+        self.model.env.clear()
+        self.model.env.cr.execute(f"ROLLBACK TO SAVEPOINT {savepoint}")
+        return fault
 
     def groups(self, domain: list[Any], order: str) -> dict[str, Any]:
         keys, sums = self.params["group_by"], self.params["fields"]

@@ -11,6 +11,7 @@ import threading
 from typing import Any, BinaryIO
 
 import ols_access
+import ols_profile
 import ols_schema
 from ols_fault import Fault, fault_of
 from ols_odoo import Odoo
@@ -24,6 +25,7 @@ READS = {
     "model": ols_schema.model_facts,
     "field": ols_schema.field_facts,
     "access": ols_access.explain,
+    "profile": ols_profile.profile,
 }
 
 

@@ -25,14 +25,18 @@ def server(spec: dict[str, Any], task: dict[str, Any]) -> None:
     with measuring(task["cover"]):
         command, service = module("cli.server"), module("service.server")
         preload = service.preload_registries
+        if task["exercise"]:
+            importlib.import_module("ols_trial").go_offline()
 
         def preload_and_report(names: list[str]) -> Any:
             if module("tools").config["test_enable"]:
-                ols_events.follow_tests(task["stop_on_error"])
+                ols_events.follow_tests(task["stop_on_error"], task["profile"])
             status = preload(names)
             registry = module("modules.registry").Registry.registries.get(spec["name"])
             if registry is not None:
                 ols_events.emit("loaded", names=list(registry.updated_modules), total=len(registry._init_modules))
+            if task["exercise"] and not status and task["exercise"]["module"] in registry._init_modules:
+                importlib.import_module("ols_exercise").exercise(registry, task["exercise"])
             return status
 
         service.preload_registries = preload_and_report

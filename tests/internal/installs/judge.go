@@ -29,6 +29,8 @@ type Judge struct {
 	HasDemoData bool
 	// Cluster is nil until the first install.
 	Cluster *bed.Cluster
+	// Log is that of the latest call of Refusal.
+	Log string
 
 	t      *testing.T
 	full   bed.OdooTree
@@ -38,6 +40,9 @@ type Judge struct {
 	templates []*template
 	launcher  *launcher
 }
+
+// Business are the addons of a database that is like a company's.
+var Business = strings.Fields("sale_stock sale_management purchase_stock project hr contacts")
 
 // Trial is the database in which an addon is installed.
 const Trial = "trial"
@@ -85,6 +90,7 @@ func (j *Judge) Refusal(addon string) string {
 		return base.refusal
 	}
 	log, succeeded := j.install(base, base.links+","+j.custom, Trial, addon)
+	j.Log = log
 	if succeeded && j.IsInstalled(addon) {
 		return ""
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"oduit-ls/tests/internal/bed"
@@ -24,9 +23,6 @@ var (
 	keptIn       = flag.String("keep", "", "a folder that gets each ported addon, with the port's report and Odoo's log")
 )
 
-// held are in the database before each install. The addons are drawn from those that need no others.
-var held = strings.Fields("sale_stock sale_management purchase_stock project hr contacts")
-
 // score counts the addons that install, and those that also pass their tests.
 type score struct{ install, pass int }
 
@@ -39,7 +35,7 @@ func TestPortsOfRealAddons(t *testing.T) {
 	p, judge := installs.New(t, odoo)
 	drive.Must(t, errors.Join(os.RemoveAll(p.Path("all")), os.Remove(p.Path("odoo"))))
 	p.WithOdoo(odoo).Edit(".oduit.toml", "'custom,all'", "'custom'")
-	drawn := draw(t, judge.Hold(held...), judge.Shelf)
+	drawn := draw(t, judge.Hold(installs.Business...), judge.Shelf)
 
 	var ours, theirs score
 	silent := 0

@@ -1,0 +1,104 @@
+"""Builds the bundles that have files of an addon."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from ols_config import module
+from ols_trial import Impossible, Step, Trial
+
+FIRST = ["web.assets_web", "web.assets_backend", "web.assets_frontend", "web.report_assets_common"]
+SOURCES = (".js", ".css", ".scss", ".sass", ".less", ".xml")
+CALLED = r"""SELECT DISTINCT (regexp_matches(arch_db::text, 't-call-assets=\\?"([\w.]+)', 'g'))[1] FROM ir_ui_view"""
+
+
+class StyleError(Exception):
+    """A style sheet that does not compile."""
+
+
+def bundle_named(env: Any, name: str) -> Any:
+    qweb = env["ir.qweb"]
+    if hasattr(qweb, "_get_asset_bundle"):
+        return qweb._get_asset_bundle(name)
+    bundle_class = module("addons.base.models.assetsbundle").AssetsBundle
+    files = (qweb._get_asset_content(name) if "ir.asset" in env else qweb._get_asset_content(name, {}))[0]
+    return bundle_class(name, files, env=env)
+
+
+def compile_errors(bundle: Any, sheets: list[Any]) -> list[str]:
+    whole, bundle.stylesheets, bundle.css_errors = bundle.stylesheets, list(sheets), []
+    try:
+        bundle.preprocess_css()
+    finally:
+        bundle.stylesheets = whole
+    return list(bundle.css_errors)
+
+
+def place_of(error: str, sheets: list[Any]) -> dict[str, Any]:
+    """Odoo joins the sheets into one text, each under a line of its own, and the compiler counts in that."""
+    found = re.search(r"on line (\d+)(?::\d+)? of (?:/?stdin|standard input)", error)
+    line = int(found.group(1)) if found else 0
+    for sheet in sheets:
+        if line and type(sheet).__name__ == "ScssStylesheetAsset":
+            length = sheet.get_source().count("\n") + 1
+            if line <= length:
+                return {"file": sheet._filename or sheet.url, "line": max(1, line - 1)}
+            line -= length
+    return {}
+
+
+def build_styles(trial: Trial, step: Step, bundle: Any, own: list[Any]) -> None:
+    sheets = list(bundle.stylesheets)
+    errors = compile_errors(bundle, sheets)
+    if not errors:
+        return
+    message = errors[0].split("This error occur")[0].strip()
+    place = place_of(message, sheets)
+    if f"/{trial.addon}/static/" not in place.get("file", "").replace("\\", "/"):
+        if compile_errors(bundle, [sheet for sheet in sheets if sheet not in own]):
+            raise Impossible("it does not compile without the addon either: " + message.splitlines()[0])
+        # The compiler may stumble only in a later file. The first of the addon's with which it fails is the cause.
+        for at, sheet in enumerate(own):
+            if at == len(own) - 1 or compile_errors(bundle, [other for other in sheets if other not in own[at + 1 :]]):
+                place = {"file": sheet._filename or sheet.url, "line": 1}
+                break
+    step.is_ours, step.about = True, {"place": place}
+    raise StyleError(re.sub(r"\s+on line \d+\S* of /?stdin\S*", "", message))  # That line is in no file.
+
+
+def build_bundles(trial: Trial) -> None:
+    """Each file is built once, in the first bundle that a page loads it in."""
+    folder = Path(module("modules.module").get_module_path(trial.addon), "static", "src")
+    waiting = {
+        f"/{trial.addon}/static/src/{path.relative_to(folder).as_posix()}"
+        for path in folder.rglob("*")
+        if path.suffix in SOURCES
+    }
+    if not waiting:
+        return
+    trial.env.cr.execute(CALLED)
+    called = sorted((name for (name,) in trial.env.cr.fetchall()), key=lambda name: (FIRST + [name]).index(name))
+    for name in called:
+        if not waiting or not trial.wants(name) or "test" in name:
+            continue
+        with trial.step("bundles", name, "build " + name) as step:
+            bundle = bundle_named(trial.env, name)
+            kinds = (bundle.stylesheets, bundle.javascripts, getattr(bundle, "templates", []))
+            sheets, scripts, templates = (
+                [one for one in kind if "/" + (one.url or "").lstrip("/") in waiting] for kind in kinds
+            )
+            if not sheets + scripts + templates:
+                trial.counts["bundles"] -= 1
+            waiting -= {"/" + one.url.lstrip("/") for one in sheets + scripts + templates}
+            for one in scripts + templates:
+                step.is_ours, step.about = True, {"place": {"file": one._filename or one.url, "line": 1}}
+                _ = one.content
+            step.is_ours, step.about = False, {}
+            if sheets:
+                build_styles(trial, step, bundle, sheets)
+    styles = sorted(url for url in waiting if not url.endswith((".js", ".xml")))
+    if styles and not trial.order["only"]:
+        with trial.step("bundles", styles[0], "build " + ", ".join(styles[:3])):
+            raise Impossible("no template calls a bundle with it")

@@ -1,0 +1,109 @@
+"""Renders reports and mail templates."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from typing import Any
+
+from ols_samples import is_for, may
+from ols_screens import Share, evaluate, primary_of
+from ols_trial import Impossible, Trial
+
+RECORDS = 2
+MOST_REPORTS_OF_OTHERS = 8
+MAIL_FIELDS = ["subject", "body_html", "email_from", "email_to", "email_cc", "partner_to", "reply_to"]
+CALL = re.compile(r"""t-call=["']([\w.]+)["']""")
+
+
+def reports_of(trial: Trial, share: Share) -> list[Any]:
+    """Lists the addon's reports, and those that have or call a template which it changes."""
+    own, changed = trial.own("ir.actions.report"), {view.key for view in share.primaries if view.type == "qweb"}
+    if not changed:
+        return list(own)
+    calls: dict[str, set[str]] = {}
+    for view in trial.env["ir.ui.view"].search([("type", "=", "qweb"), ("arch_db", "like", "t-call=")]):
+        calls.setdefault(primary_of(view).key, set()).update(CALL.findall(view.arch_db))
+    while True:
+        callers = {key for key, called in calls.items() if called & changed} - changed
+        if not callers:
+            break
+        changed |= callers
+    others = own.search([("report_name", "in", sorted(filter(None, changed)))], order="binding_model_id, id") - own
+    for report in others[MOST_REPORTS_OF_OTHERS:]:
+        with trial.step("reports", trial.xmlid(report), "print " + trial.xmlid(report)):
+            raise Impossible(
+                f"only {MOST_REPORTS_OF_OTHERS} reports of other addons are printed; name this one as only"
+            )
+    return [*own, *(report for at, report in enumerate(others) if at < MOST_REPORTS_OF_OTHERS or trial.order["only"])]
+
+
+def render(report: Any, records: Any) -> None:
+    method = report._render_qweb_text if report.report_type == "qweb-text" else report._render_qweb_html
+    if "report_ref" in inspect.signature(method).parameters:
+        method(report.id, records.ids)
+    else:
+        method(records.ids)
+
+
+def names_own_template(trial: Trial, share: Share, error: Exception) -> bool:
+    """An extension is rendered under the name of its parent, so the failing directive is sought in the addon's views."""
+    directives = re.findall(r"""\bt-[\w-]+="([^"]+)\"""", "".join(re.findall(r"(?:Node|Element): (.*)", str(error))))
+    named = set(re.findall(r"Template: (\S+)", str(error)))
+    return any(
+        {view.key, str(view.id)} & named or any(f'"{directive}"' in view.arch_db for directive in directives)
+        for view in share.views
+        if view.type == "qweb"
+    )
+
+
+def print_report(trial: Trial, share: Share, env: Any, report: Any, shown_models: set[str]) -> None:
+    subject, is_bound = trial.xmlid(report), bool(report.binding_model_id)
+    is_offered = is_bound and report.model in shown_models and is_for(env.user, report)
+    if not trial.wants(subject) or not is_offered and trial.who != "admin":
+        return
+    with trial.step("reports", subject, "print " + subject) as step:
+        step.is_ours, step.may_refuse = report in trial.own(report._name), True
+        step.about = {"model": report.model, "xmlid": subject if step.is_ours else ""}
+        if not report.report_type.startswith("qweb-") or report.report_type[5:] not in ("pdf", "html", "text"):
+            raise Impossible(f"it is of the type {report.report_type}")
+        model = env[report.model]
+        if not is_bound:
+            step.doubt = "it is in no Print menu, and may need values from what prints it"
+        domain = evaluate(env, getattr(report, "domain", "") or "[]")
+        records = model.search(domain, limit=RECORDS) if not model._abstract and may(model, "read") else model
+        if not records:
+            raise Impossible("this user finds no record to print")
+        try:
+            for one in records.ids:
+                given = {"active_model": model._name, "active_id": one, "active_ids": [one]}
+                render(report.with_env(env).with_context(**given), model.browse(one))
+                if report.print_report_name and step.is_ours:
+                    step.about["element"] = "print_report_name"
+                    evaluate(env, report.print_report_name, object=model.browse(one))
+                    del step.about["element"]
+        except Exception as error:
+            trial.undo()
+            step.is_ours = step.is_ours or names_own_template(trial, share, error)
+            raise
+
+
+def render_mail(trial: Trial, env: Any, template: Any) -> None:
+    subject = trial.xmlid(template)
+    if not trial.wants(subject):
+        return
+    with trial.step("mail_templates", subject, "render " + subject) as step:
+        step.is_ours, step.about = True, {"model": template.model, "xmlid": subject}
+        model = env[template.model].sudo() if template.model in env else None
+        records = model.search([], limit=RECORDS) if model is not None and not model._abstract else None
+        if not records:
+            raise Impossible("there is no record to render it for")
+        for name in MAIL_FIELDS:
+            step.about["element"] = name
+            step.doubt = (
+                "it needs values from what sends it"
+                if re.search(r"\bctx(\[|\.get\([^,()]*\)[.\[])", template[name] or "")
+                else ""
+            )
+            settings = {"engine": "qweb"} if getattr(template._fields[name], "render_engine", "") == "qweb" else {}
+            template.with_env(env).sudo()._render_field(name, records.ids, **settings)

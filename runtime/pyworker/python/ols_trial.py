@@ -1,0 +1,185 @@
+"""The steps of an exercise: each is undone, has a time limit, and is counted, reported or passed over."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import signal
+import socket
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ols_config import forget_values, module
+from ols_events import emit, raised
+from ols_fault import causes
+
+OUT_OF_TIME = "57014"  # PostgreSQL's code for a statement that it has cancelled
+
+
+class Offline(OSError):
+    """An attempt to reach another program."""
+
+
+class OutOfTime(BaseException):
+    """No Exception, so that the code which hangs cannot catch it by accident."""
+
+
+class Impossible(Exception):
+    """Says why a step cannot be taken."""
+
+
+def go_offline() -> None:
+    """PostgreSQL stays within reach, since its driver does not use Python's sockets."""
+
+    def refuse(*_args: Any, **_settings: Any) -> None:
+        raise Offline("an exercise makes no connection")
+
+    for name in ("connect", "connect_ex", "sendto"):
+        setattr(socket.socket, name, refuse)
+    for name in ("getaddrinfo", "gethostbyname"):
+        setattr(socket, name, refuse)
+
+
+def is_a(error: BaseException, *names: str) -> bool:
+    """Looks at the errors behind one too, since templates and safe_eval wrap what they meet."""
+    return any(kind.__name__ in names for cause in causes(error) for kind in type(cause).__mro__)
+
+
+def first_line(error: BaseException) -> str:
+    cause = causes(error)[0]
+    return f"{type(cause).__name__}: {cause}".strip().splitlines()[0][:300]
+
+
+class Step:
+    """What is being done. Whoever takes the step fills in what a failure would be about."""
+
+    def __init__(self, kind: str, subject: str, doing: str) -> None:
+        self.kind, self.subject, self.doing = kind, subject, doing
+        self.about: dict[str, Any] = {}  # model, field, xmlid, element, place
+        self.is_ours = False  # a failure is the addon's, wherever it is raised
+        self.may_refuse = False  # a UserError is an answer, and no fault
+        self.doubt = ""  # why a failure would prove nothing
+
+
+class Trial:
+    def __init__(self, env: Any, order: dict[str, Any]) -> None:
+        self.env, self.order, self.addon = env, order, order["module"]
+        self.who = "admin"
+        self.counts: Counter[str] = Counter()
+        self.left_out = 0
+        self.commit = env.cr.commit
+        env.cr.commit = lambda: None
+
+    def own(self, model: str) -> Any:
+        """Gives the addon's records of a model."""
+        if model not in self.env:
+            return ()
+        found = self.env["ir.model.data"].search([("module", "=", self.addon), ("model", "=", model)], order="id")
+        return self.env[model].browse(found.mapped("res_id")).exists()
+
+    def xmlid(self, record: Any) -> str:
+        return str(record.sudo().get_external_id()[record.id] or f"{record._name},{record.id}")
+
+    def has_code(self, function: Any) -> bool:
+        return (getattr(function, "__module__", "") + ".").startswith(f"odoo.addons.{self.addon}.")
+
+    def wants(self, subject: str) -> bool:
+        return self.order["only"] in ("", subject)
+
+    def pass_over(self, step: Step, reason: str) -> None:
+        emit("passed_over", step={"user": self.who, "doing": step.doing, "subject": step.subject}, message=reason)
+
+    def undo(self) -> None:
+        forget_values(self.env, with_changes=True)
+        self.env.cr.rollback()
+        self.env.cr.execute("SET statement_timeout = %s", [int(1000 * self.order["step_seconds"])])
+
+    @contextlib.contextmanager
+    def in_time(self) -> Iterator[None]:
+        def interrupt(*_args: Any) -> None:
+            raise OutOfTime(f"it had not ended after {self.order['step_seconds']:g} s")
+
+        if not hasattr(signal, "setitimer"):
+            yield
+            return
+        signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, self.order["step_seconds"], 1)  # again and again, for a bare except
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+    @contextlib.contextmanager
+    def step(self, kind: str, subject: str, doing: str) -> Iterator[Step]:
+        step = Step(kind, subject, doing)
+        emit("doing", message=f"as {self.who}: {doing}")
+        try:
+            with self.in_time():
+                yield step
+            self.counts[kind] += 1
+        except Impossible as reason:
+            self.pass_over(step, str(reason))
+        except (Exception, OutOfTime) as error:
+            self.judge(step, error)
+        finally:
+            self.undo()
+
+    def judge(self, step: Step, error: BaseException) -> None:
+        is_slow = is_a(error, "OutOfTime") or any(getattr(e, "pgcode", "") == OUT_OF_TIME for e in causes(error))
+        if is_a(error, "Offline"):
+            self.pass_over(step, "it needs the network")
+        elif step.may_refuse and is_refusal(error, step.about.get("model", "")):
+            self.pass_over(step, "Odoo refuses it: " + first_line(error))
+        elif step.doubt and not is_misnamed(error):
+            self.pass_over(step, f"{step.doubt}: {first_line(error)}")
+        elif step.is_ours or self.is_raised_here(error):
+            self.counts[step.kind] += 1
+            facts = {"user": self.who, "doing": step.doing, "subject": step.subject, **step.about}
+            emit("misstep", step=facts, **raised(error))
+        elif is_slow:
+            self.pass_over(step, "it ran out of time outside the addon")
+        else:
+            self.left_out += 1
+            self.pass_over(step, "it fails outside the addon: " + first_line(error))
+
+    def is_raised_here(self, error: BaseException) -> bool:
+        """An override that only passes a call on to another addon is not the cause of what happens there."""
+        for cause in causes(error):
+            steps = [
+                (frame.f_globals.get("__name__", "").split("."), frame.f_code.co_name)
+                for frame, _ in traceback.walk_tb(cause.__traceback__)
+            ]
+            addons = [name[2] if name[:2] == ["odoo", "addons"] else "" for name, _ in steps]
+            if self.addon in addons:
+                last = len(addons) - 1 - addons[::-1].index(self.addon)
+                passes_on = any(function == steps[last][1] for _, function in steps[last + 1 : last + 4])
+                if not passes_on or not any(addons[last + 1 :]) and not is_a(error, "AccessError"):
+                    return True
+        return False
+
+
+def is_refusal(error: BaseException, model: str) -> bool:
+    """To be kept from the records at hand is meant. To be kept from others on the way is not."""
+    if is_a(error, "AccessError"):
+        return bool(re.search(rf"\({re.escape(model)}[):]", str(causes(error)[0]) + str(error)))
+    refusals = (
+        "UserError",
+        "RedirectWarning",
+        "AccessDenied",
+        "CheckViolation",
+        "UniqueViolation",
+        "ExclusionViolation",
+    )
+    return (
+        is_a(causes(error)[0], *refusals) or isinstance(error, module("exceptions").UserError) and not error.__cause__
+    )
+
+
+MISNAMED = re.compile(r"'[a-z]\w*(\.\w+)+' object has no attribute|External ID not found|Invalid field")
+
+
+def is_misnamed(error: BaseException) -> bool:
+    """A name that does not exist is a fault whatever the values are."""
+    return any(MISNAMED.search(str(cause)) and "datetime." not in str(cause) for cause in causes(error))
