@@ -124,6 +124,8 @@ func (s *site) exercise() {
 }
 
 func (s *site) hang() {
+	// Odoo 19 tries a mail template when it is updated.
+	s.Edit("custom/zoo/papers.xml", "{{ object.name + 1 }}", "")
 	answer := s.Agent("exercise-addon zoo --only zoo.winter --user admin --call crons --step-timeout 1")
 	answer.Want("data.loading = update", "data.problems.0.message has had not ended after 1 s")
 	s.wantAt(answer.Get("data.problems.0"), "HANGS")

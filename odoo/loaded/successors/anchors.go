@@ -48,7 +48,19 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 			return found(new.Parent, "it holds what the other held", position)
 		}
 	}
-	if position != "before" && position != "after" {
+	// Cards and reports have lost many of the elements that only wrapped a field.
+	var held []*xml.Node
+	for node := range old.All() {
+		if new := counterpart(node, path, arch); node != old && old.Tag != "field" && new != nil {
+			held = append(held, new)
+		}
+	}
+	switch {
+	case len(held) > 0 && position == "before":
+		return found(held[0], "the element is gone, and has held this one", position)
+	case len(held) > 0 && (position == "after" || position == "inside"):
+		return found(held[len(held)-1], "the element is gone, and has held this one", "after")
+	case position != "before" && position != "after":
 		return s, position
 	}
 	if model := f.Now.Schema().Follow(view.Model, path...); model != nil && old.Tag == "field" && model.Field(old.Get("name")) == nil {

@@ -85,3 +85,23 @@ func (f Finder) Choice(field *orm.Field, value string) (s Successor) {
 	}
 	return s
 }
+
+// sameToCode are the kinds of field that code reads in one way.
+var sameToCode = [][]string{{"char", "text", "html"}, {"integer", "float", "monetary"}, {"one2many", "many2many"}, {"binary", "image"}}
+
+// ChangeOfType says how a field that both Odoos have is of another kind now, and where. It is empty if it is not.
+func (f Finder) ChangeOfType(model *orm.Model, name string) (change, places string) {
+	earlier := f.earlierModel(model.Name)
+	if earlier == nil || earlier.Field(name) == nil || model.Field(name) == nil {
+		return "", ""
+	}
+	old, new := earlier.Field(name), model.Field(name)
+	areAlike := func(kinds []string) bool {
+		return slices.Contains(kinds, old.Kind()) && slices.Contains(kinds, new.Kind())
+	}
+	if old.Kind() == new.Kind() || old.Kind() == "" || new.Kind() == "" || slices.ContainsFunc(sameToCode, areAlike) {
+		return "", ""
+	}
+	return "was a " + old.Kind() + " field, and is now a " + new.Kind() + " field",
+		"The earlier Odoo has it at " + placeOfField(f.Earlier, old) + ", and this one at " + placeOfField(f.Now, new) + "."
+}

@@ -105,7 +105,9 @@ func (f Finder) HadParameter(model *orm.Model, method string, position int, name
 		return true
 	}
 	old, new := parameterNames(firstOf(earlier, method)), parameterNames(firstOf(model, method))
-	// With as many parameters as before, one that has a new name has only been renamed.
-	isRenamed := len(old) == len(new) && !slices.Contains(old, name)
-	return isRenamed || position < len(old) && old[position] == name
+	if position >= len(old) {
+		return false
+	}
+	isRenamed := !slices.Contains(old, name) && !slices.Contains(new, old[position])
+	return isRenamed || old[position] == name
 }

@@ -11,6 +11,7 @@ from ols_trial import Impossible, Step, Trial
 
 FIRST = ["web.assets_web", "web.assets_backend", "web.assets_frontend", "web.report_assets_common"]
 SOURCES = (".js", ".css", ".scss", ".sass", ".less", ".xml")
+LINE = r"(?:on|from) line (\d+)(?::\d+)? of (?:/?stdin|standard input)"
 CALLED = r"""SELECT DISTINCT (regexp_matches(arch_db::text, 't-call-assets=\\?"([\w.]+)', 'g'))[1] FROM ir_ui_view"""
 
 
@@ -36,36 +37,48 @@ def compile_errors(bundle: Any, sheets: list[Any]) -> list[str]:
     return list(bundle.css_errors)
 
 
-def place_of(error: str, sheets: list[Any]) -> dict[str, Any]:
+def line_in(error: str) -> int:
+    found = re.search(LINE, error)
+    return int(found.group(1)) if found else 0
+
+
+def sheet_at(line: int, sheets: list[Any]) -> Any:
     """Odoo joins the sheets into one text, each under a line of its own, and the compiler counts in that."""
-    found = re.search(r"on line (\d+)(?::\d+)? of (?:/?stdin|standard input)", error)
-    line = int(found.group(1)) if found else 0
     for sheet in sheets:
         if line and type(sheet).__name__ == "ScssStylesheetAsset":
-            length = sheet.get_source().count("\n") + 1
-            if line <= length:
-                return {"file": sheet._filename or sheet.url, "line": max(1, line - 1)}
-            line -= length
-    return {}
+            line -= sheet.get_source().count("\n") + 1
+            if line <= 0:
+                return sheet
+    return None
 
 
-def build_styles(trial: Trial, step: Step, bundle: Any, own: list[Any]) -> None:
+def first_line_of(bundle: Any, sheet: Any) -> int:
+    """The compiler miscounts some lines of Odoo's own sheets, so it is asked where this one starts."""
+    sheet.get_source = lambda: '\n@error "start";'
+    try:
+        return line_in("".join(compile_errors(bundle, bundle.stylesheets)))
+    finally:
+        del sheet.get_source
+
+
+def build_styles(step: Step, bundle: Any, own: list[Any]) -> None:
     sheets = list(bundle.stylesheets)
     errors = compile_errors(bundle, sheets)
     if not errors:
         return
     message = errors[0].split("This error occur")[0].strip()
-    place = place_of(message, sheets)
-    if f"/{trial.addon}/static/" not in place.get("file", "").replace("\\", "/"):
-        if compile_errors(bundle, [sheet for sheet in sheets if sheet not in own]):
-            raise Impossible("it does not compile without the addon either: " + message.splitlines()[0])
+    sheet, line = sheet_at(line_in(message), sheets), 1
+    if sheet in own:
+        line = max(1, line_in(message) - first_line_of(bundle, sheet) + 1)
+    elif compile_errors(bundle, [other for other in sheets if other not in own]):
+        raise Impossible("it does not compile without the addon either: " + message.splitlines()[0])
+    else:
         # The compiler may stumble only in a later file. The first of the addon's with which it fails is the cause.
         for at, sheet in enumerate(own):
-            if at == len(own) - 1 or compile_errors(bundle, [other for other in sheets if other not in own[at + 1 :]]):
-                place = {"file": sheet._filename or sheet.url, "line": 1}
+            if sheet is own[-1] or compile_errors(bundle, [other for other in sheets if other not in own[at + 1 :]]):
                 break
-    step.is_ours, step.about = True, {"place": place}
-    raise StyleError(re.sub(r"\s+on line \d+\S* of /?stdin\S*", "", message))  # That line is in no file.
+    step.is_ours, step.about = True, {"place": {"file": sheet._filename or sheet.url, "line": line}}
+    raise StyleError(re.split(LINE, message)[0].strip())
 
 
 def build_bundles(trial: Trial) -> None:
@@ -97,7 +110,7 @@ def build_bundles(trial: Trial) -> None:
                 _ = one.content
             step.is_ours, step.about = False, {}
             if sheets:
-                build_styles(trial, step, bundle, sheets)
+                build_styles(step, bundle, sheets)
     styles = sorted(url for url in waiting if not url.endswith((".js", ".xml")))
     if styles and not trial.order["only"]:
         with trial.step("bundles", styles[0], "build " + ", ".join(styles[:3])):

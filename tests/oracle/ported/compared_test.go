@@ -19,18 +19,18 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 	for file, pieces := range map[string][]string{
 		"__manifest__.py": {`"data": ["menus.xml", "views.xml"]`},
 		"menus.xml":       {`parent="account.menu_finance_entries"`},
-		"views.xml":       {`<list editable="bottom"><field name="name"/></list>`, "type=\"xml\">\n            <field name=\"vat\"", `name="class">depot`},
+		"views.xml":       {`<list editable="bottom"><field name="name"/></list>`, "type=\"xml\">\n            <field name=\"vat\"", `name="class">depot`, `add="is_company" separator="or"`},
 		"models.py": {
 			"strict=False, qty=0):", "owner_id, strict, qty=qty)", "[('company_ids', '=', company_id), ('active', '=', True)]",
 			"def action_lock(self):\n        return super().action_lock()", "request.update_env(context=dict(request.context, depot=True))",
-			"move.quantity = 1\n            move.picked = True", `[0].write({"quantity": 2, "picked": True})`, "or self._has_cycle():",
+			"move.quantity = 1\n            move.picked = True", `[0].write({"quantity": 2, "picked": True})`, "or self._has_cycle():", "order=order)", `dict(type="consu", is_storable=True)`,
 			`moves[:1], safe_eval("1"), tools.sql.table_exists(`,
 		},
 		"tests/test_depot.py": {
 			"cls.chart_template = \"be\"\n        super().setUpClass()\n        cls.company_data_2 = cls.setup_other_company()",
 			"if not cls.env.company.chart_template:", `.create({"name": "Public Pricelist"`,
 			"write({\"picked\": True, \"quantity\": 3})\n        wizard.action_create_returns_all()",
-			`{"value": "percent", "nb_days": 30}`, "default_res_ids=[1]",
+			`{"value": "percent", "nb_days": 30}`, "default_res_ids=[1]", "save().action_lock()",
 		},
 	} {
 		for _, piece := range pieces {

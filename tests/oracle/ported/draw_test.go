@@ -28,7 +28,8 @@ func draw(t *testing.T, installed []string, later installs.Shelf) []string {
 		isAbsent := func(needed string) bool {
 			return earlier[needed] == "" || later[needed] != "" && !slices.Contains(installed, needed)
 		}
-		return strings.Contains(manifest, "external_dependencies") ||
+		isTakenIn := strings.Contains(later[name], bed.Odoo(t).Root) // Odoo has an addon of that name now.
+		return isTakenIn || strings.Contains(manifest, "external_dependencies") ||
 			slices.ContainsFunc(append(installs.Depends(manifest), earlier.Needs(manifest)...), isAbsent) || reachesOut(t, offered[name])
 	})
 	t.Logf("%d addons can be drawn", len(drawn))

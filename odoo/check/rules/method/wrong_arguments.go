@@ -39,7 +39,8 @@ func checkCall(p *check.Pass, call *ast.Call) {
 		return
 	}
 	ref, model := memberAt(p, callee.Attr.Span)
-	if ref == nil || ref.Guarded {
+	// Most tests make a Form, for which all their calls count as guarded.
+	if ref == nil || ref.Guarded && !p.File.IsPortedTest {
 		return
 	}
 	chain := chainOf(p, member{model, ref.Name})

@@ -34,9 +34,35 @@ func portNames(p *check.Pass) {
 			model != nil && model.Field(ref.Name) == nil && !ref.Guarded && facts.Finder(p).Field(model, ref.Name).IsCertain {
 			verdict = facts.Verdict{Fault: facts.Unknown, Model: model}
 		}
+		if model := ref.Owner.In(p.Schema()); verdict.Fault == facts.NoFault && isGoneDespiteGuard(p, ref, model) {
+			verdict = facts.Verdict{Fault: facts.Unknown, Model: model}
+		} else if verdict.Fault == facts.NoFault {
+			portChangedType(p, ref, model)
+		}
 		if verdict.Fault == facts.Unknown && !isRewritten(p)[ref.Span.End] {
 			portName(p, ref, verdict)
 		}
+	}
+}
+
+// isGoneDespiteGuard is for a member in a file that makes a Form, or asks what is installed. Check must allow for any
+// name there, but one that the earlier Odoo had on that model is not meant to be absent.
+func isGoneDespiteGuard(p *check.Pass, ref *refs.Reference, model *orm.Model) bool {
+	isMember := ref.Kind == refs.Field || ref.Kind == refs.Method
+	if !ref.Guarded || !isMember || goneFrom(p, ref.Name, ref.Span.End) == "" || model == nil || ownNames(p)[ref.Name] {
+		return false
+	}
+	return facts.Finder(p).Field(model, ref.Name) != successors.Successor{} || facts.Finder(p).Method(model, ref.Name) != successors.Successor{}
+}
+
+// portChangedType reports once in a file a field that has kept its name, and holds something else.
+func portChangedType(p *check.Pass, ref *refs.Reference, model *orm.Model) {
+	if ref.Kind != refs.Field || ref.Use != refs.Python || ref.Certainty != refs.Certain || model == nil || p.Project.Earlier == nil ||
+		!p.First("type of "+model.Name+":"+ref.Name) {
+		return
+	}
+	if change, places := facts.Finder(p).ChangeOfType(model, ref.Name); change != "" {
+		p.Report(ref.Span, "%s:%s %s", model.Name, ref.Name, change).Remedy("Look over each use of it in this file. " + places)
 	}
 }
 
@@ -65,12 +91,12 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 		}
 	}
 	// Outside the tests, another rule reports the name. Tests make models and records of their own.
-	if successor == (successors.Successor{}) && (!p.File.IsPortedTest || verdict.Model == nil || facts.Finder(p).Earlier != nil) {
+	if successor == (successors.Successor{}) && (!p.File.IsPortedTest || verdict.Model == nil || testsHaveModels(p) || ownNames(p)[ref.Name]) {
 		return
 	}
 	report := p.Report(ref.Span, "%s is gone", name).Remedy(successor.String())
-	if successor.Name == "" && successor.Was != "" && ref.Kind == refs.Field {
-		report.PortFix("Leave the field out", withoutField(p, ref)...)
+	if successor.Name == "" && successor.Was != "" && verdict.Model != nil {
+		report.PortFix("Leave it out", withoutMember(p, ref)...)
 	}
 	if p.File.Written(ref.Span) != ref.Name || successor.Name == "" || ref.Kind == refs.Method && !successor.IsCertain {
 		return
@@ -160,14 +186,15 @@ func isParent(p *check.Pass, ref *refs.Reference) bool {
 		node.Get("name") == "parent_id" && node.Parent.Get("model") == "ir.ui.menu"
 }
 
-// withoutField takes out a field that has no successor, where a view merely shows it or filters by it, or where a test
-// or demo data fills it.
-func withoutField(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
+// withoutMember takes out a field that has no successor, where a view merely shows it or filters by it, or where a test
+// or demo data fills it. It does the same to the button of such a method.
+func withoutMember(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
 	if node := elementAt(p, ref.Span); node != nil {
 		isPlain := node.Tag == "field" && node.Get("name") == ref.Name && node.Attr("position") == nil &&
 			node.Attr("name").Span.Touches(int(ref.Span.Start))
 		isFilter := node.Tag == "filter" && node.Attr("position") == nil && len(node.Parent.Children) > 1
-		if isFilter || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && p.File.Demo) {
+		isButton := node.Tag == "button" && ref.Kind == refs.Method && node.Attr("position") == nil
+		if isFilter || isButton || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && p.File.Demo) {
 			return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
 		}
 	} else if p.File.IsPortedTest && ref.Notation == refs.AsKey {

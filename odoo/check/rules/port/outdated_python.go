@@ -95,6 +95,7 @@ func portCall(p *check.Pass, call *ast.Call) {
 			rename(p, old, keyword.Arg, successor)
 		}
 	}
+	portProductKeywords(p, call)
 	switch ast.LastName(call.Func) {
 	case "Many2one", "One2many", "Many2many":
 		renameKeyword(series.AutoJoin, "auto_join", "bypass_search_access")
@@ -113,6 +114,9 @@ func portCall(p *check.Pass, call *ast.Call) {
 	name, model := method.Attr, modelAt(p, method.Attr.Span.End)
 	// An override passes on what it is given, so its call of super changes with its own parameters.
 	if isSuper(method.Value) {
+		if count := keywordOf(call, "count"); count != nil && name.Name == "search" && facts.IsName(count.Value, "count") {
+			rewrite(p, series.SearchCounts, count.Arg, "nothing, since search_count no longer calls search", fix.RemoveKeyword(p.File.Source(), call, count)...)
+		}
 		return
 	}
 	ofEnvironment := func(old series.Range, successor string) {

@@ -1,7 +1,9 @@
 package port
 
 import (
+	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -211,3 +213,11 @@ func portPublicPricelist(p *check.Pass, call *ast.Call, ref *ast.Attribute) {
 		PortFix("Make the pricelist", fix.Replace(call.Span, "("+line+"    "+pricelists+`.search([("name", "=", "Public Pricelist")], limit=1)`+
 			line+"    or "+pricelists+`.create({"name": "Public Pricelist", "sequence": 1})`+line+")"+suffix))
 }
+
+// testsHaveModels reports whether the addon's tests declare or extend models, whose members are in no index.
+var testsHaveModels = check.PerAddon(func(p *check.Pass) bool {
+	return slices.ContainsFunc(p.Addon.Files("tests"), func(relative string) bool {
+		src := p.Open(p.Addon.Path(path.Join("tests", strings.TrimPrefix(relative, "tests/")))).Source()
+		return bytes.Contains(src, []byte("(models.")) || bytes.Contains(src, []byte(`"ir.model`))
+	})
+})

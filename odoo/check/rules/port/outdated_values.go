@@ -6,8 +6,10 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
+	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
@@ -116,5 +118,32 @@ func portComposerRecord(p *check.Pass, name text.Span, value ast.Expr) {
 		isRewritten(p)[name.End] = true
 		changed(p, series.ComposersHaveOneRecord, name, "the one record of a mail composer", "Give it a list of ids").
 			PortFix("Write a list", fix.Insert(name.End, "s"), fix.Replace(value.Where(), "["+p.File.Written(value.Where())+"]"))
+	}
+}
+
+// portProductKeywords is for the values of a product that are written as dict(type="product").
+func portProductKeywords(p *check.Pass, call *ast.Call) {
+	for _, keyword := range call.Keywords {
+		if facts.IsName(call.Func, "dict") && isStorableKnown(p) && isProductType(p, keyword.Arg.Name, keyword.Arg.Span.End, keyword.Value) {
+			reportProductType(p, keyword.Value, keyword.Span, `type="consu",`+separatorAt(p.File.Source(), keyword.Span.Start)+"is_storable=True")
+		}
+	}
+}
+
+var comparedType = lazyregexp.Compile(`(?:^|[^\w.'])((?:detailed_)?type (==|!=) 'product')`)
+
+// portProductConditions is for the conditions of a view of products.
+func portProductConditions(p *check.Pass, element check.ViewElement) {
+	if element.View == nil || !isOfProduct(element.View.Model) || p.On(series.StorableIsAType) || !isStorableKnown(p) {
+		return
+	}
+	for _, attr := range element.Attrs {
+		for _, at := range comparedType.FindAllStringSubmatchIndex(p.File.Written(attr.Span), -1) {
+			if views.IsCondition(attr.Name) {
+				span := text.Span{Start: attr.Span.Start + int32(at[2]), End: attr.Span.Start + int32(at[3])}
+				negation := map[byte]string{'!': "not "}[p.File.Source()[attr.Span.Start+int32(at[4])]]
+				changed(p, series.StorableIsAType, span, "the type product", "Write is_storable").SafeFix("Write is_storable", fix.Replace(span, negation+"is_storable"))
+			}
+		}
 	}
 }

@@ -28,6 +28,7 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 	portPeriods(p, element)
 	portDomainInView(p, element)
 	portEditable(p, element)
+	portProductConditions(p, element)
 	name, value := text.Span{}, ""
 	if static := element.Attr("invisible"); static != nil && !element.IsLocator() && element.Attr("attrs") == nil {
 		name, value = static.NameSpan, static.Value

@@ -6,6 +6,7 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
@@ -125,8 +126,22 @@ func checkAttributeChange(p *check.Pass, change *xml.Node) {
 	amends := change.Get("add") != "" || change.Get("remove") != ""
 	if isStrict && isCondition && amends && separator != "and" && separator != "or" {
 		p.Report(change.TagSpan, `to amend the condition %s, the separator must be "and" or "or"`, name).
-			Remedy(`Write separator="and" or separator="or".`)
+			Remedy(`Write separator="and" or separator="or".`).PortFix("Make the operator the separator", operatorAsSeparator(p, change)...)
 	}
+}
+
+// operatorAsSeparator is for add="and …", which earlier series have joined to the condition with a blank.
+func operatorAsSeparator(p *check.Pass, change *xml.Node) []edit.Edit {
+	added, separator := change.Attr("add"), change.Attr("separator")
+	if added == nil || separator == nil || change.Attr("remove") != nil || strings.TrimSpace(separator.Value) != "" {
+		return nil
+	}
+	written := p.File.Written(added.Span)
+	operator, rest, _ := strings.Cut(strings.TrimLeft(written, " "), " ")
+	if operator != "and" && operator != "or" {
+		return nil
+	}
+	return []edit.Edit{fix.Replace(separator.Span, operator), fix.Replace(added.Span, rest)}
 }
 
 // translatedAttributes lists those whose values Odoo translates.
