@@ -25,7 +25,9 @@ def find_records(trial: Trial, step: Step, screen: Screen, limit: int) -> Any:
     """If the search fails, it asks each of the addon's record rules whether that is the cause."""
     model = screen.model.with_context(bin_size=True)
     try:
-        return model.search(screen.domain, limit=limit)
+        # Records that were made up seldom suit the domain of an action.
+        found = model.search(screen.domain, limit=limit)
+        return model.search([], limit=limit) if not found and step.is_ours else found
     except Exception:
         trial.undo()
         for rule in trial.own("ir.rule").filtered(lambda rule: rule.model_id.model == model._name):
@@ -106,6 +108,8 @@ def browse(trial: Trial, share: Share, screen: Screen) -> None:
 
 def group(model: Any, domain: list[Any], key: str, measures: list[str]) -> None:
     field = model._fields.get(key.split(":")[0].split(".")[0])
+    if field is not None and field.type == "properties":
+        raise Impossible("the browser asks for which property")
     if field is not None and field.type in ("date", "datetime") and ":" not in key:
         key += ":month"
     if hasattr(model, "formatted_read_group"):
@@ -151,7 +155,9 @@ def search(trial: Trial, share: Share, screen: Screen) -> None:
     for node in screen.root.xpath("//filter | //field[not(ancestor::searchpanel)]"):
         name = node.get("name") or ""
         field = model._fields.get(name) if node.tag == "field" else None
-        adder = screen.subject if is_whole else share.adder(screen.view, node.tag, name) if name and screen.view else ""
+        adder = screen.subject if is_whole else ""
+        if name and screen.view:
+            adder = share.adder(screen.view, node.tag, name)
         if (
             model._abstract
             or node.get("invisible") in TRUE

@@ -16,7 +16,7 @@ FALSE = ("0", "False", "false")
 def value_for(form: Any, model: Any, node: Any) -> Any:
     """Is None if there is nothing that a user could choose."""
     field = model._fields[node.get("name")]
-    if field.type != "many2one":
+    if field.type not in ("many2one", "many2many"):
         return plain_value(model, field)
     domain = node.get("domain") or model.fields_get([field.name], ["domain"])[field.name].get("domain") or []
     try:
@@ -29,8 +29,8 @@ def value_for(form: Any, model: Any, node: Any) -> Any:
         return None
 
 
-def fill(trial: Trial, step: Step, form: Any, screen: Screen) -> None:
-    """Gives a value to each field that needs one, and to each that the addon's code reacts to."""
+def fill(trial: Trial, step: Step, form: Any, screen: Screen, with_watched: bool) -> None:
+    """Gives a value to each field that needs one, and perhaps to each that the addon's code reacts to."""
     model = screen.model
     watched = {name for name, methods in model._onchange_methods.items() if any(map(trial.has_code, methods))}
     for node in screen.fields():
@@ -40,13 +40,27 @@ def fill(trial: Trial, step: Step, form: Any, screen: Screen) -> None:
         is_needed = (
             form._get_modifier(name, "required") and not form._values[name] and model._fields[name].type != "boolean"
         )
-        if is_needed or name in watched:
+        if is_needed or with_watched and name in watched:
             value = value_for(form, model, node)
             if value is not None:
                 step.doing = f"set {name} in a new {screen.subject}"
-                setattr(form, name, value)
+                if model._fields[name].type == "many2many":
+                    getattr(form, name).add(value)
+                else:
+                    setattr(form, name, value)
             elif is_needed:
                 raise Impossible(f"no value could be made up for {name}")
+
+
+def filled_form(trial: Trial, step: Step, screen: Screen) -> Any:
+    """A value that was only set to see the addon react may ask for others that cannot be made up."""
+    form = module("tests").Form(screen.model, screen.view or None)
+    try:
+        fill(trial, step, form, screen, with_watched=True)
+    except Impossible:
+        form = module("tests").Form(screen.model, screen.view or None)
+        fill(trial, step, form, screen, with_watched=False)
+    return form
 
 
 def is_of_form(error: Exception) -> bool:
@@ -69,8 +83,7 @@ def create(trial: Trial, share: Share, screen: Screen) -> None:
         if not screen.is_reached:
             step.doubt = "it may need the context of what opens it"
         try:
-            form = module("tests").Form(model, screen.view or None)
-            fill(trial, step, form, screen)
+            form = filled_form(trial, step, screen)
             if model._name == "res.config.settings":
                 return  # To save them is to apply them, which may install addons.
             step.doing = f"save a new {screen.subject}"

@@ -71,7 +71,7 @@ def users_to_try(trial: Trial, models: list[str]) -> dict[str, int]:
             if getattr(group, "_name", "") != "res.groups":
                 raise Impossible("there is no such group")
             login = f"exercise{next(numbers)}@example.com"
-            values = {"name": "Exercise", "login": login, "email": login}
+            values = {"name": login, "login": login, "email": login}
             values[groups_field(env["res.users"])] = [(6, 0, (group | env.ref("base.group_user")).ids)]  # type: ignore[assignment]
             user = env["res.users"].with_context(no_reset_password=True).create(values)
             flush(env)

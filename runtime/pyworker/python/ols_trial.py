@@ -163,7 +163,8 @@ class Trial:
 def is_refusal(error: BaseException, model: str) -> bool:
     """To be kept from the records at hand is meant. To be kept from others on the way is not."""
     if is_a(error, "AccessError"):
-        return bool(re.search(rf"\({re.escape(model)}[):]", str(causes(error)[0]) + str(error)))
+        message = str(causes(error)[0]) + str(error)
+        return bool(re.search(rf"\({re.escape(model)}[):]", message)) and "access the field" not in message
     refusals = (
         "UserError",
         "RedirectWarning",
