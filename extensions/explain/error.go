@@ -91,7 +91,10 @@ func explainError(ctx context.Context, call *op.Call, input errorInput) (*ErrorE
 		return nil, op.Fail("NotFoundError", "the text has no traceback, and no error of Odoo's or the browser's").Coded("input.no_error").
 			Remedy("Give the log from the line with ERROR on, or what the dialog copies under its details.")
 	}
-	inquiry := &inquiry{Source: s, ctx: ctx, reader: runlog.Reader{Project: s.Config, Snapshot: s.Snapshot}, loading: loading}
+	for _, event := range events {
+		loading += " " + event.Message
+	}
+	inquiry := &inquiry{Source: s, ctx: ctx, reader: runlog.Reader{Project: s.Config, Snapshot: s.Snapshot}, named: wordsIn(loading)}
 	if input.DatabaseName(s.Config) != "" {
 		_ = live.Consult(ctx, call, input.Flags, func(db *live.DB) (err error) {
 			if inquiry.installed, err = db.Installed(); err == nil {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"oduit-ls/extensions/checks"
 	"oduit-ls/extensions/internal/drift"
@@ -14,6 +16,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/check"
+	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/project/graph"
 	"oduit-ls/odoo/runlog"
@@ -25,8 +28,8 @@ type inquiry struct {
 	*lookup.Source
 	ctx    context.Context
 	reader runlog.Reader
-	// loading is the addon that the log last says Odoo was loading, or empty.
-	loading string
+	// named holds the words of all the errors in the log, and the addon that it last says Odoo was loading.
+	named map[string]bool
 	// db is nil without a database.
 	db        *live.DB
 	installed graph.Set
@@ -135,24 +138,41 @@ func (q *inquiry) definitionOf(model, name string) (addon string, place runlog.F
 	return "", place
 }
 
-// maxSuspects bounds the addons that are checked for an error that names none.
-const maxSuspects = 30
+// maxSuspects bounds the addons that are checked for an error. If it names none, they are those that have changed last.
+const maxSuspects = 10
 
 // suspects are the user's own addons that an error may come from.
 func (q *inquiry) suspects(e *Explained, event runlog.Event, whole string) (names []string) {
 	if q.reader.IsOwn(e.File) {
 		return []string{q.AddonOf(e.File).Name}
 	}
-	own, words := q.OwnAddons(), wordsIn(whole+" "+q.loading)
+	own, words := q.OwnAddons(), wordsIn(whole)
 	for _, addon := range own {
-		if words[addon.Name] {
+		if words[addon.Name] || q.named[addon.Name] && isOfLoading(event) {
 			names = append(names, addon.Name)
 		}
 	}
-	for i := 0; len(names) == i && i < len(own) && len(own) <= maxSuspects && isOfLoading(event); i++ {
-		names = append(names, own[i].Name)
+	if len(names) == 0 && isOfLoading(event) {
+		changed := map[string]time.Time{}
+		for _, addon := range own {
+			names, changed[addon.Name] = append(names, addon.Name), q.lastChangeOf(addon)
+		}
+		slices.SortStableFunc(names, func(a, b string) int { return changed[b].Compare(changed[a]) })
 	}
 	return names[:min(len(names), maxSuspects)]
+}
+
+func (q *inquiry) lastChangeOf(addon *index.Addon) (last time.Time) {
+	paths := append([]string{addon.ManifestPath}, q.Code(addon).Files...)
+	for _, file := range addon.Data().Files {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
+	}
+	return last
 }
 
 func isOfLoading(event runlog.Event) bool {

@@ -44,6 +44,10 @@ var (
 	SeparateAccessChecks = Until(17)
 	// CopyTakesOneRecord holds where copy is called on one record at a time.
 	CopyTakesOneRecord = Until(17)
+	// SearchTakesUser holds where _search takes access_rights_uid.
+	SearchTakesUser = Until(17)
+	// GroupExpandTakesOrder holds where the method that a field names in group_expand is given an order.
+	GroupExpandTakesOrder = Until(17)
 	// ReturnsTakeAll holds where the wizard for a return starts with the whole quantities.
 	ReturnsTakeAll = Until(17)
 	// FirstOfRecords holds where odoo.fields has first.

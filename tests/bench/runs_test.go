@@ -38,3 +38,18 @@ func BenchmarkRuns(b *testing.B) {
 	b.ReportMetric(float64(times[4])/float64(times[0]+times[2]), "x-validate")
 	b.ReportMetric(0, "ns/op")
 }
+
+// BenchmarkExercise sets the exercise of an addon beside its update.
+func BenchmarkExercise(b *testing.B) {
+	p := released(b).BesideOduit(bed.Odoo(b)).OnDatabase(bed.Odoo(b))
+	timed := func(words string) func() time.Duration {
+		return func() time.Duration {
+			took, _ := timeCommand(b, p.Command(p.Binary, strings.Fields("agent "+words)...))
+			return took
+		}
+	}
+	times := medians(3, timed("update-module library"), timed("exercise-addon library"))
+	b.Logf("update, exercise: %v", times)
+	b.ReportMetric(float64(times[1])/float64(times[0]), "x-update")
+	b.ReportMetric(0, "ns/op")
+}

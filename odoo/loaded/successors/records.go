@@ -18,6 +18,16 @@ func (f Finder) XMLID(id string) (s Successor) {
 			return new
 		}
 	}
+	if stem, name, isOfField := strings.Cut(strings.TrimPrefix(local, "field_"), "__"); isOfField && strings.HasPrefix(local, "field_") {
+		for _, model := range f.Now.Schema().Models() {
+			if strings.ReplaceAll(model, ".", "_") == stem {
+				if s = f.Field(f.Now.Schema().Model(model), name); s.Name != "" {
+					s.Name = strings.TrimSuffix(id, name) + s.Name
+				}
+				return s
+			}
+		}
+	}
 	if s.fromList("id/", id, f.isDeclared) {
 		new := f.Now.Records(s.Name, nil)[0]
 		s.Is = lineOf(f.Now, new.Path, new.Line)

@@ -84,8 +84,8 @@ class Catcher(logging.Handler):
             self.error = self.error or record.exc_info[1]
 
 
-def client_for(env: Any) -> tuple[Any, str]:
-    """Gives a browser that calls Odoo within this process, and the cookie of a session of the user."""
+def client_for(env: Any) -> tuple[Any, Any]:
+    """Gives a browser that calls Odoo within this process, and a session of the user."""
     http = module("http")
     session = http.root.session_store.new()
     if hasattr(http, "get_default_session"):

@@ -10,7 +10,7 @@ from ols_samples import is_for, may
 from ols_screens import Share, evaluate, primary_of
 from ols_trial import Impossible, Trial
 
-RECORDS = 2
+RECORDS = 3
 MOST_REPORTS_OF_OTHERS = 8
 MAIL_FIELDS = ["subject", "body_html", "email_from", "email_to", "email_cc", "partner_to", "reply_to"]
 CALL = re.compile(r"""t-call=["']([\w.]+)["']""")
@@ -47,7 +47,7 @@ def render(report: Any, records: Any) -> None:
 
 
 def names_own_template(trial: Trial, share: Share, error: Exception) -> bool:
-    """An extension is rendered under the name of its parent, so the failing directive is sought in the addon's views."""
+    """An extension is rendered under the name of its parent, so the failing directive is sought in each view."""
     directives = re.findall(r"""\bt-[\w-]+="([^"]+)\"""", "".join(re.findall(r"(?:Node|Element): (.*)", str(error))))
     named = set(re.findall(r"Template: (\S+)", str(error)))
     return any(

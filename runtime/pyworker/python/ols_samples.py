@@ -11,6 +11,7 @@ from ols_trial import Impossible, Trial
 
 MOST_GROUPS = 10
 DEEPEST = 3
+NUMBERS = ("integer", "float", "monetary")
 NOT_FOR_USERS = ("base.group_portal", "base.group_public")
 
 numbers = itertools.count(1)
@@ -39,15 +40,34 @@ def may(model: Any, operation: str) -> bool:
     return bool(model.env["ir.model.access"].check(model._name, operation, False))
 
 
+def lowest_group(env: Any, model: str, among: list[Any]) -> Any:
+    """Is the group with the fewest rights that is shown a menu of a model, and may change it if any such may."""
+    menus = env["ir.ui.menu"].with_context(**{"ir.ui.menu.full_list": True})
+    actions = env["ir.actions.act_window"].search([("res_model", "=", model)])
+    paths = [
+        menus.browse(map(int, menu.parent_path.split("/")[:-1]))
+        for menu in menus.search([("action", "in", [f"{action._name},{action.id}" for action in actions])])
+    ]
+    lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_write", "=", True)])
+    key = groups_field(menus)
+
+    def rank(group: Any) -> tuple[bool, bool, int]:
+        held = implied_by(group) | implied_by(env.ref("base.group_user"))
+        sees = any(all(not menu[key] or menu[key] & held for menu in path) for path in paths)
+        return not sees, not lines.mapped("group_id") & held, len(held)
+
+    named = lines.mapped("group_id").union(*(menu[key] for path in paths for menu in path))
+    return min((group for group in among if group in named), key=rank, default=env["res.groups"])
+
+
 def groups_to_try(trial: Trial, models: list[str]) -> list[Any]:
-    """Beside the addon's own groups, it takes the lowest that may change each model which the addon extends."""
+    """Beside the addon's own groups, it takes one for each model of another addon, but none that administers."""
     env = trial.env
     outside = env["res.groups"].union(*(env.ref(name) for name in NOT_FOR_USERS))
-    groups = trial.own("res.groups")
-    for model in models:
-        lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_write", "=", True)])
-        writers = lines.mapped("group_id").filtered(lambda group: not implied_by(group) & outside)
-        groups |= writers.sorted(lambda group: (len(implied_by(group)), group.id))[:1]
+    unwanted = outside | env.ref("base.group_erp_manager")
+    plain = [group for group in env["res.groups"].search([]) if not implied_by(group) & unwanted]
+    groups = trial.own("res.groups").union(*(lowest_group(env, model, plain) for model in models))
+    groups -= env.ref("base.group_no_one")
     wanted = [group for group in groups - env.ref("base.group_user") if not implied_by(group) & outside]
     for group in wanted[MOST_GROUPS:]:
         with trial.step("users", trial.xmlid(group), "make a user in " + trial.xmlid(group)):
@@ -126,11 +146,31 @@ def make(model: Any, is_full: bool, depth: int = 0) -> Any:
     return model.create({name: value for name, value in values.items() if value is not None})
 
 
+def fill_in_additions(trial: Trial, model: Any) -> None:
+    """Gives the first record a value in each plain field that the addon has added, and that no record has one in."""
+    for field in model._fields.values():
+        is_plain = field._module == trial.addon and field.store and not field.compute and not field.related
+        if is_plain and field.type in (*NUMBERS, "many2one", "date", "datetime") and field.comodel_name != model._name:
+            with trial.step("samples", model._name, f"give {field.name} of {model._name} a value") as step:
+                step.doubt = "no value could be made up"
+                if not model.search(
+                    [(field.name, ">", 0) if field.type in NUMBERS else (field.name, "!=", False)], limit=1
+                ):
+                    other = model.env[field.comodel_name].search([], limit=1) if field.relational else None
+                    model.search([], limit=1).write(
+                        {field.name: plain_value(model, field) if other is None else other.id}
+                    )
+                    flush(model.env)
+                    trial.commit()
+
+
 def provide_records(trial: Trial, name: str) -> None:
     """Sees to it that a model has two records, since a list reads several at once."""
     model = trial.env[name].with_user(trial.env.ref("base.user_admin")).sudo()
     if model._abstract or model._transient or not model._auto:
         return
+    if model._original_module != trial.addon:
+        fill_in_additions(trial, model)
     for is_full in (False, True):
         with trial.step("samples", name, f"make a record of {name}") as step:
             step.doubt = "no record could be made up"

@@ -23,7 +23,8 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 		"models.py": {
 			"strict=False, qty=0):", "owner_id, strict, qty=qty)", "[('company_ids', '=', company_id), ('active', '=', True)]",
 			"def action_lock(self):\n        return super().action_lock()", "request.update_env(context=dict(request.context, depot=True))",
-			"move.quantity = 1\n            move.picked = True", `[0].write({"quantity": 2, "picked": True})`, "or self._has_cycle():", "order=order)", `dict(type="consu", is_storable=True)`,
+			"move.quantity = 1\n            move.picked = True", `[0].write({"quantity": 2, "picked": True})`, "or self._has_cycle():", "limit=limit, order=order)",
+			"domain, order=None):", "line__tax_ids", "teams.sudo()._search([], order=order)", `dict(type="consu", is_storable=True)`,
 			`moves[:1], safe_eval("1"), tools.sql.table_exists(`,
 		},
 		"tests/test_depot.py": {

@@ -23,6 +23,7 @@ func portModelClass(p *check.Pass, class *ast.ClassDef) {
 		case *ast.FunctionDef:
 			portDecorators(p, s)
 			portCopy(p, class, s)
+			portGroupExpand(p, s)
 		}
 	}
 	parents := assigned["_inherit"]
@@ -63,6 +64,18 @@ func portCopy(p *check.Pass, class *ast.ClassDef, method *ast.FunctionDef) {
 	changed(p, series.CopyTakesOneRecord, method.Name.Span, "a copy for one record", "Loop over the records that it now gets").
 		PortFix("Copy each record", fix.Insert(first.Where().Start, "if len(self) != 1:"+line+
 			"    return self.browse([record.copy("+method.Args[1].Name.Name+").id for record in self])"+line))
+}
+
+func portGroupExpand(p *check.Pass, method *ast.FunctionDef) {
+	const withOrder = 4
+	if len(method.Args) != withOrder || p.On(series.GroupExpandTakesOrder) {
+		return
+	}
+	order, src := method.Args[withOrder-1], strings.ReplaceAll(string(p.File.Source()), "'", `"`)
+	if order.Kind == ast.Positional && order.Default == nil && strings.Contains(src, `group_expand="`+method.Name.Name+`"`) {
+		changed(p, series.GroupExpandTakesOrder, order.Span, "an order for group_expand", "Give it the default None").
+			SafeFix("Write =None", fix.Insert(order.Span.End, "=None"))
+	}
 }
 
 func portOnchange(p *check.Pass, onchange *ast.FunctionDef) {

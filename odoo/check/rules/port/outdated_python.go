@@ -136,6 +136,10 @@ func portCall(p *check.Pass, call *ast.Call) {
 			p.Report(name.Span, "odoo.fields no longer has first").Remedy("Take a slice.").
 				SafeFix("Write [:1]", fix.Replace(call.Span, primary(p, call.Args[0])+"[:1]"))
 		}
+	case "_search":
+		if user := keywordOf(call, "access_rights_uid"); user != nil && ast.LastName(user.Value) == "SUPERUSER_ID" {
+			rewrite(p, series.SearchTakesUser, user.Arg, "sudo()", append(fix.RemoveKeyword(p.File.Source(), call, user), fix.Insert(name.Span.Start, "sudo()."))...)
+		}
 	case "_sendmany":
 		if goneFrom(p, name.Name, name.Span.End) == "bus.bus" && len(call.Args) == 1 {
 			isRewritten(p)[name.Span.End] = true
