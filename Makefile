@@ -2,8 +2,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 BENCH ?= .
 FUZZTIME ?= 30s
+TIMEOUT ?= 15m
 
-.PHONY: build vsix generate bed lint quick test test-thorough demo bench fuzz dist
+.PHONY: build vsix generate bed lint quick go-test test test-thorough test-checkouts demo bench fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X oduit-ls/runtime/buildinfo.Version=$(VERSION)" -o bin/oduit-ls ./cmd/oduit-ls
@@ -23,7 +24,9 @@ generate:
 bed:
 	go run ./tests/bed
 
-lint: bed editors/vscode/node_modules
+# A part of the bed that fails to install costs only the linters and tests that need it.
+lint: editors/vscode/node_modules
+	-go run ./tests/bed
 	bash tests/bed/lint/run
 
 # The tests that run in this process, and need no Odoo, database or editor.
@@ -31,11 +34,17 @@ quick:
 	go test -vet=off ./odoo/...
 
 # Never from Go's cache, which does not see the bed change.
-test: lint
-	go test -race -vet=off -count=1 -timeout 15m ./...
+go-test:
+	go test -race -vet=off -count=1 -timeout $(TIMEOUT) ./...
 
-test-thorough: lint
-	ODUIT_LS_TEST_THOROUGH=1 go test -race -vet=off -count=1 -timeout 90m ./...
+test:
+	$(MAKE) --keep-going --no-print-directory lint go-test
+
+test-thorough:
+	ODUIT_LS_TEST_THOROUGH=1 $(MAKE) --keep-going --no-print-directory lint go-test test-checkouts TIMEOUT=90m
+
+test-checkouts:
+	bash tests/bed/checkouts $(CHECKOUTS)
 
 demo: build
 	@go run ./examples/demo bin/oduit-ls examples

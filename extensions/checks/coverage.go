@@ -10,6 +10,7 @@ import (
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/project/manifest"
+	"oduit-ls/odoo/series"
 )
 
 // Gap is one kind of thing that a check did not cover.
@@ -76,6 +77,9 @@ func (c *coverage) noteLeftOut(chosen *choice) (problems []check.Problem) {
 		c.found = append(c.found, Gap{
 			Code: "unknown-series", Message: "what differs between series of Odoo, since this project's is not known",
 		})
+	}
+	if doubt := series.Doubt(c.Series()); doubt != "" {
+		c.found = append(c.found, Gap{Code: "untested-series", Message: "what is new in this series: " + doubt})
 	}
 	for _, addon := range chosen.switchedOff {
 		c.note("not-installable", "addons that are not installable", addon.Name)

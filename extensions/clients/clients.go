@@ -34,10 +34,19 @@ func inWorkspace(command []string) string {
 	return stdio(slices.Insert(slices.Clone(command), 1, "--directory", "${workspaceFolder}"))
 }
 
+// variablesRead are those that we, libpq or Docker read. Codex passes a server little more than HOME and PATH, and what the entry names.
+var variablesRead = strings.Fields(`
+	PGDATABASE PGHOST PGHOSTADDR PGPORT PGUSER PGPASSWORD PGPASSFILE PGSERVICE PGSERVICEFILE PGOPTIONS PGCONNECT_TIMEOUT
+	PGSSLMODE PGSSLROOTCERT PGSSLCERT PGSSLKEY
+	ODOO_RC VIRTUAL_ENV PYTHONPATH XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR
+	ODUIT_LS_ODOOLS ODUIT_LS_NO_DAEMON ODUIT_LS_DAEMON_DIR ODUIT_LS_IDLE ODUIT_LS_MCP_PATIENCE
+	DOCKER_HOST DOCKER_CONTEXT DOCKER_CONFIG DOCKER_CERT_PATH DOCKER_TLS_VERIFY
+	COMPOSE_FILE COMPOSE_PATH_SEPARATOR COMPOSE_PROJECT_NAME COMPOSE_PROFILES`)
+
 var all = []Client{
 	{"claude", []string{".mcp.json"}, "mcpServers", stdio, "Start Claude Code here, and approve the server when it asks."},
 	{"codex", []string{".codex/config.toml"}, "mcp_servers", func(command []string) string {
-		return fmt.Sprintf("command = %s\nargs = %s\n", quote(command[0]), list(command[1:]))
+		return fmt.Sprintf("command = %s\nargs = %s\nenv_vars = %s\n", quote(command[0]), list(command[1:]), list(variablesRead))
 	}, "Start Codex here. It reads this file only in a project that you have trusted."},
 	{"opencode", []string{"opencode.json", "opencode.jsonc"}, "mcp", func(command []string) string {
 		return fmt.Sprintf(`{"type": "local", "command": %s}`, list(command))

@@ -177,7 +177,7 @@ type M2M struct {
 
 func inspectM2M(db *live.DB, input m2mInput) (*M2M, error) {
 	found, err := live.Rows[live.FieldFacts](db, `SELECT model, name AS field, true AS with_db, true AS model_exists, true AS exists, ttype AS field_type,
-			relation AS comodel_name, required, readonly, store, index, to_jsonb(f) -> 'company_dependent' AS company_dependent, string_to_array(related, '.') AS related,
+			relation AS comodel_name, required, readonly, store, `+live.IsIndexed+` AS index, to_jsonb(f) -> 'company_dependent' AS company_dependent, string_to_array(related, '.') AS related,
 			relation_table AS relation, relation_table AS m2m_relation_table, column1 AS m2m_column1, column2 AS m2m_column2,
 			CASE WHEN relation_table IS NOT NULL THEN to_regclass(quote_ident(relation_table)) IS NOT NULL END AS relation_table_exists
 		FROM ir_model_fields f WHERE model = $1 AND name = $2`, input.Model, input.Field)

@@ -100,6 +100,9 @@ func checks(c *Context, contained bool) []Check {
 		// The container has these, so the host may do without.
 		if contained && check.Status == StatusError && slices.Contains([]string{project.KeyPython, project.KeyOdooBin, "odoo_version"}, check.Name) {
 			all[i].Status, all[i].optional = StatusWarning, true
+			if check.Name == "odoo_version" {
+				all[i].Remediation = "Run `oduit-ls copy-odoo`, which copies Odoo's source out of the container."
+			}
 		}
 	}
 	return all

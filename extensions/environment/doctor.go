@@ -12,6 +12,7 @@ import (
 	"oduit-ls/extensions/internal/lookup"
 	"oduit-ls/extensions/op"
 	"oduit-ls/odoo/project"
+	"oduit-ls/odoo/series"
 	"oduit-ls/runtime/interpreter"
 	"oduit-ls/runtime/odools"
 )
@@ -83,6 +84,9 @@ func examine(ctx context.Context, call *op.Call, p *project.Project) []Check {
 	all := []Check{checkSource(p)}
 	for _, doubt := range p.Doubts {
 		all = append(all, Check{Name: "safety_keys", Status: StatusWarning, Message: doubt.Warning(), Remediation: doubt.Remedy})
+	}
+	if doubt := series.Doubt(p.Series); doubt != "" {
+		all = append(all, Check{Name: "odoo_series", Status: StatusWarning, Message: doubt})
 	}
 	for _, warning := range warningsOf(p) {
 		all = append(all, Check{Name: "configuration", Status: StatusWarning, Message: warning})
@@ -203,6 +207,9 @@ func checkContainer(p *project.Project) []Check {
 	case p.Container.Proposed != nil && !p.Configured(project.KeyPython):
 		check.Status, check.Details.Prefix, check.Message = StatusWarning, p.Container.Proposed, "Odoo seems to run in a container, and no command_prefix is set"
 		check.Remediation = fmt.Sprintf("To reach Odoo, set command_prefix = %q under [oduit_ls] in %s; `oduit-ls init` writes it.", strings.Join(p.Container.Proposed, " "), project.LocalConfig)
+	case len(p.Container.Candidates) > 1 && !p.Configured(project.KeyPython):
+		check.Status, check.Message = StatusWarning, "Odoo seems to run in a container, but it is unclear in which of these services: "+strings.Join(p.Container.Candidates, ", ")
+		check.Remediation = fmt.Sprintf("Choose one, and set command_prefix = %q under [oduit_ls] in %s.", strings.Join(project.ComposePrefix("SERVICE"), " "), project.LocalConfig)
 	default:
 		return nil
 	}

@@ -65,7 +65,7 @@ type Declared struct {
 
 func (d Declared) label() string { return cmp.Or(d.XMLID, fmt.Sprintf("%q", d.Name)) }
 
-// AccessLine is a row of ir.model.access.
+// AccessLine is a row of ir.model.access, or a row of ir.access that has a group.
 type AccessLine struct {
 	Declared
 	Group   string `json:"group,omitzero" jsonschema:"Absent if the line is for everyone."`
@@ -73,7 +73,7 @@ type AccessLine struct {
 	Applies bool   `json:"applies" jsonschema:"Whether it is for this user."`
 }
 
-// Rule is a row of ir.rule.
+// Rule is a row of ir.rule, or the domain of a row of ir.access.
 type Rule struct {
 	Declared
 	Model   string   `json:"model" jsonschema:"Another than the one asked about, by _inherits."`
@@ -117,7 +117,7 @@ func explainAccess(db *live.DB, input accessInput) (*Access, error) {
 }
 
 // checksAccess are the methods by which a model can decide for itself, in one series or another.
-var checksAccess = []string{"_check_access", "check_access_rights", "check_access_rule", "_filter_access_rules_python"}
+var checksAccess = []string{"_access_domain", "_check_access", "check_access_rights", "check_access_rule", "_filter_access_rules_python"}
 
 func (a *Access) locate(s *lookup.Source, within *scope.Scope) {
 	place := func(d *Declared) {

@@ -12,6 +12,7 @@ import (
 	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/project"
 	"oduit-ls/odoo/runlog"
+	"oduit-ls/odoo/series"
 	"oduit-ls/runtime/postgres"
 )
 
@@ -112,12 +113,15 @@ func (c *Call) Used(source Source) {
 	}
 }
 
-// Project returns the configuration, and warns of the safety keys in it that are in doubt.
+// Project returns the configuration, and warns of the safety keys in it that are in doubt, and of a series that was not tested.
 func (c *Call) Project() (*project.Project, error) {
 	config, err := c.Evidence.Project()
 	if err == nil {
 		for _, doubt := range config.Doubts {
 			c.Warn("%s", doubt.Warning())
+		}
+		if doubt := series.Doubt(config.Series); doubt != "" {
+			c.Warn("%s", doubt)
 		}
 	}
 	return config, err

@@ -14,6 +14,7 @@ import (
 
 	"oduit-ls/extensions/op"
 	"oduit-ls/extensions/workspace"
+	"oduit-ls/runtime/managed"
 	"oduit-ls/runtime/odools"
 	"oduit-ls/runtime/rpc"
 )
@@ -97,8 +98,8 @@ func (t Tool) Call(ctx context.Context, space *workspace.Workspace, scope Scope,
 	c := &call{Scope: scope, space: space, started: time.Now(), cold: !space.OdooLS().Status().Answering()}
 	answer := t.call(ctx, c, arguments)
 	server, header := space.OdooLS().Status(), answer.header()
-	header.Engine, header.Channel, header.PositionEncoding = "OdooLS", "beta", "utf-16"
 	header.Version, header.State = cmp.Or(server.Version, odools.PinnedVersion), c.state(server)
+	header.Engine, header.Channel, header.PositionEncoding = "OdooLS", managed.Channel(header.Version), "utf-16"
 	return answer, header.failed
 }
 

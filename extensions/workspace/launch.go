@@ -43,17 +43,17 @@ func (w *Workspace) chosenBinary() string {
 
 // Programs are the OdooLS and the tsserver that a start would use. Each is empty if there is none.
 func (w *Workspace) Programs() (binary, tsserver string) {
+	installed := managed.At(w.options.RuntimeDir)
+	if project.LookPath(os.Environ(), "node") != "" && project.IsExecutable(installed.TSServer) {
+		tsserver = installed.TSServer
+	}
 	if chosen := w.chosenBinary(); chosen != "" {
-		return chosen, w.options.TSServer
+		return chosen, cmp.Or(w.options.TSServer, tsserver, project.LookPath(os.Environ(), "tsserver"))
 	}
 	if _, err := os.Stat(w.options.RuntimeDir); err != nil {
 		return "", ""
 	}
-	installed := managed.At(w.options.RuntimeDir)
-	if project.LookPath(os.Environ(), "node") == "" {
-		return installed.Binary, ""
-	}
-	return installed.Binary, installed.TSServer
+	return installed.Binary, tsserver
 }
 
 // sourceLaunch says what OdooLS is to read, as the disk is now.

@@ -40,7 +40,7 @@ type grant struct{ model, group, operation string }
 func grantsOf(side *scope.Scope, line *record) (grants []grant) {
 	for _, operation := range operations {
 		if line.flag("perm_"+operation, false) && line.flag("active", true) {
-			grants = append(grants, grant{subjectOf(side, line), cmp.Or(line.value("group_id").References()...), operation})
+			grants = append(grants, grant{subjectOf(side, line), groupOf(line), operation})
 		}
 	}
 	return grants
@@ -71,6 +71,30 @@ func (c *comparison) accessLines(before, after records) {
 		}
 	}
 }
+
+// accessRecords compares the records of ir.access. One with a group grants, and one without restricts everybody.
+func (c *comparison) accessRecords(before, after records) {
+	const model = "ir.access"
+	for _, old := range before.ofModel(model) {
+		if after[old.XMLID] == nil && groupOf(old) == "" {
+			c.report(widerRule, check.Warning, place{c.After.Addon(old.addon).ManifestPath, 1}, confirm, "the restriction %s is gone", old.XMLID)
+		}
+	}
+	for _, new := range after.ofModel(model) {
+		old, group := before[new.XMLID], groupOf(new)
+		switch {
+		case old == nil && group != "" && (slices.Contains(outsiders, group) || c.Before.Addon(new.addon) != nil):
+			c.report(widerAccess, check.Warning, new.place(), confirm, "%s gives %s the operations %s", new.XMLID, group, lettersOf(new))
+		case old == nil:
+		case groupOf(old) != group, lettersOf(old) != lettersOf(new), !sameText(domainOf(old), domainOf(new)), old.flag("active", true) != new.flag("active", true):
+			c.report(widerAccess, check.Warning, new.place(), confirm, "the access %s has changed, and may allow more", new.XMLID)
+		}
+	}
+}
+
+func lettersOf(access *record) string { return access.value("operation").Expression.AsString() }
+
+func groupOf(access *record) string { return cmp.Or(access.value("group_id").References()...) }
 
 func (c *comparison) rules(before, after records) {
 	for _, old := range before.ofModel("ir.rule") {
@@ -136,11 +160,11 @@ func (c *comparison) hadRuleOfGroups(model string) bool {
 
 func domainOf(rule *record) string {
 	for i := 0; rule.element != nil && i < len(rule.element.Children); i++ {
-		if field := rule.element.Children[i]; field.Get("name") == "domain_force" {
+		if field := rule.element.Children[i]; field.Get("name") == "domain_force" || field.Get("name") == "domain" {
 			return squeeze(cmp.Or(field.Get("eval"), field.Text))
 		}
 	}
-	return squeeze(rule.value("domain_force").Expression.AsString())
+	return squeeze(rule.value("domain_force", "domain").Expression.AsString())
 }
 
 // widening says how a rule lets more through, or may do so. It is empty if it does not.

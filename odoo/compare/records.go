@@ -122,6 +122,7 @@ func (c *comparison) records() {
 		}
 	}
 	c.accessLines(before, after)
+	c.accessRecords(before, after)
 	c.rules(before, after)
 	c.groupRecords(before, after)
 }

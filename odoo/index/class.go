@@ -44,6 +44,8 @@ type Class struct {
 	// BuildsItself is set if the class or one of Above overrides how Odoo puts a model together. Its code may then
 	// add parents, and change the fields and comodels of those that it has.
 	BuildsItself bool
+	// IsCached is set if the class derives from CachedModel.
+	IsCached bool
 }
 
 func overridesBuilding(class *python.Class) bool {
@@ -81,7 +83,12 @@ func (c *Class) Setting(name string) python.Value {
 // Table is the class's _table, if it states one.
 func (c *Class) Table() string { return c.Setting("_table").AsString() }
 
-var modelKinds = map[string]ModelKind{"Model": Regular, "TransientModel": Transient, "AbstractModel": Abstract, "BaseModel": Abstract}
+// CachedModel is the kind of Model, new in Odoo 20, that keeps all its records in memory.
+const CachedModel = "CachedModel"
+
+var modelKinds = map[string]ModelKind{
+	"Model": Regular, CachedModel: Regular, "TransientModel": Transient, "AbstractModel": Abstract, "BaseModel": Abstract,
+}
 
 func coreModelKind(dotted string) ModelKind {
 	if parent := parentOf(dotted); parent == "odoo.models" || strings.HasPrefix(parent, "odoo.orm.") || strings.HasPrefix(parent, "odoo.osv.") {
@@ -97,6 +104,7 @@ func (r *resolver) modelClass(m *module, declared *python.Class) *Class {
 	class := &Class{Class: declared, Addon: m.addon.Name, Path: m.path}
 	for _, base := range above.foreign {
 		class.Kind = cmp.Or(class.Kind, coreModelKind(base))
+		class.IsCached = class.IsCached || coreModelKind(base) != "" && strings.HasSuffix(base, "."+CachedModel)
 	}
 	if class.Kind == "" && (own.has("_name") || own.has("_inherit")) &&
 		slices.ContainsFunc(above.foreign, func(base string) bool { return strings.HasPrefix(base, addonsPackage) }) {

@@ -7,7 +7,7 @@ import (
 )
 
 // coreFiles are where BaseModel and its kinds are, in one series or another.
-var coreFiles = []string{"models.py", "orm/models.py", "orm/models_transient.py"}
+var coreFiles = []string{"models.py", "orm/models.py", "orm/models_transient.py", "orm/models_cached.py"}
 
 // Core finds a class of Odoo's own, such as BaseModel. Its Class is nil if
 // the project has no Odoo.

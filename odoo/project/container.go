@@ -19,6 +19,10 @@ type Container struct {
 	Python string
 	// Proposed is the prefix that the layout suggests.
 	Proposed []string
+	// Candidates are the Compose services that may be Odoo's. With more than one, no prefix is proposed.
+	Candidates []string
+	// CopyFolder is where a copy of the container's Odoo is kept. CopiedFrom is its folder in the container, if the copy is in use.
+	CopyFolder, CopiedFrom string
 }
 
 // Command is the prefix as it is run.
@@ -32,7 +36,8 @@ func (c Container) Command() (words []string) {
 // Contained reports whether Odoo is reached through a command prefix.
 func (p *Project) Contained() bool { return len(p.Container.Prefix) > 0 }
 
-func composePrefix(service string) []string {
+// ComposePrefix is the command that runs a program in a service of a Compose project.
+func ComposePrefix(service string) []string {
 	return []string{"docker", "compose", "exec", "-T", service}
 }
 
@@ -69,16 +74,24 @@ func (l *loader) readContainer() error {
 }
 
 // discoveredMounts yield to those of path_map.
-func (l *loader) discoveredMounts(layout Layout, service string, mounts []Mount) {
-	if l.Layout, l.Container.Proposed = layout, composePrefix(service); l.statedMounts == nil {
+func (l *loader) discoveredMounts(layout Layout, services []string, mounts []Mount) {
+	if l.Container.Candidates = services; len(services) == 1 {
+		l.Container.Proposed = ComposePrefix(services[0])
+	}
+	if l.Layout = layout; l.statedMounts == nil {
 		l.Mounts = mounts
 	}
 }
 
 // HostPath returns where a path of Odoo's container is on this machine, or "".
 func (p *Project) HostPath(inContainer string) (found string) {
-	longest := -1
-	for _, mount := range p.Mounts {
+	longest, mounts := -1, p.Mounts
+	if p.Container.CopiedFrom != "" {
+		for _, folder := range []string{"odoo", "addons"} {
+			mounts = append(slices.Clip(mounts), Mount{filepath.Join(p.OdooRoot, folder), path.Join(p.Container.CopiedFrom, folder)})
+		}
+	}
+	for _, mount := range mounts {
 		rest, under := strings.CutPrefix(path.Clean(inContainer)+"/", strings.TrimSuffix(mount.Container, "/")+"/")
 		if under && len(mount.Container) > longest {
 			found, longest = filepath.Join(mount.Host, rest), len(mount.Container)

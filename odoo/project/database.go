@@ -21,7 +21,7 @@ func (l *loader) databaseSetting(key string) string {
 	variable := databaseVariables[key]
 	value, origin := l.host.get(variable), l.Origins[key]
 	yields := origin.File == l.OdooConf && series.EnvironmentOverridesConf.In(l.Series)
-	if value == "" || written != "" && !yields {
+	if value == "" || written != "" && !yields || l.staysOutside(key) {
 		return written
 	}
 	if written != "" && written != value {
@@ -29,6 +29,12 @@ func (l *loader) databaseSetting(key string) string {
 	}
 	l.Origins[key] = Origin{How: FromEnvironment, File: variable}
 	return value
+}
+
+// staysOutside reports whether the key's variable is about this machine, while Odoo is in a container with settings of its
+// own. The shell may still choose the database, and give the password of a user that the configuration names.
+func (l *loader) staysOutside(key string) bool {
+	return l.Contained() && key != "db_name" && (key != "db_password" || l.Options["db_user"] == "" || l.Secrets[key].Reveal() != "")
 }
 
 // databaseSettings resolves all the keys. What a URI in db_name says wins over the other keys, as it does for libpq.

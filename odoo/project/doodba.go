@@ -53,7 +53,7 @@ func (l *loader) adoptDoodba(root string, needOdoo bool) error {
 	if l.Environment.Source == SourceDiscovered {
 		l.Root = root
 	}
-	l.discoveredMounts(Doodba, "odoo", []Mount{{filepath.Join(root, "odoo", "custom"), "/opt/odoo/custom"}, {filepath.Join(root, "odoo", "auto"), "/opt/odoo/auto"}})
+	l.discoveredMounts(Doodba, []string{"odoo"}, []Mount{{filepath.Join(root, "odoo", "custom"), "/opt/odoo/custom"}, {filepath.Join(root, "odoo", "auto"), "/opt/odoo/auto"}})
 	if core := filepath.Join(source, "odoo"); needOdoo && isOdooRoot(core) {
 		l.discoveredOdoo(core)
 	}

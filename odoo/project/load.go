@@ -48,6 +48,7 @@ func Load(request Request) (*Project, error) {
 	l.readSettings()
 	l.readDataDir()
 	l.findPrograms()
+	l.findCopy()
 	l.findInstalled()
 	l.findVersion()
 	l.findPythonVersions()

@@ -38,7 +38,7 @@ func (l *loader) findSources() error {
 		l.discoveredOdoo(found.odooRoot)
 	}
 	if l.Environment.Source == SourceDiscovered {
-		if l.Root = cmp.Or(found.root, virtualenvProject(search.levels(start))); l.Root == "" {
+		if l.Root = cmp.Or(found.root, virtualenvProject(search.levels(start))); l.Root == "" && !l.adoptBareCompose(start) {
 			return &Error{
 				Code: CodeEnvironmentMissing, Message: "no " + LocalConfig + ", Odoo checkout or addon was found from " + l.dir,
 				Remedy: "Start inside an Odoo project, or name a configuration with --env.",

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func (r *reader) fieldExpression(field *xml.Node, code snippet, purposes ...purp
 // placeOfDomain says when Odoo needs the names in the domain of a record.
 func (r *reader) placeOfDomain(record *xml.Node, model string) Reference {
 	switch model {
-	case "ir.rule":
+	case "ir.rule", "ir.access":
 		active := fieldOf(record, "active")
 		isActive := active == nil || active.Get("eval") == "True"
 		return Reference{Use: Domain, OnUse: !isActive || !ValidatesRules(r.Schema())}
@@ -72,7 +73,7 @@ func (r *reader) placeOfDomain(record *xml.Node, model string) Reference {
 
 // ValidatesRules reports whether Odoo searches with the domain of a record rule when it stores the rule.
 func ValidatesRules(schema *orm.Schema) bool {
-	rule := schema.Model("ir.rule")
+	rule := cmp.Or(schema.Model("ir.rule"), schema.Model("ir.access"))
 	return rule != nil && rule.Chain("_check_domain") != nil
 }
 

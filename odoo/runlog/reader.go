@@ -144,7 +144,8 @@ func (r Reader) placeInManifest(p *Problem, message string) {
 			continue
 		}
 		for _, entry := range slices.Concat(addon.Manifest().Data, addon.Manifest().Demo) {
-			if strings.Contains(message, addon.Name+"/"+entry.Text) {
+			// One addon's name may end in that of another, which has a file of the same name.
+			if before, _, isNamed := strings.Cut(message, addon.Name+"/"+entry.Text); isNamed && strings.TrimRight(before, "/ '") != before {
 				p.File, p.Line = addon.ManifestPath, entry.Line
 			}
 		}

@@ -50,10 +50,12 @@ func Files(names Names, kind string, seriesNumber int) (map[string][]byte, error
 		Series                    int
 		Website, Theme            bool
 		ListViews, ManifestAssets bool
+		OneAccessModel            bool
 	}{
 		Names: names, Title: strings.Join(words, " "), Class: strings.Join(words, ""), Series: seriesNumber,
 		Website: kind == "website", Theme: kind == "theme",
 		ListViews: series.ListViews.In(seriesNumber), ManifestAssets: series.ManifestAssets.In(seriesNumber),
+		OneAccessModel: series.OneAccessModel.In(seriesNumber),
 	})
 	files := map[string][]byte{}
 	for _, file := range txtar.Parse([]byte(text.String())).Files {

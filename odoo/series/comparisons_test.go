@@ -19,7 +19,7 @@ func mentionsSeries(expression ast.Expr) bool {
 	case *ast.Ident:
 		return strings.Contains(strings.ToLower(e.Name), "series")
 	case *ast.SelectorExpr:
-		return mentionsSeries(e.Sel) || e.Sel.Name == "OrNewest"
+		return mentionsSeries(e.Sel) || e.Sel.Name == "Applied"
 	case *ast.CallExpr:
 		return mentionsSeries(e.Fun)
 	case *ast.ParenExpr:
@@ -60,7 +60,7 @@ func judgesBySeries(node ast.Node) bool {
 func TestWhatCountsAsAComparison(t *testing.T) {
 	for code, want := range map[string]bool{
 		"c.Series() >= 19": true, "17 > p.Series": true, "series == 14": true, "series >= since": true,
-		"series.Since(18).In(n)": true, "series.OrNewest(n) < 18": true,
+		"series.Since(18).In(n)": true, "series.Applied(n) < 18": true,
 		"c.Series() == 0": false, "series != wanted": false, "series.ListViews.In(n)": false, "count > 19": false,
 	} {
 		if expression, err := parser.ParseExpr(code); err != nil || judgesBySeries(expression) != want {

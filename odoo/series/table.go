@@ -13,6 +13,8 @@ var (
 	ManifestMayStartWithBlanks = Since(15)
 	// ManifestAssets holds where the manifest lists an addon's assets. Earlier, templates did.
 	ManifestAssets = Since(15)
+	// InitXMLKey holds where Odoo loads the files under a manifest's init_xml.
+	InitXMLKey = Until(19)
 	// TestAddonsLoadEarly holds where an addon named test_* loads straight after its last dependency.
 	TestAddonsLoadEarly = Since(19)
 )
@@ -116,6 +118,8 @@ var (
 	EnvironmentOverridesConf = Since(19)
 	// LoadingResumesUpdates holds where Odoo takes up a pending update whenever it loads a registry.
 	LoadingResumesUpdates = Until(18)
+	// TransactionsSignal holds where a transaction looks for and announces changes of the registry by itself.
+	TransactionsSignal = Since(20)
 	// ManagedEnvironments holds where code must run inside Environment.manage().
 	ManagedEnvironments = Until(14)
 	// ReadGroupGivesTuples holds where _read_group takes aggregates and gives a tuple for each group.

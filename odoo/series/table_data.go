@@ -15,6 +15,8 @@ var (
 	XMLIDsAsVariables = Until(18)
 	// AccessNeedsGroup holds where Odoo logs an access line that gives a permission and has no group.
 	AccessNeedsGroup = Since(17)
+	// OneAccessModel holds where ir.access stands in the place of ir.model.access and ir.rule.
+	OneAccessModel = Since(20)
 	// EmptyDatesAreNull holds where a new record may have an empty text for a date. Earlier, PostgreSQL refused it.
 	EmptyDatesAreNull = Since(19)
 )

@@ -29,6 +29,8 @@ const (
 	PatienceVariable = "ODUIT_LS_MCP_PATIENCE"
 	// defaultPatience is within the minute after which many clients give up.
 	defaultPatience = 45 * time.Second
+	// lateness is how much longer than that any call may take.
+	lateness = 12 * time.Second
 )
 
 const semanticInstructions = `The odools_* tools answer about a position in a file, from Odoo's language server. Give a path relative to the workspace, a line, and the symbol's text in place of a column. The first call starts the server; if it says that it is indexing, ask again.`
@@ -96,7 +98,7 @@ func (s *server) add(name, description string, input any, readOnly bool, handle 
 			ReadOnlyHint: readOnly, IdempotentHint: readOnly, DestructiveHint: new(!readOnly), OpenWorldHint: new(false),
 		},
 	}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		outcome, err := handle(ctx, request)
+		outcome, err := s.inTime(ctx, func(ctx context.Context) (backend.Outcome, error) { return handle(ctx, request) })
 		if err != nil {
 			outcome = backend.OutcomeOf(op.Refusal(err))
 		}
@@ -106,6 +108,20 @@ func (s *server) add(name, description string, input any, readOnly bool, handle 
 			IsError:           outcome.Failed,
 		}, nil
 	})
+}
+
+// inTime ends a call that is not a job and has stalled, so that the client gets a reason before it gives up.
+func (s *server) inTime(ctx context.Context, answer func(context.Context) (backend.Outcome, error)) (backend.Outcome, error) {
+	limit := s.agent.Manner.Patience + lateness
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	outcome, err := answer(ctx)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) && (err != nil || outcome.Failed) {
+		return outcome, op.Fail("TimeoutError", "there was no answer within %s, so the call was cancelled", limit).
+			Remedy("If Odoo or OdooLS was still starting, ask again. Otherwise, run doctor: the container or the database may have stalled.").
+			Remedy("The same command in a terminal has no such limit, and %s raises it here.", PatienceVariable)
+	}
+	return outcome, err
 }
 
 // addOperation has the backend hold a tool that is announced as read-only to that promise.

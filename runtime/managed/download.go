@@ -40,7 +40,7 @@ func (a Asset) download(ctx context.Context, address string, progress io.Writer)
 		return nil, errors.New("its address is not a URL") // which may hold a password
 	}
 	request.Header.Set("Accept-Encoding", "identity")
-	fmt.Fprintf(progress, "Downloading %s (%.1f MB) from %s\n", a.name(), float64(a.Size)/1e6, request.URL.Host)
+	fmt.Fprintf(progress, "Downloading %s from %s\n", a.name(), request.URL.Host)
 	response, err := http.DefaultClient.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, failure.Err
@@ -49,7 +49,7 @@ func (a Asset) download(ctx context.Context, address string, progress io.Writer)
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s answers %s", request.URL.Host, response.Status)
 	}
-	return a.read(io.TeeReader(response.Body, &meter{out: progress, size: a.Size}))
+	return a.read(io.TeeReader(response.Body, &meter{out: progress, size: cmp.Or(a.Size, max(response.ContentLength, 0), maxChosenSize)}))
 }
 
 func (a Asset) readFile(path string) ([]byte, error) {
@@ -62,14 +62,16 @@ func (a Asset) readFile(path string) ([]byte, error) {
 }
 
 func (a Asset) read(in io.Reader) ([]byte, error) {
-	content, err := io.ReadAll(io.LimitReader(in, a.Size+1))
+	content, err := io.ReadAll(io.LimitReader(in, cmp.Or(a.Size, maxChosenSize)+1))
 	switch sum := fmt.Sprintf("%x", sha256.Sum256(content)); {
 	case err != nil:
 		return nil, err
-	case int64(len(content)) != a.Size:
+	case a.Size == 0 && len(content) > maxChosenSize:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxChosenSize>>20)
+	case a.Size != 0 && int64(len(content)) != a.Size:
 		return nil, fmt.Errorf("its size is not the pinned %d bytes", a.Size)
 	case sum != a.SHA256:
-		return nil, fmt.Errorf("its SHA-256 is %s, not the pinned %s", sum, a.SHA256)
+		return nil, fmt.Errorf("its SHA-256 is %s, not the expected %s", sum, a.SHA256)
 	}
 	return content, nil
 }

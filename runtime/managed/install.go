@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -25,9 +26,6 @@ func (a Archives) Offline() bool { return a != Archives{} }
 // Install makes dir appear whole or not at all. It accepts a valid runtime that
 // is there, and never replaces an invalid one.
 func (p Pins) Install(ctx context.Context, dir string, archives Archives, progress io.Writer) (Runtime, error) {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		return Runtime{}, errors.New("a runtime is pinned only for Linux on x64; elsewhere, get OdooLS yourself and name it with --odools or ODUIT_LS_ODOOLS")
-	}
 	if archives.Offline() && slices.Contains([]string{archives.OdooLS, archives.Typeshed, archives.TypeScript}, "") {
 		return Runtime{}, errors.New("an offline install needs all three archives")
 	}
@@ -100,10 +98,11 @@ func (p Pins) seal(stage string) error {
 		return err
 	}
 	m := manifest{
-		Schema: manifestSchema, InstalledAt: time.Now().UTC().Format(time.RFC3339), Platform: "linux", Arch: "x64",
-		OdooLS:     part{Version, p.OdooLS.SHA256, p.OdooLS.SHA256},
-		Typeshed:   part{"", p.Typeshed.SHA256, p.Typeshed.SHA256},
-		TypeScript: part{TypeScriptVersion, p.TypeScript.SHA256, p.TypeScript.SHA256},
+		Schema: manifestSchema, InstalledAt: time.Now().UTC().Format(time.RFC3339), Platform: runtime.GOOS, Arch: strings.Replace(runtime.GOARCH, "amd64", "x64", 1),
+		HashFromUser: p.chosenVersion != "",
+		OdooLS:       part{cmp.Or(p.chosenVersion, Version), p.OdooLS.SHA256, p.OdooLS.SHA256},
+		Typeshed:     part{"", p.Typeshed.SHA256, p.Typeshed.SHA256},
+		TypeScript:   part{TypeScriptVersion, p.TypeScript.SHA256, p.TypeScript.SHA256},
 	}
 	for _, path := range slices.Sorted(maps.Keys(found)) {
 		m.Inventory = append(m.Inventory, found[path])

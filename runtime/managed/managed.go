@@ -26,7 +26,7 @@ const (
 // Asset is an archive.
 type Asset struct {
 	URL    string // TypeScript's is a path on the user's npm registry
-	Size   int64
+	Size   int64  // 0 if only the hash is known
 	SHA256 string
 }
 
@@ -34,6 +34,7 @@ type Asset struct {
 type Pins struct {
 	OdooLS, Typeshed, TypeScript Asset
 	BinarySHA256                 string
+	chosenVersion                string // if the user gave the hash of OdooLS's archive
 }
 
 // Runtime is the programs in a folder.
@@ -51,15 +52,22 @@ func At(dir string) Runtime {
 // ErrMissing is for a folder that does not exist.
 var ErrMissing = errors.New("no runtime is installed")
 
-// DefaultDir is our own folder, unless only odools-mcp has installed one. We
-// never write to that one, since odools-mcp would not accept our manifest.
-func DefaultDir() string {
+func dataFolder() string {
 	data := os.Getenv("XDG_DATA_HOME")
 	if !filepath.IsAbs(data) {
 		home, _ := os.UserHomeDir()
 		data = filepath.Join(home, ".local", "share")
 	}
-	ours, theirs := filepath.Join(data, "oduit-ls", "runtime-"+Version), filepath.Join(data, "odools-mcp", "runtime-"+Version)
+	return data
+}
+
+// DefaultDir is the folder of the runtime in use.
+func DefaultDir() string { return DirOf(versionInUse()) }
+
+// DirOf is our own folder for a version, unless only odools-mcp has installed it. We
+// never write to that one, since odools-mcp would not accept our manifest.
+func DirOf(version string) string {
+	ours, theirs := filepath.Join(dataFolder(), "oduit-ls", "runtime-"+version), filepath.Join(dataFolder(), "odools-mcp", "runtime-"+version)
 	if !exists(ours) && exists(theirs) {
 		return theirs
 	}

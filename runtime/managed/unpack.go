@@ -18,7 +18,7 @@ import (
 // The limits on one archive.
 const (
 	maxEntries   = 20_000
-	maxFileSize  = 32 << 20
+	maxFileSize  = 96 << 20
 	maxTotalSize = 256 << 20
 )
 

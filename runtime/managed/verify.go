@@ -28,6 +28,8 @@ type manifest struct {
 	Typeshed    part    `json:"typeshed"`
 	TypeScript  part    `json:"typescript"`
 	Inventory   []entry `json:"inventory"`
+	// HashFromUser is set if OdooLS's archive was checked against the user's hash, not a pinned one.
+	HashFromUser bool `json:"hashFromUser,omitzero"`
 }
 
 type part struct {
@@ -62,6 +64,9 @@ func (p Pins) check(dir string) error {
 	} else if json.Unmarshal(content, &stated) != nil || stated.Schema != manifestSchema {
 		return fmt.Errorf("%s is not a manifest of schema %d", manifestFile, manifestSchema)
 	}
+	if stated.HashFromUser && p.chosenVersion == "" {
+		p.chosenVersion, p.OdooLS.SHA256 = stated.OdooLS.Version, stated.OdooLS.Pinned
+	}
 	if stated.OdooLS.Actual != p.OdooLS.SHA256 || stated.Typeshed.Actual != p.Typeshed.SHA256 || stated.TypeScript.Actual != p.TypeScript.SHA256 {
 		return errors.New("it was not made from the pinned archives")
 	}
@@ -69,10 +74,10 @@ func (p Pins) check(dir string) error {
 	if err != nil {
 		return err
 	}
-	if found[binaryFile].SHA256 != p.BinarySHA256 {
+	if p.chosenVersion == "" && found[binaryFile].SHA256 != p.BinarySHA256 {
 		return fmt.Errorf("%s is not the pinned OdooLS %s", binaryFile, Version)
 	}
-	for _, needed := range []string{tsserverFile, typeshedFolder + "/stdlib/builtins.pyi"} {
+	for _, needed := range []string{binaryFile, tsserverFile, typeshedFolder + "/stdlib/builtins.pyi"} {
 		if found[needed].SHA256 == "" {
 			return fmt.Errorf("%s is missing", needed)
 		}

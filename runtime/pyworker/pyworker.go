@@ -28,6 +28,8 @@ var (
 		"ols_fault", "ols_readonly", "ols_config", "ols_odoo", "ols_queries", "ols_events", "ols_tasks",
 		"ols_session", "ols_filestore", "ols_dump", "ols_copy", "ols_scratch", "ols_runner",
 	}
+	// Copier sends Odoo's own source.
+	Copier = Program{"ols_source"}
 	// Exerciser is a Runner that can also exercise an addon.
 	Exerciser = slices.Insert(slices.Clone(Runner), len(Runner)-1, "ols_trial", "ols_samples", "ols_screens", "ols_browsing",
 		"ols_forms", "ols_papers", "ols_bundles", "ols_calls", "ols_exercise")
@@ -51,6 +53,7 @@ func seriesModule() string {
 		"LoadingResumesUpdates": series.LoadingResumesUpdates,
 		"ManagedEnvironments":   series.ManagedEnvironments,
 		"ReadGroupGivesTuples":  series.ReadGroupGivesTuples,
+		"TransactionsSignal":    series.TransactionsSignal,
 		"TestResultModule":      series.TestResultModule,
 	}
 	return fmt.Sprintf("NEWEST = %d\nFACTS = %s\n", series.Newest, rpc.Encode(facts))

@@ -50,10 +50,8 @@ func (d debianOdoo) recipe(part bed.Part) recipe { return recipe{part, d.spec + 
 func (d debianOdoo) install(ctx context.Context, folder string) error {
 	work := filepath.Join(folder, "download")
 	defer os.RemoveAll(work)
-	if err := d.download(ctx, work); err != nil && d.spec == odooPackage {
-		return fmt.Errorf("%w\nto use an Odoo checkout of your own, set %s", err, bed.OdooVariable)
-	} else if err != nil {
-		return err
+	if err := d.download(ctx, work); err != nil {
+		return fmt.Errorf("%w\nto use a checkout of your own, set %s, or for Odoo 14 %s", err, bed.OdooVariable, bed.Odoo14Variable)
 	}
 	archives, _ := filepath.Glob(filepath.Join(work, "*.deb"))
 	if len(archives) != 1 {
@@ -62,7 +60,9 @@ func (d debianOdoo) install(ctx context.Context, folder string) error {
 	if err := run(ctx, work, "dpkg-deb", "--extract", archives[0], "root"); err != nil {
 		return err
 	}
+	fmt.Printf("bed: unpacked %s\n", filepath.Base(archives[0]))
 	return errors.Join(
+		os.WriteFile(filepath.Join(folder, "debian-package"), []byte(filepath.Base(archives[0])+"\n"), 0o644),
 		os.Rename(filepath.Join(work, "root/usr/lib/python3/dist-packages/odoo"), filepath.Join(folder, "odoo")),
 		os.WriteFile(filepath.Join(folder, "odoo-bin"), []byte(d.launcher), 0o755),
 	)

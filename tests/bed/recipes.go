@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	odooPackage        = "odoo-19=19.0.0+dfsg-1"
-	odoo14Package      = "odoo-14=14.0.0+dfsg.2-7+deb11u2"
+	// Debian keeps only the current version of a package, so these two have no pin.
+	odooPackage   = "odoo-19"
+	odoo14Package = "odoo-14"
+
 	python14Package    = "python=3.9.23"
 	postgresPackage    = "postgresql=16.14"
 	neovimPackage      = "nvim=0.12.2"
@@ -51,11 +53,11 @@ func recipes() []recipe {
 		addons(bed.OCA14Part, oca14Addons),
 		addons(bed.OCA19Part, oca19Addons),
 	}
-	if _, err := exec.LookPath("apt-get"); err == nil {
-		list = append(list,
-			debianOdoo{"bullseye", odoo14Package, odoo14Bin}.recipe(bed.Odoo14Part),
-			recipe{bed.Python14Part, python14Package + odoo14Requirements, installPython14},
-		)
+	if _, err := exec.LookPath("apt-get"); err == nil && os.Getenv(bed.Odoo14Variable) == "" {
+		list = append(list, debianOdoo{"bullseye", odoo14Package, odoo14Bin}.recipe(bed.Odoo14Part))
+	}
+	if os.Getenv(bed.Python14Variable) == "" {
+		list = append(list, recipe{bed.Python14Part, python14Package + odoo14Requirements, installPython14})
 	}
 	if os.Getenv(bed.OdooVariable) == "" {
 		list = append(list, debianOdoo{"sid", odooPackage, odooBin}.recipe(bed.OdooPart))

@@ -70,7 +70,7 @@ func newRelease(t *testing.T) *release {
 		return fmt.Sprintf("Asset{%q, %d, %q}", url, len(r.files[file].Data), digest(r.files[file].Data))
 	}
 	dir := t.TempDir()
-	pins := fmt.Sprintf("package managed\nvar Pinned = Pins{%s, %s, %s, %q}", pin(server.URL+"/moved/odools.tar.gz", "odools.tar.gz"),
+	pins := fmt.Sprintf("package managed\nvar Pinned = Pins{%s, %s, %s, %q, ``}", pin(server.URL+"/moved/odools.tar.gz", "odools.tar.gz"),
 		pin(server.URL+"/typeshed.zip", "typeshed.zip"), pin(strings.TrimPrefix(typeScriptPath, "npm/"), typeScriptPath), digest(program))
 	overlay, _ := json.Marshal(object{"Replace": object{"runtime/managed/pins.go": filepath.Join(dir, "pins.go")}})
 	drive.Must(t, os.CopyFS(dir, fstest.MapFS{"pins.go": {Data: []byte(pins)}, "overlay.json": {Data: overlay}}))
@@ -131,6 +131,31 @@ func TestTheManagedRuntime(t *testing.T) {
 		return []string{"install-runtime", "--runtime-dir", dir, "--odools-archive", p.Flag("archives/odools.tar.gz"),
 			"--typeshed-archive", p.Flag("archives/typeshed.zip"), "--typescript-archive", p.Flag("archives/" + typeScriptPath)}
 	}
+	t.Run("is another version if the user gives its hash", func(t *testing.T) {
+		p := r.user(t).Setenv("STANDIN_VERSION=1.6.2")
+		chosen := func(hash string) drive.Output {
+			return p.Run("install-runtime", "--version", "1.6.2", "--sha256", hash, "--odools-archive", p.Flag("archives/odools.tar.gz"),
+				"--typeshed-archive", p.Flag("archives/typeshed.zip"), "--typescript-archive", p.Flag("archives/"+typeScriptPath))
+		}
+		pinned := offline(p, "")
+		wantFailure(t, chosen("abc"), "64 hexadecimal digits")
+		wantFailure(t, chosen(digest(nil)), "SHA-256 is "+digest(r.files["odools.tar.gz"].Data))
+		wantFailure(t, p.Run("install-runtime", "--version", "../1.6.2", "--sha256", digest(nil)), "is not a version")
+		p.Parse([]byte(chosen(strings.ToUpper(digest(r.files["odools.tar.gz"].Data))).Stdout)).Want("version = 1.6.2", "runtimeDir has runtime-1.6.2")
+		wantFailure(t, chosen(digest(nil)), "not made from")
+		p.Parse([]byte(p.Run("verify-runtime").Stdout)).Want("status = verified", "runtimeDir has runtime-1.6.2")
+		p.MCP().Use("odools_definition", atEmail).Want("source = odools", "version = 1.6.2", "channel = stable")
+
+		// A binary that is given by path gets the runtime's TypeScript.
+		m := p.Setenv("ODUIT_LS_ODOOLS=" + bed.StandIn(t)).MCP()
+		m.Use("odools_definition", atEmail).Want("source = odools")
+		m.Use("odools_status", nil).Want("javascriptState = ready", "typescript.path has runtime-1.6.2")
+
+		p.Write(p.Flag(".local/share/oduit-ls/runtime-1.6.2/odoo_ls_server"), "#!/bin/sh\n")
+		wantFailure(t, p.Run("verify-runtime"), "odoo_ls_server has changed")
+		p.Run(append(pinned[:1], pinned[3:]...)...)
+		p.Parse([]byte(p.Run("verify-runtime").Stdout)).Want("runtimeDir has runtime-1.5.2")
+	})
 	t.Run("comes from three files or none, and whole or not at all", func(t *testing.T) {
 		p, before := r.user(t), r.downloads.Load()
 		args := offline(p, "target/runtime")

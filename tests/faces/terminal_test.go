@@ -45,7 +45,7 @@ func TestInitSetsUpEachAgent(t *testing.T) {
 		}
 	}
 	p.Write(".codex/config.toml", "# mine\nmodel = 'x'")
-	if p.Run("init", "--agent", "codex", "--write"); p.Read(".codex/config.toml") != "# mine\nmodel = 'x'\n[mcp_servers.oduit]\ncommand = \"oduit-ls\"\nargs = [\"mcp\"]\n" {
+	if p.Run("init", "--agent", "codex", "--write"); !strings.HasPrefix(p.Read(".codex/config.toml"), "# mine\nmodel = 'x'\n[mcp_servers.oduit]\ncommand = \"oduit-ls\"\nargs = [\"mcp\"]\nenv_vars = [") {
 		t.Error(p.Read(".codex/config.toml"))
 	}
 	for client, broken := range map[string][2]string{"claude": {".mcp.json", "{"}, "cursor": {".cursor/mcp.json", `{"mcpServers": []}`}, "codex": {".codex/config.toml", "mcp_servers = 1"}} {

@@ -70,11 +70,11 @@ func serveCommand(g *globals) *cobra.Command {
 	return command
 }
 
-func runtimeDirFlag(command *cobra.Command) func() string {
+func runtimeDirFlag(command *cobra.Command, byDefault func() string) func() string {
 	dir := command.Flags().String("runtime-dir", "", "the runtime's `folder`, if not the default one")
 	return func() string {
 		if *dir == "" {
-			return managed.DefaultDir()
+			return byDefault()
 		}
 		absolute, _ := filepath.Abs(*dir)
 		return absolute
@@ -85,27 +85,34 @@ func installCommand() *cobra.Command {
 	var archives managed.Archives
 	command := &cobra.Command{
 		Use: "install-runtime", Short: "Install OdooLS " + managed.Version + " with typeshed and TypeScript", Args: cobra.NoArgs,
-		Example: "  oduit-ls install-runtime",
+		Example: "  oduit-ls install-runtime\n  oduit-ls install-runtime --version 1.6.2 --sha256 HASH",
 	}
-	dir := runtimeDirFlag(command)
-	version := command.Flags().String("version", managed.Version, "the `version` of OdooLS; only this one is pinned")
+	version := command.Flags().String("version", managed.Version, "the `version` of OdooLS; any other than this needs --sha256")
+	hash := command.Flags().String("sha256", "", "the `hash` of that version's archive for this machine")
+	dir := runtimeDirFlag(command, func() string { return managed.DirOf(*version) })
 	command.Flags().StringVar(&archives.OdooLS, "odools-archive", "", "a `file` in place of the download; give all three")
 	command.Flags().StringVar(&archives.Typeshed, "typeshed-archive", "", "a `file` in place of the download")
 	command.Flags().StringVar(&archives.TypeScript, "typescript-archive", "", "a `file` in place of the download")
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		if *version != managed.Version {
-			return fmt.Errorf("only version %s can be installed; name another OdooLS with --odools", managed.Version)
+	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		pins := managed.Pinned
+		if *hash != "" || !managed.IsPinned(*version) {
+			if pins, err = managed.Chosen(*version, *hash); err != nil {
+				return err
+			}
 		}
 		ctx, stop := untilSignal(command)
 		defer stop()
-		installed, err := managed.Pinned.Install(ctx, dir(), archives, os.Stderr)
+		installed, err := pins.Install(ctx, dir(), archives, os.Stderr)
+		if err == nil && !command.Flags().Changed("runtime-dir") {
+			err = managed.Use(*version)
+		}
 		if err == nil {
 			fmt.Printf("%s\n", rpc.Encode(struct {
 				Status  string `json:"status"`
 				Version string `json:"version"`
 				managed.Runtime
 				Offline bool `json:"offline"`
-			}{"installed", managed.Version, installed, archives.Offline()}))
+			}{"installed", *version, installed, archives.Offline()}))
 		}
 		return err
 	}
@@ -117,7 +124,7 @@ func verifyCommand() *cobra.Command {
 		Use: "verify-runtime", Short: "Check every file of the installed OdooLS", Args: cobra.NoArgs,
 		Example: "  oduit-ls verify-runtime",
 	}
-	dir := runtimeDirFlag(command)
+	dir := runtimeDirFlag(command, managed.DefaultDir)
 	command.RunE = func(*cobra.Command, []string) error {
 		verified, err := managed.Pinned.Verify(dir())
 		if err == nil {

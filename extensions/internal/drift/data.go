@@ -18,7 +18,7 @@ import (
 // Wiring lists the models whose records make up an addon's interface and security. The source says
 // all there is to say of such a record, unless a user has edited it.
 var Wiring = []string{
-	"ir.ui.view", "ir.ui.menu", "ir.model.access", "ir.rule", "ir.asset", "ir.actions.act_window", "ir.actions.act_window.view",
+	"ir.ui.view", "ir.ui.menu", "ir.model.access", "ir.rule", "ir.access", "ir.asset", "ir.actions.act_window", "ir.actions.act_window.view",
 	"ir.actions.act_url", "ir.actions.server", "ir.actions.report", "ir.actions.client",
 }
 

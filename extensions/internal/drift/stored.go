@@ -2,6 +2,7 @@ package drift
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"oduit-ls/extensions/internal/live"
@@ -96,7 +97,8 @@ const selectModules = `SELECT name, state, demo, latest_version AS installed_ver
 		) r ON r.model = d.model AND r.id = d.res_id WHERE d.noupdate IS NOT TRUE AND r.write_uid = 1 GROUP BY 1
 	) data ON data.module = m.name WHERE state != 'uninstalled'`
 
-var selectFields = `SELECT f.id, model, name, ttype, relation, related, size, store, required, readonly, index, on_delete,
+var selectFields = `SELECT f.id, model, name, ttype, relation, related, size, store, required, readonly, on_delete,
+		` + live.IsIndexed + ` AS index,
 		relation_table, column1, column2, modules, selection, coalesce(translate::text, 'false') != 'false' AS translated,
 		` + sourceText("field_description") + ` AS label, ` + sourceText("help") + ` AS help
 	FROM ir_model_fields f LEFT JOIN ` + ownersOf("ir.model.fields") + ` d ON res_id = f.id
@@ -137,7 +139,15 @@ func readModules(db *live.DB) (*Stored, error) {
 		database: db.Name, Read: time.Now(), modules: map[string]module{}, models: map[string]model{},
 		fields: map[string]map[string]field{}, columns: map[string]map[string]column{},
 	}
-	modules, err := live.Rows[module](db, selectModules)
+	hasOneModel, err := live.Rows[struct{}](db, `SELECT 1 AS found WHERE to_regclass('ir_model_access') IS NULL`)
+	if err != nil {
+		return nil, err
+	}
+	query := selectModules
+	if len(hasOneModel) > 0 { // from Odoo 20 on
+		query = strings.NewReplacer("ir.model.access", "ir.access", "ir_model_access", "ir_access").Replace(query)
+	}
+	modules, err := live.Rows[module](db, query)
 	for _, row := range modules {
 		stored.modules[row.Name] = row
 	}

@@ -149,7 +149,7 @@ func (c *comparison) value(r record, name string, writes []write) {
 	case verdict == recordvalues.Unknown || whole == recordvalues.Same:
 		c.doubt(on, fmt.Sprintf("the value of %s in %s cannot be worked out", name, r.XMLID))
 	default:
-		if c.mayBeEdited(on) || r.EditedByUser || r.Model == "ir.model.access" || r.Model == "ir.rule" {
+		if c.mayBeEdited(on) || r.EditedByUser || slices.Contains([]string{"ir.model.access", "ir.rule", "ir.access"}, r.Model) {
 			c.note(on, kindOf(r.Model), differs, r.XMLID, "%s has another %s in the source than in the database", r.XMLID, name)
 		}
 		c.threatenOverwrite(r, name, on.module, unlinked)

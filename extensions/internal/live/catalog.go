@@ -176,3 +176,6 @@ func (db *DB) Installed() (graph.Set, error) {
 	}
 	return installed, err
 }
+
+// IsIndexed is SQL for whether a row of ir_model_fields has an index. The column is a boolean, and from Odoo 20 on the kind of index.
+const IsIndexed = `coalesce(index::text, 'false') != 'false'`

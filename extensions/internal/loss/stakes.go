@@ -26,7 +26,7 @@ func (s stake) from() string { return fmt.Sprintf("FROM %s WHERE %s", quote(s.ta
 // mirrorsSource reports whether a table only holds what Odoo makes of code and data files.
 func mirrorsSource(table string) bool {
 	return strings.HasPrefix(table, "ir_model") || strings.HasPrefix(table, "ir_act_") || strings.HasPrefix(table, "ir_module_") ||
-		slices.Contains([]string{"ir_ui_view", "ir_ui_menu", "ir_rule", "ir_asset"}, table)
+		slices.Contains([]string{"ir_ui_view", "ir_ui_menu", "ir_rule", "ir_access", "ir_asset"}, table)
 }
 
 // rowsOf counts a row that mirrors the source only if a user has written it.

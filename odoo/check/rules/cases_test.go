@@ -49,7 +49,7 @@ func readCases(t testing.TB) (cases []*ruleCase) {
 	found, err := filepath.Glob("testdata/*.txtar")
 	must(t, err)
 	for _, file := range found {
-		c := &ruleCase{name: strings.TrimSuffix(filepath.Base(file), ".txtar"), path: file, series: series.Newest}
+		c := &ruleCase{name: strings.TrimSuffix(filepath.Base(file), ".txtar"), path: file, series: series.Assumed}
 		c.archive, err = txtar.ParseFile(file)
 		must(t, err)
 		c.archive.Files = slices.DeleteFunc(c.archive.Files, func(file txtar.File) bool {

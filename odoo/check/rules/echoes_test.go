@@ -79,7 +79,7 @@ func TestAClassThatMissesItsModelGivesOneProblem(t *testing.T) {
 		`_inherits = "res.partner"`: "invalid-model",
 	} {
 		archive := strings.Replace(extension, `_inherit = "res.partner"`, written, 1)
-		causes := newSite(t, core, series.Newest, txtar.Parse([]byte(archive)).Files).causes()
+		causes := newSite(t, core, series.Assumed, txtar.Parse([]byte(archive)).Files).causes()
 		if len(causes) != 1 || causes[0].Code != code || len(causes[0].Echoes) == 0 {
 			t.Errorf("%s should give one %s with its echoes, and gives %+v", written, code, causes)
 		}
@@ -132,7 +132,7 @@ func TestOneSlipGivesOneProblem(t *testing.T) {
 			"hive/data.xml:2 unknown-field +0; hive/data.xml:2 unknown-field +0", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s := newSite(t, core, series.Newest, txtar.Parse([]byte(strings.ReplaceAll(hives, c.old, c.new))).Files)
+			s := newSite(t, core, series.Assumed, txtar.Parse([]byte(strings.ReplaceAll(hives, c.old, c.new))).Files)
 			causes := s.causes()
 			var got []string
 			for _, cause := range causes {

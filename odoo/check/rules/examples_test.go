@@ -29,13 +29,13 @@ func withExample(t *testing.T, file, content string) []txtar.File {
 
 func TestExamples(t *testing.T) {
 	core := standInAddons(t)
-	if s := newSite(t, core, series.Newest, withExample(t, "", "library")); s.check(rules.All()).problems != nil {
+	if s := newSite(t, core, series.Assumed, withExample(t, "", "library")); s.check(rules.All()).problems != nil {
 		t.Fatalf("the addon for the examples has problems:\n%s", s.describe(s.check(rules.All()).problems))
 	}
 	for _, rule := range rules.All() {
 		t.Run(rule.Code, func(t *testing.T) {
 			t.Parallel()
-			example, number := rule.Example, cmp.Or(rule.Series.Last, series.Newest)
+			example, number := rule.Example, cmp.Or(rule.Series.Last, series.Assumed)
 			hasCode := func(problem check.Problem) bool { return problem.Code == rule.Code }
 			bad := newSite(t, core, number, withExample(t, example.File, example.Bad))
 			if problems := bad.check(rules.All()).problems; !slices.ContainsFunc(problems, hasCode) {

@@ -119,7 +119,7 @@ func BenchmarkGrowth(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var best [2]time.Duration
 			for i, count := range []int{size, 10 * size} {
-				s := newSite(b, core, series.Newest, grown(archive, count))
+				s := newSite(b, core, series.Assumed, grown(archive, count))
 				for run := range runs {
 					started := time.Now()
 					s.check(rules.All())

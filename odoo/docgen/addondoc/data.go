@@ -167,7 +167,12 @@ func (d *Dossier) security() string {
 		}
 		rules.Add(rule.id(), d.modelOf(rule), who, what, markdown.Code(shortened(rule.values["domain_force"])), d.where(rule.Path, rule.Line))
 	}
-	return markdown.Paragraphs(titled("Groups", groups), titled("Access lines", lines), titled("Record rules", rules))
+	accesses := markdown.NewTable("Id", "Model", "Group", "Operations", "Domain", "Where")
+	for _, access := range d.recordsOf("ir.access") {
+		accesses.Add(access.id(), d.modelOf(access), cmp.Or(markdown.Code(access.values["group_id"]), "none: it restricts everybody"),
+			markdown.Code(access.values["operation"]), markdown.Code(shortened(access.values["domain"])), d.where(access.Path, access.Line))
+	}
+	return markdown.Paragraphs(titled("Groups", groups), titled("Access lines", lines), titled("Record rules", rules), titled("Accesses", accesses))
 }
 
 func (d *Dossier) dataFiles() string {

@@ -76,7 +76,11 @@ func (s *Schema) orderOf(class *index.Class) []*Part {
 	for _, base := range class.Above {
 		order = append(order, s.part(base))
 	}
-	for _, name := range coreClasses[class.Kind] {
+	names := coreClasses[class.Kind]
+	if class.IsCached {
+		names = slices.Concat([]string{index.CachedModel}, names)
+	}
+	for _, name := range names {
 		if core := s.snapshot.Core(name); core.Class != nil {
 			order = append(order, s.part(core))
 		}

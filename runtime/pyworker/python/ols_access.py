@@ -32,13 +32,17 @@ def refusal(records: Any, operation: str) -> str | None:
 
 
 class Inquiry:
+    rule_model = "ir.rule"
+
     def __init__(self, reading: Reading) -> None:
         self.env, self.operation = reading.model.env, reading.params["operation"]
         user = self.env.user.sudo()
         self.memberships = user.all_group_ids if "all_group_ids" in user._fields else user.groups_id
         self.named = self.memberships.browse()
-        # In older series, the rules of a model behind _inherits narrow only searches.
-        self.checks_parents = "_inherits" in inspect.getsource(module("addons.base.models.ir_rule"))
+
+    def checks_parents(self) -> bool:
+        """In older series, the rules of a model behind _inherits narrow only searches."""
+        return "_inherits" in inspect.getsource(module("addons.base.models.ir_rule"))
 
     def lines(self, model: str) -> list[dict[str, Any]]:
         found = []
@@ -63,11 +67,11 @@ class Inquiry:
         for link in record._inherits.values():
             if record._fields[link].store:
                 parent = record.sudo()[link]
-                found += self.rules(parent if self.checks_parents else parent.browse())
+                found += self.rules(parent if self.checks_parents() else parent.browse())
         return sorted(found, key=lambda rule: not rule["applies"])
 
     def matches(self, record: Any, written: str) -> bool:
-        domain = module("tools.safe_eval").safe_eval(written, self.env["ir.rule"]._eval_context())
+        domain = module("tools.safe_eval").safe_eval(written, self.env[self.rule_model]._eval_context())
         return bool(record.sudo().with_context(active_test=False).filtered_domain(domain))
 
     def groups(self) -> list[dict[str, Any]]:
@@ -78,11 +82,46 @@ class Inquiry:
         return sorted(found, key=lambda group: not group["member"])
 
 
+class OneModelInquiry(Inquiry):
+    """Is for ir.access. A row with a group is a line and a rule of that group; a row without one is a global rule."""
+
+    rule_model = "ir.access"
+
+    def rows(self, model: str) -> Any:
+        return self.env["ir.access"].sudo().search([("model_id.model", "=", model)], order="id")
+
+    def covers(self, row: Any) -> bool:
+        return {"create": "c", "read": "r", "write": "u", "unlink": "d"}[self.operation] in row.operation
+
+    def lines(self, model: str) -> list[dict[str, Any]]:
+        found = []
+        for row in self.rows(model).filtered("group_id"):
+            self.named |= row.group_id
+            facts = {"grants": self.covers(row), "applies": row.group_id in self.memberships}
+            found.append({**declared(row), **facts, "group": label(row.group_id)})
+        return sorted(found, key=lambda line: (not line["grants"], not line["applies"]))
+
+    def rules(self, record: Any) -> list[dict[str, Any]]:
+        found = []
+        rows = self.rows(record._name).filtered(self.covers)
+        for row in rows if any(rows.mapped("domain")) else ():
+            applies = not row.group_id or row.group_id in self.memberships
+            facts = {"model": record._name, "domain": " ".join((row.domain or "[]").split()), "applies": applies}
+            if applies and record:
+                facts["matches"] = self.matches(record, row.domain or "[]")
+            found.append({**declared(row), **facts, "groups": [label(group) for group in row.group_id]})
+        for link in record._inherits.values():
+            if record._fields[link].store:
+                found += self.rules(record.sudo()[link])
+        return sorted(found, key=lambda rule: not rule["applies"])
+
+
 def explain(reading: Reading) -> dict[str, Any]:
     record = reading.model.browse(reading.params["id"] or ())
     if record and (record._abstract or not record.exists()):
         raise Fault("invalid_input", f"{record._name} has no record with the id {record.id}")
-    refused, inquiry = refusal(record, reading.params["operation"]), Inquiry(reading)
+    refused = refusal(record, reading.params["operation"])
+    inquiry = OneModelInquiry(reading) if "ir.access" in record.env else Inquiry(reading)
     return {
         "user": record.env.user.sudo().login,
         "superuser": record.env.su,

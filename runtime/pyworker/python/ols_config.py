@@ -32,15 +32,38 @@ def environments() -> Any:
     return module("api").Environment.manage() if holds("ManagedEnvironments") else contextlib.nullcontext()
 
 
-def database_settings(spec: dict[str, Any], configured_host: Any) -> dict[str, Any]:
+# For each key, the variables that the entry point of Odoo's image tries in turn, and then its default.
+IMAGE_SETTINGS = {
+    "host": (("HOST", "DB_PORT_5432_TCP_ADDR"), "db"),
+    "port": (("PORT", "DB_PORT_5432_TCP_PORT"), "5432"),
+    "user": (("USER", "DB_ENV_POSTGRES_USER", "POSTGRES_USER"), "odoo"),
+    "password": (("PASSWORD", "DB_ENV_POSTGRES_PASSWORD", "POSTGRES_PASSWORD"), "odoo"),
+}
+
+
+def is_odoo_image() -> bool:
+    return "HOST" in os.environ or "PASSWORD_FILE" in os.environ or {"ODOO_RC", "ODOO_VERSION"} <= set(os.environ)
+
+
+def image_setting(key: str) -> str:
+    variables, default = IMAGE_SETTINGS[key]
+    if key == "password" and os.environ.get("PASSWORD_FILE"):
+        in_file = Path(os.environ["PASSWORD_FILE"]).read_text(encoding="utf-8").rstrip("\n")
+        if in_file:
+            return in_file
+    return next((os.environ[name] for name in variables if os.environ.get(name)), default)
+
+
+def database_settings(spec: dict[str, Any], config: Any) -> dict[str, Any]:
     """In a container, what is not given stays as it is there."""
     if not spec["contained"]:
         return {key: value or False for key, value in spec["database"].items()}
     settings = {key: value for key, value in spec["database"].items() if value}
-    # The entry point of Odoo's image turns these into flags, and `exec` passes it by.
-    if not (settings.get("host") or configured_host or os.environ.get("PGHOST")) and "HOST" in os.environ:
-        from_image = {key: os.environ.get(key.upper()) for key in ("host", "port", "user", "password")}
-        settings = {**{key: value for key, value in from_image.items() if value}, **settings}
+    # The entry point of Odoo's image turns its settings into flags, and `exec` passes it by.
+    if is_odoo_image():
+        for key in IMAGE_SETTINGS:
+            if not (key in settings or config["db_" + key] or os.environ.get("PG" + key.upper())):
+                settings[key] = image_setting(key)
     return settings
 
 
@@ -73,7 +96,7 @@ def prepare(spec: dict[str, Any]) -> list[str]:
         if spec["contained"]:  # it may have addons that the host does not know
             theirs = config["addons_path"]
             config["addons_path"] = ",".join([theirs, *roots]) if isinstance(theirs, str) else [*theirs, *roots]
-        for key, value in database_settings(spec, config["db_host"]).items():
+        for key, value in database_settings(spec, config).items():
             config["db_" + key] = value
         # These belong to the server that the same odoo.conf may be running.
         config["db_replica_host"], config["logfile"], config["pidfile"] = None, "", ""

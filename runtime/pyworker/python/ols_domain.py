@@ -9,7 +9,7 @@ from ols_fault import Fault
 from ols_secrets import is_secret
 
 OPERATORS = (
-    "=", "!=", "<>", "<", "<=", ">", ">=", "=?", "in", "not in", "child_of", "parent_of", "any", "not any",
+    "=", "!=", "<>", "<", "<=", ">", ">=", "=?", "in", "not in", "child_of", "parent_of", "any", "not any", "access",
     "like", "not like", "ilike", "not ilike", "=like", "not =like", "=ilike", "not =ilike",
 )  # fmt: skip
 ORDER = re.compile(r"\s*([\w.]+)(:\w+)?(\s+(asc|desc))?(\s+nulls\s+(first|last))?\s*", re.IGNORECASE)
@@ -48,11 +48,11 @@ def check_condition(model: Any, condition: Any, depth: int) -> tuple[Any, ...]:
     if not isinstance(condition, list) or len(condition) != 3 or not isinstance(condition[0], str):
         raise Fault("invalid_domain", f"{str(condition)[:100]} is not of the form [field, operator, value]")
     path, operator, value = condition
-    if operator not in OPERATORS:
+    if operator not in OPERATORS or (operator == "access" and "ir.access" not in model.env):
         raise Fault("invalid_domain", f"{operator!r} is not an operator", str(operator), OPERATORS)
     field = follow(model, path)
     # Older series would drop the condition and return every record.
-    if not (field.store or field.search):
+    if not (field.store or field.search or getattr(field, "compute_sql", None)):
         raise Fault("invalid_domain", f"{path} is not stored, so it cannot be searched")
     if operator in ("any", "not any"):
         if not field.relational:
@@ -68,5 +68,5 @@ def check_order(model: Any, order: str) -> None:
             raise Fault("invalid_input", f"{term.strip()!r} is not a field followed by asc or desc")
         if match[1] != "__count":
             field = follow(model, match[1])
-            if not (field.store or field.related):
+            if not (field.store or field.related or getattr(field, "compute_sql", None)):
                 raise Fault("invalid_input", f"{match[1]} is not stored, so it cannot order records")

@@ -50,7 +50,7 @@ class Odoo:
     def load(self, timeout_ms: int) -> None:
         registry_class = module("modules.registry").Registry
         # Each of these would write.
-        registry_class.signal_changes = lambda _: None
+        registry_class.signal_changes = registry_class._signal_changes = lambda *_: None
         module("modules").reset_modules_state = module("modules.loading").reset_modules_state = lambda _: None
         with self.cursor(timeout_ms) as cursor:
             cursor.execute(FINGERPRINT)
@@ -105,7 +105,8 @@ class Odoo:
     @contextlib.contextmanager
     def environment(self, timeout_ms: int) -> Iterator[Any]:
         with ols_config.environments():
-            self.registry.check_signaling()
+            if not ols_config.holds("TransactionsSignal"):
+                self.registry.check_signaling()
             with self.cursor(timeout_ms) as cursor:
                 cursor.execute(FINGERPRINT)
                 if cursor.fetchone() != self.fingerprint:

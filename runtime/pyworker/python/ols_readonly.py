@@ -8,10 +8,20 @@ from __future__ import annotations
 
 import importlib
 import os
+import re
 from typing import Any
 
 # Odoo 19 runs this at each start. A row there would also make it finish an interrupted update.
 START_UP_WRITE = "DELETE FROM ir_config_parameter WHERE key='base.partially_updated_database'"
+
+# Odoo 20 asks this at each start, and then finishes the install, update or removal that it finds.
+PENDING_CHANGES = re.compile(
+    r"\s*SELECT name, state\s+FROM ir_module_module\s+WHERE state IN \('to upgrade', 'to install', 'to remove'\)"
+)
+
+
+def starts_an_update(query: Any) -> bool:
+    return isinstance(query, str) and (query == START_UP_WRITE or bool(PENDING_CHANGES.match(query)))
 
 
 def enforce() -> None:
@@ -19,7 +29,7 @@ def enforce() -> None:
     real_connect = psycopg2.connect
 
     def execute(cursor: Any, query: Any, params: Any = None) -> Any:
-        harmless = "SELECT 1 WHERE false" if query == START_UP_WRITE else query
+        harmless = "SELECT 1 WHERE false" if starts_an_update(query) else query
         return psycopg2.extensions.cursor.execute(cursor, harmless, params)
 
     cursor_class = type("Cursor", (psycopg2.extensions.cursor,), {"execute": execute})

@@ -37,6 +37,8 @@ def is_for(user: Any, record: Any) -> bool:
 
 
 def may(model: Any, operation: str) -> bool:
+    if "ir.access" in model.env:
+        return bool(model.browse().has_access(operation))
     return bool(model.env["ir.model.access"].check(model._name, operation, False))
 
 
@@ -48,7 +50,10 @@ def lowest_group(env: Any, model: str, among: list[Any]) -> Any:
         menus.browse(map(int, menu.parent_path.split("/")[:-1]))
         for menu in menus.search([("action", "in", [f"{action._name},{action.id}" for action in actions])])
     ]
-    lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_write", "=", True)])
+    if "ir.access" in env:
+        lines = env["ir.access"].search([("model_id.model", "=", model), ("operation", "like", "u")])
+    else:
+        lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_write", "=", True)])
     key = groups_field(menus)
 
     def rank(group: Any) -> tuple[bool, bool, int]:

@@ -75,7 +75,7 @@ class Share:
         self.views = trial.own("ir.ui.view").filtered("active")
         self.primaries = env["ir.ui.view"].union(*(primary_of(view) for view in self.views))
         self.records = [*trial.own("ir.actions.act_window"), *trial.own("ir.ui.menu")]
-        named = trial.own("ir.model").mapped("model") + trial.own("ir.rule").mapped("model_id.model")
+        named = trial.own("ir.model").mapped("model") + [rule.model_id.model for rule in trial.own("ir.rule")]
         self.models = [name for name in dict.fromkeys(named) if name in env and not env[name]._abstract]
 
     def declares(self, model: Any) -> bool:

@@ -74,16 +74,28 @@ def measuring(addon: str) -> Iterator[None]:
                     ols_events.emit("coverage", name=name.as_posix(), total=len(statements), lines=missing)
 
 
+def refuse_pending_changes(database: str) -> None:
+    """Odoo 20 would carry them out when it loads, which nobody has asked for."""
+    with contextlib.closing(module("sql_db").db_connect(database).cursor()) as cursor:
+        cursor.execute("SELECT name FROM ir_module_module WHERE state LIKE 'to %' ORDER BY name")
+        names = ", ".join(name for (name,) in cursor.fetchall())
+    if names:
+        raise RuntimeError(f"an install, update or removal is pending for {names}; finish or cancel it first")
+
+
 @contextlib.contextmanager
 def transaction(spec: dict[str, Any], task: dict[str, Any]) -> Iterator[Any]:
     ols_config.configure(spec, *task["arguments"])
     module("netsvc").init_logger()
     module("service.server").load_server_wide_modules()
     with ols_config.environments():
+        if ols_config.holds("TransactionsSignal"):
+            refuse_pending_changes(spec["name"])
         registry = module("modules.registry").Registry(spec["name"])
         with registry.cursor() as cursor:
             yield module("api").Environment(cursor, 1, {})
-        registry.signal_changes()
+        if not ols_config.holds("TransactionsSignal"):
+            registry.signal_changes()
 
 
 def uninstall(spec: dict[str, Any], task: dict[str, Any]) -> None:

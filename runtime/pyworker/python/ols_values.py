@@ -33,6 +33,8 @@ def plain(value: Any) -> Any:
 
 def size_of(content: Any) -> Any:
     """Asked for sizes, stored fields give one; computed ones may give their content all the same."""
+    if isinstance(content, dict) and "size" in content:  # from Odoo 20 on, it also holds the whole content
+        return {"size": module("tools").human_size(content["size"])}
     if not isinstance(content, (bytes, str)):
         return plain(content)
     text = content.decode("ascii", "replace") if isinstance(content, bytes) else content

@@ -20,6 +20,8 @@ const (
 	DirVariable      = "ODUIT_LS_BED"
 	OdooVariable     = "ODUIT_LS_TEST_ODOO"
 	PythonVariable   = "ODUIT_LS_TEST_PYTHON"
+	Odoo14Variable   = "ODUIT_LS_TEST_ODOO14"
+	Python14Variable = "ODUIT_LS_TEST_PYTHON14"
 	OCAVariable      = "ODUIT_LS_TEST_OCA"
 	OdooLSVariable   = "ODUIT_LS_ODOOLS"
 	ThoroughVariable = "ODUIT_LS_TEST_THOROUGH"
@@ -27,15 +29,17 @@ const (
 
 // Read before any test runs, since tests move HOME and clear PATH.
 var (
-	startEnviron = os.Environ()
-	startPath    = os.Getenv("PATH")
-	chosenDir    = os.Getenv(DirVariable)
-	chosenOdoo   = os.Getenv(OdooVariable)
-	chosenOCA    = os.Getenv(OCAVariable)
-	chosenPython = os.Getenv(PythonVariable)
-	chosenOdooLS = os.Getenv(OdooLSVariable)
-	underCI      = os.Getenv("CI") == "true"
-	dir          = locate()
+	startEnviron   = os.Environ()
+	startPath      = os.Getenv("PATH")
+	chosenDir      = os.Getenv(DirVariable)
+	chosenOdoo     = os.Getenv(OdooVariable)
+	chosenOdoo14   = os.Getenv(Odoo14Variable)
+	chosenPython14 = os.Getenv(Python14Variable)
+	chosenOCA      = os.Getenv(OCAVariable)
+	chosenPython   = os.Getenv(PythonVariable)
+	chosenOdooLS   = os.Getenv(OdooLSVariable)
+	underCI        = os.Getenv("CI") == "true"
+	dir            = locate()
 )
 
 func locate() string {

@@ -30,22 +30,26 @@ var versionInfo = regexp.MustCompile(`(?m)^version_info = \(\D*(\d+)\D+(\d+)`)
 // Odoo is the checkout named by ODUIT_LS_TEST_ODOO, else the bed's Odoo 19.
 func Odoo(t testing.TB) OdooTree {
 	t.Helper()
-	root, python := fromCheckout(chosenOdoo), chosenPython
-	if chosenOdoo == "" {
-		root = OdooPart.require(t)
+	return chosenOr(t, chosenOdoo, chosenPython, OdooPart, PythonPart)
+}
+
+// Odoo14 is the checkout named by ODUIT_LS_TEST_ODOO14, else the bed's Odoo 14, with a Python 3.9 of its own.
+func Odoo14(t testing.TB) OdooTree {
+	t.Helper()
+	return chosenOr(t, chosenOdoo14, chosenPython14, Odoo14Part, Python14Part)
+}
+
+func chosenOr(t testing.TB, root, python string, odooPart, pythonPart Part) OdooTree {
+	t.Helper()
+	if root == "" {
+		root = odooPart.require(t)
 	}
 	if python == "" {
-		python = PythonPart.require(t, "bin", "python")
+		python = pythonPart.require(t, "bin", "python")
 	} else if filepath.Base(python) != python {
 		python = fromCheckout(python)
 	}
-	return checkout(t, root, python, OdooPart)
-}
-
-// Odoo14 is the bed's Odoo 14, with a Python 3.9 of its own.
-func Odoo14(t testing.TB) OdooTree {
-	t.Helper()
-	return checkout(t, Odoo14Part.require(t), Python14Part.require(t, "bin", "python"), Odoo14Part)
+	return checkout(t, fromCheckout(root), python, odooPart)
 }
 
 // OCA is a folder of the Odoo Community Association's addons for that Odoo. Tests never write to it.

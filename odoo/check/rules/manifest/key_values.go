@@ -89,8 +89,8 @@ func checkIgnoredValue(p *check.Pass, line int, key string, value python.Value) 
 				Remedy("Write False without quotes.").
 				UnsafeFix("Write False", facts.Manifest(p).Own([]edit.Edit{fix.Replace(value.Span, "False")})...)
 		}
-	case "update_xml", "demo_xml":
-		if value.Truthy() && !p.On(series.OldDataKeys) {
+	case "init_xml", "update_xml", "demo_xml":
+		if value.Truthy() && !p.On(series.OldDataKeys) && (key != "init_xml" || !p.On(series.InitXMLKey)) {
 			p.ReportLine(line, "Odoo no longer loads the files under %s", key).WarningIf(true).
 				Remedy("List them under data or demo.")
 		}

@@ -14,6 +14,7 @@ import (
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/index/datafile"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/csv"
 )
 
@@ -21,7 +22,7 @@ var _ = check.Register(&check.Rule{
 	Code:     "no-access",
 	Severity: check.Warning,
 	Summary:  "A new model has no access line.",
-	Explanation: "Without a record of `ir.model.access`, only the superuser can read or write the model, and its " +
+	Explanation: "Without a record of `ir.model.access` (from Odoo 20, `ir.access`), only the superuser can read or write the model, and its " +
 		"menus do not show. Abstract models need none.\n\n" +
 		"The fix lets internal users read the model. For a wizard it also lets them create, write and " +
 		"delete, without which it cannot be opened. Who else may do what is the author's to decide.",
@@ -37,11 +38,21 @@ access_book,Books,model_library_book,base.group_user,1
 	Class: checkAccess,
 })
 
-const (
-	accessModel  = "ir.model.access"
-	accessFile   = "security/ir.model.access.csv"
-	accessHeader = "id,name,model_id:id,group_id:id,perm_read,perm_write,perm_create,perm_unlink"
-)
+// accessForm is how a series has access lines written.
+type accessForm struct{ model, header string }
+
+func accessFormOf(p *check.Pass) accessForm {
+	if series.OneAccessModel.In(p.Series()) {
+		return accessForm{"ir.access", "id,name,model_id,group_id/id,operation,domain"}
+	}
+	return accessForm{"ir.model.access", "id,name,model_id:id,group_id:id,perm_read,perm_write,perm_create,perm_unlink"}
+}
+
+func (f accessForm) file() string { return "security/" + f.model + ".csv" }
+
+func (f accessForm) isTable(file string) bool {
+	return strings.EqualFold(path.Ext(file), ".csv") && datafile.ModelOfCSV(file) == f.model
+}
 
 func checkAccess(p *check.Pass, class *check.Class) {
 	isNew := facts.Declaration(p, class.Model) == class.Class && !facts.IsNewByAccident(p, class) &&
@@ -54,7 +65,7 @@ func checkAccess(p *check.Pass, class *check.Class) {
 	if table != nil && len(table.Damage()) > 0 && bytes.Contains(table.Source(), []byte("model_"+tableOf(class.Model))) {
 		return
 	}
-	line, _ := accessLine(class.Joined, strings.Split(accessHeader, ","))
+	line, _ := accessLine(class.Joined, strings.Split(accessFormOf(p).header, ","))
 	verb := "read"
 	if class.Joined.Kind == index.Transient {
 		verb = "use"
@@ -66,7 +77,7 @@ func checkAccess(p *check.Pass, class *check.Class) {
 			UnsafeFix(listing.Title, listing.Edits...)
 		return
 	}
-	report.Remedy("Add to "+accessFile+": "+line).
+	report.Remedy("Add to "+accessFormOf(p).file()+": "+line).
 		UnsafeFix("Let internal users "+verb+" "+class.Model, grantAccess(p, class.Joined)...)
 }
 
@@ -86,7 +97,7 @@ var modelsWithAccess = check.PerAddon(func(p *check.Pass) map[string]bool {
 	}
 	for _, file := range p.Addon.Data().Files {
 		for i, record := range file.Records {
-			if record.Model != accessModel {
+			if record.Model != accessFormOf(p).model {
 				continue
 			}
 			if record.Kind == datafile.KindRow {
@@ -122,18 +133,20 @@ func modelCells(file *check.File) (cells []string) {
 
 // accessLine is not ok if a column is none of the usual ones.
 func accessLine(model *orm.Model, columns []string) (line string, ok bool) {
-	table, mayChange := tableOf(model.Name), "0"
+	table, mayChange, letters := tableOf(model.Name), "0", "r"
 	if model.Kind == index.Transient {
-		mayChange = "1" // each use of a wizard makes a record of it
+		mayChange, letters = "1", "crud" // each use of a wizard makes a record of it
 	}
 	values := map[string]string{
 		"id": "access_" + table, "name": model.Name, "model_id:id": "model_" + table, "group_id:id": "base.group_user",
 		"perm_read": "1", "perm_write": mayChange, "perm_create": mayChange, "perm_unlink": mayChange,
+		"model_id": model.Name, "operation": letters, "domain": "",
 	}
 	var cells []string
 	for _, column := range columns {
 		value, known := values[strings.Replace(column, "/", ":", 1)]
-		if !known {
+		// Before ir.access, Odoo does not find a model by its technical name for certain.
+		if !known || column == "model_id" && !slices.Contains(columns, "operation") {
 			return "", false
 		}
 		cells = append(cells, value)
@@ -156,23 +169,19 @@ func grantAccess(p *check.Pass, model *orm.Model) []edit.Edit {
 		}
 		return nil
 	}
-	listing := facts.Manifest(p).Add("data", accessFile)
-	if p.Exists(p.Addon.Path(accessFile)) || len(listing) == 0 || hasStrayAccess(p) {
+	listing := facts.Manifest(p).Add("data", accessFormOf(p).file())
+	if p.Exists(p.Addon.Path(accessFormOf(p).file())) || len(listing) == 0 || hasStrayAccess(p) {
 		return nil
 	}
-	line, _ := accessLine(model, strings.Split(accessHeader, ","))
-	content := accessHeader + "\n" + line + "\n"
-	return append(listing, edit.Edit{Path: p.Addon.Path(accessFile), Create: true, NewText: content})
-}
-
-func isAccessTable(file string) bool {
-	return strings.EqualFold(path.Ext(file), ".csv") && datafile.ModelOfCSV(file) == accessModel
+	line, _ := accessLine(model, strings.Split(accessFormOf(p).header, ","))
+	content := accessFormOf(p).header + "\n" + line + "\n"
+	return append(listing, edit.Edit{Path: p.Addon.Path(accessFormOf(p).file()), Create: true, NewText: content})
 }
 
 // accessTable is the first CSV file of access lines that the manifest lists as data, or nil.
 var accessTable = check.PerAddon(func(p *check.Pass) *check.File {
 	for _, file := range p.Addon.Data().Files {
-		if isAccessTable(file.Path) && !file.Demo {
+		if accessFormOf(p).isTable(file.Path) && !file.Demo {
 			return p.Open(file.Path)
 		}
 	}
@@ -180,13 +189,13 @@ var accessTable = check.PerAddon(func(p *check.Pass) *check.File {
 })
 
 // hasStrayAccess is for an addon without an accessTable. Its lines may be in a file that only needs listing.
-var hasStrayAccess = check.PerAddon(func(p *check.Pass) bool { return slices.ContainsFunc(p.Files(), isAccessTable) })
+var hasStrayAccess = check.PerAddon(func(p *check.Pass) bool { return slices.ContainsFunc(p.Files(), accessFormOf(p).isTable) })
 
 // unlistedAccess gives, for the id of a model without its addon, a table that names it and that Odoo does not load.
 var unlistedAccess = check.PerAddon(func(p *check.Pass) map[string]string {
 	tables := map[string]string{}
 	for _, file := range p.Files() {
-		if isAccessTable(file) && !isListed(p, file) {
+		if accessFormOf(p).isTable(file) && !isListed(p, file) {
 			for _, id := range modelCells(p.Open(p.Addon.Path(file))) {
 				tables[strings.TrimPrefix(id, p.Addon.Name+".")] = file
 			}
