@@ -95,7 +95,7 @@ var consentChapters = []chapter{
 func TestDemoDataInANewDatabaseIsReported(t *testing.T) {
 	bed.OnlyIfThorough(t)
 	t.Parallel()
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		s := newSite(t, odoo)
 		s.Unpack(shop)
 		s.database = "brand_new"

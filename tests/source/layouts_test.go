@@ -231,7 +231,7 @@ var knownFaults = regexp.MustCompile(`no addon is named "(pos_epson_printer|webs
 
 func TestRealManifestsPassTheCheck(t *testing.T) {
 	t.Parallel()
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		p := drive.New(t, "").Quick().WithOdoo(odoo).Link("oca", bed.OCA(t, odoo)).WithoutDaemon().Setenv("PATH=")
 		e := p.Editor()
 		for _, module := range e.Operate("listAddons", nil).Get("data.addons.*.module").Items() {

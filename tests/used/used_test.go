@@ -62,7 +62,7 @@ func (s *site) wantAt(found drive.Doc, mark string) {
 }
 
 func TestTheZoo(t *testing.T) {
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		t.Run(odoo.Series, func(t *testing.T) {
 			t.Parallel()
 			s := newSite(t, odoo)

@@ -22,6 +22,7 @@ const (
 	PythonVariable   = "ODUIT_LS_TEST_PYTHON"
 	Odoo14Variable   = "ODUIT_LS_TEST_ODOO14"
 	Python14Variable = "ODUIT_LS_TEST_PYTHON14"
+	OneOdooVariable  = "ODUIT_LS_TEST_ONE_ODOO"
 	OCAVariable      = "ODUIT_LS_TEST_OCA"
 	OdooLSVariable   = "ODUIT_LS_ODOOLS"
 	ThoroughVariable = "ODUIT_LS_TEST_THOROUGH"
@@ -35,6 +36,7 @@ var (
 	chosenOdoo     = os.Getenv(OdooVariable)
 	chosenOdoo14   = os.Getenv(Odoo14Variable)
 	chosenPython14 = os.Getenv(Python14Variable)
+	onlyOneOdoo    = os.Getenv(OneOdooVariable) != ""
 	chosenOCA      = os.Getenv(OCAVariable)
 	chosenPython   = os.Getenv(PythonVariable)
 	chosenOdooLS   = os.Getenv(OdooLSVariable)

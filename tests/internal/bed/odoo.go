@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -36,7 +37,19 @@ func Odoo(t testing.TB) OdooTree {
 // Odoo14 is the checkout named by ODUIT_LS_TEST_ODOO14, else the bed's Odoo 14, with a Python 3.9 of its own.
 func Odoo14(t testing.TB) OdooTree {
 	t.Helper()
+	if onlyOneOdoo {
+		t.Skip(OneOdooVariable + " leaves Odoo 14 out")
+	}
 	return chosenOr(t, chosenOdoo14, chosenPython14, Odoo14Part, Python14Part)
+}
+
+// Odoos are both, unless the run is for one checkout.
+func Odoos(t testing.TB) []OdooTree {
+	t.Helper()
+	if onlyOneOdoo {
+		return []OdooTree{Odoo(t)}
+	}
+	return []OdooTree{Odoo(t), Odoo14(t)}
 }
 
 func chosenOr(t testing.TB, root, python string, odooPart, pythonPart Part) OdooTree {
@@ -207,4 +220,19 @@ func derive(t testing.TB, kind, key string, fill func(folder string)) string {
 	fill(partial)
 	must(t, os.Rename(partial, folder))
 	return folder
+}
+
+// OwnRoots are the folders of Odoo's own addons: one if it is packaged, and two in a checkout.
+func (o OdooTree) OwnRoots() []string {
+	more := filepath.Join(o.Root, "addons")
+	if entries, _ := os.ReadDir(more); len(entries) > 0 {
+		return []string{o.Addons, more}
+	}
+	return []string{o.Addons}
+}
+
+// Number is the series as a number, such as 19.
+func (o OdooTree) Number() int {
+	number, _ := strconv.Atoi(strings.TrimSuffix(o.Series, ".0"))
+	return number
 }

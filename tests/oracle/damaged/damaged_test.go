@@ -51,7 +51,7 @@ func TestRandomDamageAgainstRealInstalls(t *testing.T) {
 	var total score
 	var mutex sync.Mutex
 	t.Run("on", func(t *testing.T) {
-		for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+		for _, odoo := range bed.Odoos(t) {
 			t.Run(odoo.Series, func(t *testing.T) {
 				t.Parallel()
 				got := newTrial(t, odoo).run()

@@ -112,14 +112,6 @@ type comparison struct {
 	missed, invented []fact
 }
 
-func ownRoots(odoo bed.OdooTree) []string {
-	more := filepath.Join(odoo.Root, "addons")
-	if entries, _ := os.ReadDir(more); len(entries) > 0 {
-		return []string{odoo.Addons, more}
-	}
-	return []string{odoo.Addons}
-}
-
 // compare looks at every addon in roots.
 func compare(t *testing.T, odoo bed.OdooTree, roots ...string) comparison {
 	t.Helper()
@@ -129,7 +121,7 @@ func compare(t *testing.T, odoo bed.OdooTree, roots ...string) comparison {
 		t.Fatal(err)
 	}
 	truth := askOdoo(t, odoo, roots)
-	snapshot := index.New(index.Layout{Roots: append(ownRoots(odoo), roots...), Series: series}).Snapshot()
+	snapshot := index.New(index.Layout{Roots: append(odoo.OwnRoots(), roots...), Series: series}).Snapshot()
 	var result comparison
 	for _, name := range slices.Sorted(maps.Keys(truth.Addons)) {
 		addon := snapshot.Addon(name)

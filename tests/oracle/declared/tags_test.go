@@ -13,7 +13,7 @@ func TestTagsSelectTheTestsThatOdooLoads(t *testing.T) {
 	bed.OnlyIfThorough(t)
 	t.Parallel()
 	addons := strings.Fields("account crm hr mail mrp project purchase sale sale_stock stock website")
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		oracle := python(t, odoo, append([]string{"tags.py", odoo.Root}, addons...)...)
 		var complaints strings.Builder
 		oracle.Stderr = &complaints
@@ -26,7 +26,7 @@ func TestTagsSelectTheTestsThatOdooLoads(t *testing.T) {
 			loaded[tag] = true
 		}
 		series, _ := strconv.Atoi(strings.TrimSuffix(odoo.Series, ".0"))
-		snapshot := index.New(index.Layout{Roots: ownRoots(odoo), Series: series}).Snapshot()
+		snapshot := index.New(index.Layout{Roots: odoo.OwnRoots(), Series: series}).Snapshot()
 		found := map[string]bool{}
 		for _, addon := range addons {
 			for _, testCase := range snapshot.Suite(snapshot.Addon(addon)).Cases {

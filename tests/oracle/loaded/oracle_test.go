@@ -48,16 +48,16 @@ func (s *site) askOdoo() (found truth) {
 
 func TestAgainstOdoo19(t *testing.T) {
 	t.Parallel()
-	againstOdoo(t, bed.Odoo(t), 19)
+	againstOdoo(t, bed.Odoo(t))
 }
 
 func TestAgainstOdoo14(t *testing.T) {
 	bed.OnlyIfThorough(t)
 	t.Parallel()
-	againstOdoo(t, bed.Odoo14(t), 14)
+	againstOdoo(t, bed.Odoo14(t))
 }
 
-func againstOdoo(t *testing.T, odoo bed.OdooTree, series int) {
+func againstOdoo(t *testing.T, odoo bed.OdooTree) {
 	s := newSite(t, odoo, func(c *bed.Cluster) string {
 		if bed.Thorough() {
 			return c.DemoDatabase(t, odoo, "mail", "crm", "sale_management", "stock", "account", "hr", "project")
@@ -69,7 +69,7 @@ func againstOdoo(t *testing.T, odoo bed.OdooTree, series int) {
 	t.Logf("%d modules", len(odoos.Modules))
 	editor.Operate("dbDrift", object{}).Want("data.in_sync = true", "data.reasons = []", "data.not_compared = []", "meta.sources lacks registry")
 	compareViews(t, editor, odoos)
-	compareChains(t, editor, odoos, index.New(index.Layout{Roots: []string{odoo.Addons}, Series: series}).Snapshot())
+	compareChains(t, editor, odoos, index.New(index.Layout{Roots: odoo.OwnRoots(), Series: odoo.Number()}).Snapshot())
 	compareAccess(t, editor, odoos)
 }
 

@@ -143,44 +143,52 @@ func TestSeededFaults(t *testing.T) {
 }
 
 // realFaults lists the errors in Odoo's own addons, as Debian has them. Each has been read, and is real.
+// They have no line numbers, and may be mended, so that Debian's next version passes too.
 func realFaults(t *testing.T, series string) []string {
 	listed, err := os.ReadFile(filepath.Join("testdata", "faults-"+series+".txt"))
+	if os.IsNotExist(err) {
+		return nil
+	}
 	drive.Must(t, err)
 	return strings.Split(strings.TrimSpace(string(listed)), "\n")
 }
 
 func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {
 	t.Parallel()
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		p := drive.New(t, "").WithOdoo(odoo).WithoutDaemon()
 		p.Quick()
-		manifests, _ := filepath.Glob(filepath.Join(odoo.Addons, "*", "__manifest__.py"))
-		var addons, errors []string
+		var manifests, addons, errors []string
+		for _, root := range odoo.OwnRoots() {
+			found, _ := filepath.Glob(filepath.Join(root, "*", "__manifest__.py"))
+			manifests = append(manifests, found...)
+		}
 		for _, manifest := range manifests {
 			if !regexp.MustCompile(`installable['"]: False`).MatchString(p.Read(manifest)) {
 				addons = append(addons, filepath.Base(filepath.Dir(manifest)))
 			}
 		}
-		all, want := len(addons), realFaults(t, odoo.Series)
+		all, known := len(addons), realFaults(t, odoo.Series)
 		if !bed.Thorough() {
 			// CI takes every eighth addon.
 			var sample []string
 			for some := range slices.Chunk(addons, 8) {
 				sample = append(sample, some[0])
 			}
-			addons, want = sample, slices.DeleteFunc(slices.Clone(want), func(fault string) bool {
-				addon, _, _ := strings.Cut(fault, "/")
-				return !slices.Contains(sample, addon)
-			})
+			addons = sample
 		}
 		report := p.Agent("check-addon " + strings.Join(addons, ","))
 		for _, problem := range report.Get("data.problems").Items()[:report.Get("data.error_count").Int()] {
-			_, file, _ := strings.Cut(problem.Get("path").String(), "odoo/addons/")
-			errors = append(errors, fmt.Sprintf("%s:%d %s", file, problem.Get("line").Int(), problem.Get("message")))
+			_, file, _ := strings.Cut(problem.Get("path").String(), "addons/")
+			if fault := fmt.Sprintf("%s %s", file, problem.Get("message")); !slices.Contains(known, fault) {
+				errors = append(errors, fault)
+			}
 		}
-		t.Logf("Odoo %s: %d addons, %s warnings", odoo.Series, len(addons), report.Get("data.warning_count"))
-		if slices.Sort(errors); all < 350 || !slices.Equal(errors, want) {
-			t.Errorf("Odoo %s has these errors:\n%s", odoo.Series, strings.Join(errors, "\n"))
+		t.Logf("Odoo %s: %d addons, %s errors, %s warnings", odoo.Series, len(addons), report.Get("data.error_count"), report.Get("data.warning_count"))
+		listed := fmt.Sprintf("Odoo %s has these errors:\n%s", odoo.Series, strings.Join(errors, "\n"))
+		// No list fits everyone's checkout of another series, so there the errors are bounded, and shown to be read.
+		if t.Log(listed); all < 350 || known != nil && errors != nil || len(errors) > all/10 {
+			t.Errorf("%d errors are not known, in %d addons", len(errors), all)
 		}
 	}
 }

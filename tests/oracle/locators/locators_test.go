@@ -93,7 +93,7 @@ func TestLocatorsFindWhatOdooFinds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		home := t.TempDir()
 		oracle := exec.CommandContext(t.Context(), odoo.Python, "-B", "-Wignore", "oracle.py", odoo.Root)
 		oracle.Env = append(os.Environ(), "HOME="+home, "XDG_DATA_HOME="+home, "ODOO_RC="+filepath.Join(home, "none"))

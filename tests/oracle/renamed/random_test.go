@@ -29,7 +29,7 @@ const mostDependencies = 14
 
 func TestRandomRenamesInRealAddons(t *testing.T) {
 	bed.OnlyIfThorough(t)
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		t.Run(odoo.Series, func(t *testing.T) {
 			t.Parallel()
 			r := &trial{}

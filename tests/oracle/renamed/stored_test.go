@@ -24,7 +24,7 @@ READ shelter.hound [('tag_code', '=', 'chip_code')] {'group_by': ['temper']} ["t
 READ tag_code R1 [("tag_code", "!=", "hidden")]`
 
 func TestWhatUsersHaveStoredOutlivesRenames(t *testing.T) {
-	for _, odoo := range []bed.OdooTree{bed.Odoo(t), bed.Odoo14(t)} {
+	for _, odoo := range bed.Odoos(t) {
 		t.Run(odoo.Series, func(t *testing.T) {
 			t.Parallel()
 			p, cluster := drive.New(t, kennel).Quick().WithOdoo(odoo), bed.Postgres(t)
