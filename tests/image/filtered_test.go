@@ -27,15 +27,15 @@ func TestCodexGetsTheShellsDatabaseAndDaemon(t *testing.T) {
 	asCodex := func(named ...string) *drive.MCP {
 		return p.MCPServer("sh", append([]string{"-c", filter, p.Binary, "HOME", "PATH", "TMPDIR", "GORACE"}, named...)...)
 	}
-	asCodex(config.Servers["oduit"].Variables...).Use("context", nil).Want("data.database.db_name = from_the_shell")
+	asCodex(config.Servers["oduit"].Variables...).Use("oduit_context", nil).Want("data.database.db_name = from_the_shell")
 	if daemons := p.Daemons().Items(); len(daemons) != 1 {
 		t.Errorf("the daemons are %v", daemons)
 	}
-	asCodex("ODUIT_LS_DAEMON_DIR").Use("context", nil).Want("data.database.db_name = from_the_file")
+	asCodex("ODUIT_LS_DAEMON_DIR").Use("oduit_context", nil).Want("data.database.db_name = from_the_file")
 }
 
 func TestAReadBehindAStalledContainerIsAnswered(t *testing.T) {
 	t.Parallel()
 	p := drive.New(t, drive.TinyOdoo+zoo+"-- .oduit.toml --\n[odoo_params]\ndb_name = 'x'\n[oduit_ls]\ncommand_prefix = ['sh', '-c', 'cat >/dev/null']\n")
-	p.Setenv("ODUIT_LS_MCP_PATIENCE=1ms").MCP().Use("query_model", drive.Object{"model": "res.partner"}).Want("error_type = TimeoutError", "remediation has doctor")
+	p.Setenv("ODUIT_LS_MCP_PATIENCE=1ms").MCP("--tools", "all").Use("oduit_query_model", drive.Object{"model": "res.partner"}).Want("error_type = TimeoutError", "remediation has doctor")
 }

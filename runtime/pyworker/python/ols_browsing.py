@@ -129,6 +129,7 @@ def summarise(trial: Trial, share: Share, screen: Screen) -> None:
         if field is not None and field.store:
             with trial.step("groupings", screen.subject, f"group {screen.subject} by {key}") as step:
                 step.is_ours = screen.view in share.views and screen.is_reached
+                step.may_refuse = len(keys) > 1  # the model may insist on all the view's groups at once
                 step.about = {"model": screen.model._name, "xmlid": screen.subject, "element": key}
                 group(screen.model, screen.domain, key, measures)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import re
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,16 @@ def bundle_named(env: Any, name: str) -> Any:
     bundle_class = module("addons.base.models.assetsbundle").AssetsBundle
     files = (qweb._get_asset_content(name) if "ir.asset" in env else qweb._get_asset_content(name, {}))[0]
     return bundle_class(name, files, env=env)
+
+
+def pass_over_dead_links(addon: str) -> None:
+    """A packaged Odoo may have links to scripts that are not installed. They would stop the whole build."""
+    assets = module("addons.base.models.ir_asset")
+
+    def existing(pattern: str, **settings: Any) -> list[str]:
+        return [file for file in glob.glob(pattern, **settings) if Path(file).exists() or addon in Path(file).parts]
+
+    assets.glob = existing
 
 
 def compile_errors(bundle: Any, sheets: list[Any]) -> list[str]:
@@ -91,6 +102,8 @@ def build_bundles(trial: Trial) -> None:
     }
     if not waiting:
         return
+    if "ir.asset" in trial.env:
+        pass_over_dead_links(trial.addon)
     trial.env.cr.execute(CALLED)
     called = sorted((name for (name,) in trial.env.cr.fetchall()), key=lambda name: (FIRST + [name]).index(name))
     for name in called:

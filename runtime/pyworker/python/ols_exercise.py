@@ -15,7 +15,7 @@ import ols_screens
 from ols_bundles import build_bundles
 from ols_config import module
 from ols_events import Reporter, emit
-from ols_samples import provide_records, users_to_try
+from ols_samples import provide_lines, provide_records, users_to_try
 from ols_screens import Screen, Share
 from ols_trial import Trial
 
@@ -95,6 +95,8 @@ def exercise(registry: Any, order: dict[str, Any]) -> None:
         )
         for name in models:
             provide_records(trial, name)
+        for name in models:
+            provide_lines(trial, name)
         for trial.who, user in users.items():
             as_user = env(user=user, su=False)
             as_user = as_user(
@@ -103,6 +105,8 @@ def exercise(registry: Any, order: dict[str, Any]) -> None:
             if hasattr(getattr(env, "transaction", None), "default_env"):
                 env.transaction.default_env = as_user  # Odoo recomputes stored fields as this user.
             act_as(trial, share, as_user, reports)
+            for name in models if trial.who == "admin" else ():
+                ols_forms.run_onchanges(trial, as_user[name])
             for template in mails if trial.who == "admin" else ():
                 ols_papers.render_mail(trial, as_user, template)
         trial.who = "admin"

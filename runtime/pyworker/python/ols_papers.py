@@ -6,11 +6,12 @@ import inspect
 import re
 from typing import Any
 
-from ols_samples import is_for, may
+from ols_samples import is_for, lines_of, may
 from ols_screens import Share, evaluate, primary_of
 from ols_trial import Impossible, Trial
 
 RECORDS = 3
+CANDIDATES = 30
 MOST_REPORTS_OF_OTHERS = 8
 MAIL_FIELDS = ["subject", "body_html", "email_from", "email_to", "email_cc", "partner_to", "reply_to"]
 CALL = re.compile(r"""t-call=["']([\w.]+)["']""")
@@ -57,6 +58,14 @@ def names_own_template(trial: Trial, share: Share, error: Exception) -> bool:
     )
 
 
+def fullest(model: Any, domain: list[Any]) -> Any:
+    """Prefers records that have lines, so that the loops of a template are entered."""
+    names = [field.name for field in lines_of(model)]
+    candidates = model.search(domain, limit=CANDIDATES)
+    ranked = candidates.sudo().sorted(lambda record: -sum(bool(record[name]) for name in names))
+    return model.browse(ranked.ids[:RECORDS])
+
+
 def print_report(trial: Trial, share: Share, env: Any, report: Any, shown_models: set[str]) -> None:
     subject, is_bound = trial.xmlid(report), bool(report.binding_model_id)
     is_offered = is_bound and report.model in shown_models and is_for(env.user, report)
@@ -71,7 +80,7 @@ def print_report(trial: Trial, share: Share, env: Any, report: Any, shown_models
         if not is_bound:
             step.doubt = "it is in no Print menu, and may need values from what prints it"
         domain = evaluate(env, getattr(report, "domain", "") or "[]")
-        records = model.search(domain, limit=RECORDS) if not model._abstract and may(model, "read") else model
+        records = fullest(model, domain) if not model._abstract and may(model, "read") else model
         if not records:
             raise Impossible("this user finds no record to print")
         try:

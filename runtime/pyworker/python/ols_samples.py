@@ -124,8 +124,19 @@ def plain_value(model: Any, field: Any) -> Any:
     return values.get(field.type)
 
 
-def make(model: Any, is_full: bool, depth: int = 0) -> Any:
+def first_of_company(model: Any, domain: list[Any]) -> Any:
+    """A link to a record of another company would be a fault of our own making."""
+    company, field = model.env.user.company_id, model._fields.get("company_id")
+    if model._name == "res.company":
+        return company
+    if field is not None and field.store and field.comodel_name == "res.company":
+        domain = [("company_id", "in", [False, company.id]), *domain]
+    return model.search(domain, limit=1)
+
+
+def make(model: Any, is_full: bool, depth: int = 0, given: dict[str, Any] | None = None) -> Any:
     """Makes a record with what it must have. A full one has its numbers, dates and plain links too."""
+    given = given or {}
     writable = [
         field
         for field in model._fields.values()
@@ -138,17 +149,51 @@ def make(model: Any, is_full: bool, depth: int = 0) -> Any:
     for field in writable:
         is_needed = field.required or field.name == "name"
         is_wanted = is_full and not field.readonly and field.type not in ("char", "text", "html", "boolean")
-        if field.name == "id" or defaults.get(field.name) or not (is_needed or is_wanted):
+        if field.name in ("id", *given) or defaults.get(field.name) or not (is_needed or is_wanted):
             continue
         if field.type != "many2one":
             values[field.name] = plain_value(model, field)
         elif is_needed or not field.domain and field.comodel_name != model._name:
             other = model.env[field.comodel_name]
-            found = other.search(field.domain if isinstance(field.domain, list) else [], limit=1)
+            found = first_of_company(other, field.domain if isinstance(field.domain, list) else [])
             values[field.name] = (
                 found or (make(other, False, depth + 1) if is_needed and depth < DEEPEST else other)
             ).id
-    return model.create({name: value for name, value in values.items() if value is not None})
+    for field in model._fields.values():
+        # A label that is computed from a product stays empty without one.
+        if field.required and field.compute and field.store and not field.readonly and field.type in ("char", "text"):
+            values[field.name] = text_for(field)
+    return model.create({name: value for name, value in {**values, **given}.items() if value is not None})
+
+
+def lines_of(model: Any) -> list[Any]:
+    """Lists the fields that hold the model's own lines, without those of mixins such as the chatter."""
+    return [
+        field
+        for field in model._fields.values()
+        if field.type == "one2many"
+        and field.store
+        and field.inverse_name
+        and model.env[field.comodel_name]._fields[field.inverse_name].type == "many2one"
+    ]
+
+
+def provide_lines(trial: Trial, name: str) -> None:
+    """Gives a record a line of each of the addon's kinds that no record has one of."""
+    model = trial.env[name].with_user(trial.env.ref("base.user_admin")).sudo()
+    for field in lines_of(model) if model._auto and not model._abstract and not model._transient else ():
+        lines = model.env[field.comodel_name]
+        if lines._original_module != trial.addon or not lines._auto or lines._name == name:
+            continue
+        with trial.step("samples", name, f"add a line to {field.name} of {name}") as step:
+            step.doubt = "no line could be made up"
+            records = model.search([], limit=30)
+            if not records or records.mapped(field.name):
+                trial.counts["samples"] -= 1
+                continue
+            make(lines, False, given={field.inverse_name: records[0].id})
+            flush(model.env)
+            trial.commit()
 
 
 def fill_in_additions(trial: Trial, model: Any) -> None:
@@ -161,7 +206,7 @@ def fill_in_additions(trial: Trial, model: Any) -> None:
                 if not model.search(
                     [(field.name, ">", 0) if field.type in NUMBERS else (field.name, "!=", False)], limit=1
                 ):
-                    other = model.env[field.comodel_name].search([], limit=1) if field.relational else None
+                    other = first_of_company(model.env[field.comodel_name], []) if field.relational else None
                     model.search([], limit=1).write(
                         {field.name: plain_value(model, field) if other is None else other.id}
                     )

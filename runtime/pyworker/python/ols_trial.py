@@ -130,6 +130,8 @@ class Trial:
         is_slow = is_a(error, "OutOfTime") or any(getattr(e, "pgcode", "") == OUT_OF_TIME for e in causes(error))
         if is_a(error, "Offline"):
             self.pass_over(step, "it needs the network")
+        elif lacks_library(error):
+            self.pass_over(step, "this Python lacks a library that Odoo needs for it: " + first_line(error))
         elif step.may_refuse and is_refusal(error, step.about.get("model", "")):
             self.pass_over(step, "Odoo refuses it: " + first_line(error))
         elif step.doubt and not is_misnamed(error):
@@ -158,6 +160,16 @@ class Trial:
                 if not passes_on or not any(addons[last + 1 :]) and not is_a(error, "AccessError"):
                     return True
         return False
+
+
+def lacks_library(error: BaseException) -> bool:
+    """An import that fails in an addon's own code is that addon's fault. One in a library or in Odoo is not."""
+    for cause in causes(error):
+        modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(cause.__traceback__)]
+        importers = [name for name in modules if not name.startswith(("importlib", "_frozen_importlib"))]
+        if isinstance(cause, ImportError) and importers and not importers[-1].startswith("odoo.addons."):
+            return "odoo.addons" not in str(cause)
+    return False
 
 
 def is_refusal(error: BaseException, model: str) -> bool:
