@@ -1,8 +1,11 @@
 package drift
 
 import (
+	"strings"
+
 	"oduit-ls/extensions/internal/live"
 	"oduit-ls/odoo/loaded/views"
+	"oduit-ls/odoo/support/lazyregexp"
 )
 
 // archs compares the markup of views, less comments and spacing. Their other fields are values like any record's.
@@ -29,7 +32,7 @@ func (c *comparison) archs(db *live.DB, r *records) error {
 	for _, view := range sources {
 		id := r.stored[view.ID]
 		row, exists := rows[id.ID]
-		if stored := row.Tree(nil); !exists || archs[view] == nil || stored != nil && stored.String() == archs[view].String() {
+		if stored := row.Tree(nil); !exists || archs[view] == nil || stored != nil && sameMarkup(archs[view].String(), stored.String()) {
 			continue
 		}
 		on := blame{view.Addon, view.Path, view.Line}
@@ -43,4 +46,19 @@ func (c *comparison) archs(db *live.DB, r *records) error {
 		}
 	}
 	return err
+}
+
+var namespaceDeclaration = lazyregexp.Compile(` xmlns(?::[\w.-]+)?="[^"]*"`)
+
+// sameMarkup lets a namespace be declared on any element, since Odoo moves and merges such declarations when it stores a view.
+func sameMarkup(source, stored string) bool {
+	if source == stored {
+		return true
+	}
+	for _, declaration := range namespaceDeclaration.FindAllString(source, -1) {
+		if !strings.Contains(stored, declaration) {
+			return false
+		}
+	}
+	return namespaceDeclaration.ReplaceAllString(source, "") == namespaceDeclaration.ReplaceAllString(stored, "")
 }

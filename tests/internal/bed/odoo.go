@@ -236,3 +236,11 @@ func (o OdooTree) Number() int {
 	number, _ := strconv.Atoi(strings.TrimSuffix(o.Series, ".0"))
 	return number
 }
+
+// OnlyOn19 is for a test whose addons or expected words are written for Odoo 19.
+func OnlyOn19(t testing.TB) {
+	t.Helper()
+	if odoo := Odoo(t); odoo.Number() != 19 {
+		t.Skipf("this test is written for Odoo 19, not %s", odoo.Series)
+	}
+}

@@ -25,7 +25,8 @@ func runTime() []madeAtRunTime {
 		"Char", "CharRequired", "CharReadonly", "CharStates", "CharNoreadonly", "CharStillreadonly", "M2o", "M2oRelated",
 		"M2oRequired", "M2oRequiredRelated", "O2m", "O2mChild", "PreviewModel", "FloatModel", "ComplexModel",
 	} {
-		list = append(list, madeAtRunTime{"base_import/models/test_models.py", class, "", "named by a function"})
+		list = append(list, madeAtRunTime{"base_import/models/test_models.py", class, "", "named by a function"},
+			madeAtRunTime{"test_base_import/models/test_base_import.py", class, "", "named by a function"})
 	}
 	return list
 }

@@ -19,6 +19,9 @@ func TestBesideADatabase(t *testing.T) {
 	t.Parallel()
 	odoo := bed.Odoo(t)
 	s := newSite(t, odoo, func(c *bed.Cluster) string { return c.OdooDatabase(t, odoo) })
+	for _, addon := range []string{"library", "library_loan"} {
+		s.Edit("custom/"+addon+"/__manifest__.py", `"19.0.`, `"`+odoo.Series+".")
+	}
 	s.cluster.RunOdoo(t, odoo, s.database, "--addons-path", s.Path("custom"), "--init", "library_loan")
 	s.Agent("db-drift").Want("data.in_sync = true", "data.modules_to_update = []")
 	s.driftNamesEachEdit()

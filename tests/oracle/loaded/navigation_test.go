@@ -198,6 +198,7 @@ func navigate(t *testing.T, editor *drive.Editor) {
 }
 
 func TestFortyKindsOfNavigation(t *testing.T) {
+	bed.OnlyOn19(t)
 	t.Parallel()
 	t.Run("with OdooLS ready", func(t *testing.T) {
 		p := zooProject(t).WithOdooLS(bed.OdooLS(t).Path)
@@ -212,6 +213,7 @@ func TestFortyKindsOfNavigation(t *testing.T) {
 }
 
 func TestCompletionHoverSymbolsAndLenses(t *testing.T) {
+	bed.OnlyOn19(t)
 	t.Parallel()
 	editor := zooProject(t).Editor()
 	editor.Open(zooViews)

@@ -1,6 +1,10 @@
 package loaded_test
 
-import "testing"
+import (
+	"testing"
+
+	"oduit-ls/tests/internal/bed"
+)
 
 const gates = `
 -- custom/gate/__manifest__.py --
@@ -35,6 +39,7 @@ class Guard(Gate):
 `
 
 func TestRoutesFromSource(t *testing.T) {
+	bed.OnlyOn19(t)
 	t.Parallel()
 	p := zooProject(t).Unpack(gates)
 	p.Agent("list-routes https://example.com/zoo/pens/7?page=2").Want("data.basis = project", "data.total = 1",

@@ -102,6 +102,7 @@ func (s *site) installs(addon string) bool {
 }
 
 func TestSeededFaults(t *testing.T) {
+	bed.OnlyOn19(t)
 	t.Parallel()
 	odoo := bed.Odoo(t)
 	s := &site{Project: drive.New(t, "").WithOdoo(odoo)}

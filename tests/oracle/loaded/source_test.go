@@ -53,6 +53,7 @@ class Patient(models.Model):
 `
 
 func TestWhatCheckAddonFinds(t *testing.T) {
+	bed.OnlyOn19(t)
 	t.Parallel()
 	p := zooProject(t).Unpack(vet)
 	p.Agent("check-addon").Want("data.modules = [zoo vet]", "data.problems = []")
