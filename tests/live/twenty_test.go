@@ -61,8 +61,8 @@ func TestWhatOdoo20DoesDifferently(t *testing.T) {
 	s.sql("UPDATE ir_module_module SET state = 'to install' WHERE name = 'uom'")
 	s.ask("query-model ir.access --fields file,pending --limit 1").Want("data.records.0.pending = 0", "data.records.0.file.size = 5.00 bytes", "data lacks aGVsbG8")
 
-	s.sql("UPDATE ir_module_module SET state = 'uninstalled' WHERE name = 'uom'; ALTER TABLE ir_model_access RENAME TO gone;" +
+	s.sql("UPDATE ir_module_module SET state = 'uninstalled' WHERE name = 'uom'; ALTER TABLE ir_model_access RENAME TO before_20;" +
 		"ALTER TABLE ir_model_fields ALTER index TYPE varchar USING CASE WHEN index THEN 'btree' END")
-	s.ask("db-drift twenty").Want("data.in_sync = true")
+	s.ask("db-drift").Want("data.in_sync = true")
 	s.ask("inspect-field res.partner name").Want("data.index = true")
 }

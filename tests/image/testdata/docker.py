@@ -6,7 +6,6 @@ service answer on loopback, from a PostgreSQL that listens on a Unix socket.
 
 import fcntl
 import json
-import os
 import shutil
 import socket
 import struct
@@ -25,8 +24,9 @@ def mount(*arguments):
 
 def make_files(service, database_service):
     mount("-t", "tmpfs", "none", "/mnt")
-    etc = Path(tempfile.mkdtemp(dir="/mnt"), "etc")
-    shutil.copytree("/etc", etc, symlinks=True, copy_function=copy_if_readable)
+    etc = Path(tempfile.mkdtemp(dir="/mnt"))
+    for name in ("passwd", "group", "nsswitch.conf", "ld.so.cache"):
+        shutil.copy("/etc/" + name, etc)
     (etc / "hosts").write_text(f"127.0.0.1 localhost {database_service}\n")
     (etc / "odoo").mkdir(exist_ok=True)
     (etc / "odoo/odoo.conf").write_text("[options]\naddons_path = /mnt/extra-addons\ndata_dir = /var/lib/odoo\n")
@@ -39,11 +39,6 @@ def make_files(service, database_service):
         if not Path(target).exists():
             Path(target).touch()
         mount("--bind", source, target)
-
-
-def copy_if_readable(source, target):
-    if os.access(source, os.R_OK):
-        shutil.copy(source, target)
 
 
 def pump(source, target):
