@@ -109,7 +109,8 @@ func checks(c *Context, contained bool) []Check {
 }
 
 func checkBinary(key string, b Binary, failure Status) Check {
-	if b.Executable {
+	// Python imports Odoo, so its launcher is never run.
+	if b.Executable || b.Exists && key == project.KeyOdooBin {
 		return Check{Name: key, Status: StatusOK, Message: key + " is " + b.ResolvedPath, Details: Details{ResolvedPath: b.ResolvedPath}}
 	}
 	check := Check{

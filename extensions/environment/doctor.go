@@ -99,7 +99,7 @@ func examine(ctx context.Context, call *op.Call, p *project.Project) []Check {
 		}
 		switch all = append(all, check); check.Name {
 		case project.KeyCoverage:
-			if c.ResolvedBinaries.Python.Executable && c.ResolvedBinaries.Odoo.Executable {
+			if c.ResolvedBinaries.Python.Executable && c.ResolvedBinaries.Odoo.Exists {
 				all = append(all, Check{Name: "binary_pairing", Status: StatusOK, Message: "Python and Odoo's launcher are both there", Details: Details{Python: p.Python, OdooBin: p.OdooBin}})
 				all = append(all, checkGuessedPython(ctx, call, p)...)
 			}

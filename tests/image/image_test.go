@@ -110,6 +110,7 @@ func TestTheImagesExamples(t *testing.T) {
 	bed.OnlyIfThorough(t) // it needs a Linux that allows user namespaces
 	odoo, cluster := bed.Odoo(t), bed.Postgres(t)
 	database := cluster.OdooDatabase(t, odoo, "uom")
+	drive.Must(t, os.Chmod(cluster.Host, 0o755)) // in its own namespace, root has no rights to another user's folder
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			p := drive.New(t, e.files).Quick().Setenv("PGDATABASE="+database, "PGHOST=/not/there", "PGUSER=me", "PGPASSWORD=mine")

@@ -25,7 +25,7 @@ var reads = []chapter{
 		s.ask("inspect-ref base.user_admni").Want("error_type = NotFoundError", "data.exists = false", "remediation has `base.user_admin`")
 		s.ask("inspect-ref", "x'; DROP TABLE res_partner; --.$1%s").Want("error_type = NotFoundError")
 		s.ask("inspect-cron base.autovacuum_job").Want("data.name = Base: Auto-vacuum internal data", "data.user_id = [1 OdooBot]", "data.code has vacuum", "data.interval_type = days",
-			map[bool]string{true: "data.numbercall = -1", false: "data.numbercall = null"}[s.odoo.Series == "14.0"])
+			map[bool]string{true: "data.numbercall = -1", false: "data.numbercall = null"}[s.odoo.Number() < 18])
 		s.ask("inspect-cron base.be").Want("error has not a scheduled action")
 		s.ask("inspect-subtypes res.partner").Want("data.model = res.partner", "data.subtypes.*.name = [Met]", "data.subtypes.0.parent_id = false")
 	}},

@@ -138,7 +138,7 @@ var runs = []chapter{
 		s.Agent("update-module zoo").Want("error_code = runtime.module_operation_failed", "error has not installed")
 		s.Agent("test-summary --module zoo").Want("error_code = runtime.test_failure", "error has no test ran")
 		s.Agent("install-module orphan").Want("error_code = runtime.install_dependency_error", "data.unmet_dependencies.0.dependencies = [zooo]")
-		if s.odoo.Series != "14.0" {
+		if s.odoo.Number() > 17 {
 			s.Agent("install-module old").Want("success = false", "error has is for Odoo 17.0")
 		}
 	}},

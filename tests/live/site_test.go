@@ -114,7 +114,12 @@ const inside = "/proc/self/cwd"
 
 func newSite(t *testing.T, odoo bed.OdooTree, contained bool) *site {
 	s := emptySite(t, odoo, contained, myPartner, "mail")
-	s.runOdoo("--init", "my_partner", "--load-language", "fr_FR")
+	if odoo.Number() == 14 || odoo.Number() >= 19 {
+		s.runOdoo("--init", "my_partner", "--load-language", "fr_FR")
+	} else { // Given both, these series leave the addon to be installed.
+		s.runOdoo("--init", "my_partner")
+		s.runOdoo("--load-language", "fr_FR")
+	}
 	s.cluster.Query(t, s.database, "CREATE EXTENSION pg_stat_statements")
 	return s
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
 from ols_dump import Dump
@@ -9,6 +10,7 @@ from ols_events import emit
 from ols_fault import Fault
 from ols_session import Session, failure, quoted, some_of
 
+LEAVING_SECONDS = 0.5  # PostgreSQL lists a session for a moment after we have closed it.
 OBJECT_IN_USE = "55006"
 
 # Odoo leaves templates out of its list of databases. So a running server neither runs the copy's scheduled
@@ -55,7 +57,10 @@ def clone(server: Session, original: str, name: str, facts: dict[str, Any]) -> t
             f"the role {server.role} does not own {original}",
             f"Set db_user to its owner, {owner}, for whom PostgreSQL clones it whole while nobody is connected.",
         )
-    visitors = server.visitors(original)
+    visitors, deadline = server.visitors(original), time.monotonic() + LEAVING_SECONDS
+    while visitors and time.monotonic() < deadline:
+        time.sleep(0.05)
+        visitors = server.visitors(original)
     if not visitors:
         try:
             create(server, name, f"TEMPLATE {quoted(original)}")

@@ -109,3 +109,7 @@ def follow_tests(stop_on_error: bool, profiles: bool) -> None:
     result_class.addSkip, result_class.logError = add_skip, log_error
     if stop_on_error:
         result_class.shouldStop = property(lambda _: bool(failed), lambda _, __: None)
+        if holds("TestResultModule"):  # Some builds of these series never look at shouldStop.
+            case_class = module("tests.case").TestCase
+            run = case_class.run
+            case_class.run = lambda test, result: result if failed else run(test, result)

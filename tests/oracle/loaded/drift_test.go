@@ -1,6 +1,7 @@
 package loaded_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -109,8 +110,12 @@ func (s *site) viewsComeFromTheDatabase() {
 	s.Agent(form+"--field available").Want("data.basis = database", "data.arch lacks rating", "warnings = []",
 		"data.nodes.0.path = custom/library_loan/views/library_loan_views.xml", "data.nodes.0.line = 9")
 	s.Agent(form+"--module library_rating").Want("data.arch has rating", "data.arch lacks available", "meta.sources = [index]")
+	arch := `<field name="isbn" position="attributes"><attribute name="invisible">1</attribute></field>`
+	if s.odoo.Number() >= 16 {
+		arch = fmt.Sprintf(`{"en_US": %q}`, arch)
+	}
 	s.cluster.Query(s.T, s.database, `INSERT INTO ir_ui_view (id, name, model, type, mode, priority, active, inherit_id, arch_db)
-		SELECT 9000, 'by hand', 'library.book', 'form', 'extension', 99, true, res_id, '{"en_US": "<field name=\"isbn\" position=\"attributes\"><attribute name=\"invisible\">1</attribute></field>"}'
+		SELECT 9000, 'by hand', 'library.book', 'form', 'extension', 99, true, res_id, '`+arch+`'
 		FROM ir_model_data WHERE module = 'library' AND name = 'library_book_view_form'`)
 	s.Agent(form+"--field isbn").Want(`data.arch has <field name="isbn" invisible="1"/>`, `data.nodes.0.changes = [{"attribute":"invisible","view":"9000"}]`)
 	s.Agent("explain-view 9000").Want("data.views.# = 3")

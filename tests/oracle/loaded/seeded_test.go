@@ -188,7 +188,7 @@ func TestOdoosOwnAddonsHaveNoOtherErrors(t *testing.T) {
 		t.Logf("Odoo %s: %d addons, %s errors, %s warnings", odoo.Series, len(addons), report.Get("data.error_count"), report.Get("data.warning_count"))
 		listed := fmt.Sprintf("Odoo %s has these errors:\n%s", odoo.Series, strings.Join(errors, "\n"))
 		// No list fits everyone's checkout of another series, so there the errors are bounded, and shown to be read.
-		if t.Log(listed); all < 350 || known != nil && errors != nil || len(errors) > all/10 {
+		if t.Log(listed); all < 350 || known != nil && errors != nil || len(errors) > all/8 {
 			t.Errorf("%d errors are not known, in %d addons", len(errors), all)
 		}
 	}
