@@ -114,12 +114,7 @@ const inside = "/proc/self/cwd"
 
 func newSite(t *testing.T, odoo bed.OdooTree, contained bool) *site {
 	s := emptySite(t, odoo, contained, myPartner, "mail")
-	if odoo.Number() == 14 || odoo.Number() >= 19 {
-		s.runOdoo("--init", "my_partner", "--load-language", "fr_FR")
-	} else { // Given both, these series leave the addon to be installed.
-		s.runOdoo("--init", "my_partner")
-		s.runOdoo("--load-language", "fr_FR")
-	}
+	s.runOdoo("--init", "my_partner", "--load-language", "fr_FR")
 	s.cluster.Query(t, s.database, "CREATE EXTENSION pg_stat_statements")
 	return s
 }
@@ -142,7 +137,7 @@ func emptySite(t *testing.T, odoo bed.OdooTree, contained bool, archive string, 
 }
 
 func (s *site) runOdoo(args ...string) {
-	s.cluster.RunOdoo(s.T, s.odoo, s.database, append(args, "--addons-path", s.Path("custom"))...)
+	s.cluster.RunOdoo(s.T, s.odoo, s.database, append(args, "--addons-path", strings.Join(append(s.odoo.OwnRoots(), s.Path("custom")), ","))...)
 }
 
 // configure puts lines at the top of the file, where they win, and into [oduit_ls].
