@@ -2,6 +2,8 @@ package live_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -68,7 +70,9 @@ var reads = []chapter{
 		s.ask("query-model res.partner --include-archived --fields email2 --order id --offset 1 --domain", mine).Want("data.records.*.email2 = [bob@example.com]", "data.truncated = false")
 		s.ask("query-model res.partner --include-archived --group-by country_id --fields color:sum --domain", mine).
 			Want("data.records.*.__count = [1 1]", "data.records.0.country_id.1 = Belgium", "data.records.1.country_id = false")
-		s.ask("query-model res.country --fields name --lang fr_FR --domain", `[('code', '=', 'BE')]`).Want("data.records.0.name = Belgique")
+		if _, err := os.Stat(filepath.Join(s.odoo.Addons, "base/i18n/fr.po")); err == nil { // a checkout may have no translations
+			s.ask("query-model res.country --fields name --lang fr_FR --domain", `[('code', '=', 'BE')]`).Want("data.records.0.name = Belgique")
+		}
 		s.ask("search-count ir.cron --as-user admin").Want("success = true")
 		s.ask("search-count ir.cron --as-user public").Want("error_code = runtime.access_denied")
 	}},

@@ -6,7 +6,7 @@ import traceback
 from typing import Any
 
 from ols_config import flush, module
-from ols_samples import may, plain_value
+from ols_samples import first_of_company, may, plain_value
 from ols_screens import Screen, Share, evaluate
 from ols_trial import Impossible, Step, Trial, first_line, is_a
 
@@ -24,7 +24,7 @@ def value_for(form: Any, model: Any, node: Any) -> Any:
             values = form._get_eval_context() if hasattr(type(form), "_get_eval_context") else dict(form._values)
             domain = evaluate(model.env, domain, **{name: values[name] for name in values})
         choices = model.env[field.comodel_name]
-        return (may(choices, "read") and choices.search(domain, limit=1)) or None
+        return (may(choices, "read") and first_of_company(choices, list(domain))) or None
     except Exception:
         return None
 
