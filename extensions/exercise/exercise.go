@@ -186,6 +186,7 @@ func notCovered(input Input) []string {
 	gaps := []string{
 		"what happens in the browser: scripts are built and not run, and no PDF is made from a report's HTML",
 		"whether a result is right, records beyond the first few, the lines of a new form, portal users and other companies",
+		"the branches of code and templates that those records do not lead to",
 	}
 	if rest := slices.DeleteFunc(slices.Clone(callable), func(kind string) bool { return slices.Contains(input.Call, kind) }); len(rest) > 0 {
 		gaps = append(gaps, strings.Join(rest, ", ")+", which are called only if call names them")

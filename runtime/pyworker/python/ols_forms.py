@@ -109,7 +109,7 @@ def blame(trial: Trial, step: Step, model: Any, error: Exception) -> None:
 
 
 def run_onchanges(trial: Trial, model: Any) -> None:
-    """Calls the addon's onchange methods on a stored record, since a new form reaches neither lines nor hidden fields."""
+    """Calls the addon's onchanges on a stored record, since a new form reaches neither lines nor hidden fields."""
     methods = {
         method: name
         for name, methods in model._onchange_methods.items()
