@@ -15,6 +15,7 @@ import ols_screens
 from ols_bundles import build_bundles
 from ols_config import module
 from ols_events import Reporter, emit
+from ols_logic import run_logic
 from ols_samples import provide_lines, provide_records, users_to_try
 from ols_screens import Screen, Share
 from ols_trial import Trial
@@ -106,7 +107,7 @@ def exercise(registry: Any, order: dict[str, Any]) -> None:
                 env.transaction.default_env = as_user  # Odoo recomputes stored fields as this user.
             act_as(trial, share, as_user, reports)
             for name in models if trial.who == "admin" else ():
-                ols_forms.run_onchanges(trial, as_user[name])
+                run_logic(trial, share, as_user[name])
             for template in mails if trial.who == "admin" else ():
                 ols_papers.render_mail(trial, as_user, template)
         trial.who = "admin"

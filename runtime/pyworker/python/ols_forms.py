@@ -106,21 +106,3 @@ def blame(trial: Trial, step: Step, model: Any, error: Exception) -> None:
         is_unassigned = "failed to assign" in str(error) and str(error).endswith("." + name)
         if (is_unfilled or is_unassigned) and field._module == trial.addon:
             step.is_ours, step.about = True, {**step.about, "field": name}
-
-
-def run_onchanges(trial: Trial, model: Any) -> None:
-    """Calls the addon's onchanges on a stored record, since a new form reaches neither lines nor hidden fields."""
-    methods = {
-        method: name
-        for name, methods in model._onchange_methods.items()
-        for method in methods
-        if trial.has_code(method)
-    }
-    for method, name in methods.items() if trial.wants(model._name) and model._auto and not model._abstract else ():
-        with trial.step("onchanges", model._name, f"change {name} of a {model._name}") as step:
-            step.may_refuse, step.about = True, {"model": model._name}
-            records = model.search([], limit=20) if may(model, "write") else model
-            record = (records.filtered(name) if name in model._fields else records)[:1]
-            if not record:
-                step.doubt, record = "no record has a value in that field", records[:1]
-            method(model.new(origin=record) if record else model.new(model.default_get(list(model._fields))))
