@@ -139,7 +139,7 @@ func readModules(db *live.DB) (*Stored, error) {
 		database: db.Name, Read: time.Now(), modules: map[string]module{}, models: map[string]model{},
 		fields: map[string]map[string]field{}, columns: map[string]map[string]column{},
 	}
-	hasOneModel, err := live.Rows[int](db, `SELECT 1 WHERE to_regclass('ir_model_access') IS NULL`)
+	hasOneModel, err := live.Rows[struct{}](db, `SELECT 1 AS one WHERE to_regclass('ir_model_access') IS NULL`)
 	if err != nil {
 		return nil, err
 	}
