@@ -63,6 +63,7 @@ func TestWhatOdoo20DoesDifferently(t *testing.T) {
 
 	s.sql("UPDATE ir_module_module SET state = 'uninstalled' WHERE name = 'uom'; ALTER TABLE ir_model_access RENAME TO before_20;" +
 		"ALTER TABLE ir_model_fields ALTER index TYPE varchar USING CASE WHEN index THEN 'btree' END")
-	s.ask("db-drift").Want("data.in_sync = true")
+	// The source is still that of 19, so these two changes are all that differs.
+	s.ask("db-drift").Want("data.reasons.*.kind = [column column]", "data.reasons.1.message has ir_model_fields.index is of type varchar")
 	s.ask("inspect-field res.partner name").Want("data.index = true")
 }
