@@ -66,8 +66,8 @@ var flow = [][]string{
 	{"syntax", "i18n", "scaffold"},
 	{"project", "edit"},
 	{"index"},
-	{"loaded", "runlog"},
-	{"refs"},
+	{"loaded"},
+	{"refs", "runlog"},
 	{"check", "navigate"},
 	{"rename", "compare", "docgen"},
 }
