@@ -26,7 +26,7 @@ func copyOdooCommand(g *globals) *cobra.Command {
 				return err
 			}
 			fmt.Printf("Copied Odoo %s from %s in the container to %s: %d files, without translations.\n", made.Version, made.From, made.Folder, made.Files)
-			if loaded.OdooRoot != "" && loaded.OdooRoot != made.Folder && loaded.Container.CopiedFrom == "" {
+			if loaded.OdooRoot != "" && loaded.OdooRoot != made.Folder {
 				fmt.Printf("`oduit-ls doctor` says whether it is now read in place of the Odoo in %s.\n", loaded.OdooRoot)
 			}
 			fmt.Println("Run this again when the image changes.")

@@ -73,12 +73,11 @@ def blame_field(trial: Trial, share: Share, step: Step, screen: Screen, records:
     for name, failure in failures:
         field = records._fields[name]
         adder = share.adder(screen.view, "field", name) if screen.view else ""
-        compute = getattr(type(records), field.compute, None) if isinstance(field.compute, str) else field.compute
         lines = records.env[field.comodel_name] if field.relational else None
         names_own_line = lines is not None and any(
             f".{line.name}" in str(failure) and trial.addon in line._modules for line in lines._fields.values()
         )
-        is_own = adder or trial.addon == field._module or trial.has_code(compute) or names_own_line
+        is_own = adder or trial.addon == field._module or trial.computes(records, field) or names_own_line
         if is_own or trial.is_raised_here(failure):
             step.is_ours = True
             step.about = {"model": records._name, "field": name, "xmlid": adder, "element": name}

@@ -8,7 +8,7 @@ from typing import Any
 from ols_config import flush, module
 from ols_samples import first_of_company, may, plain_value
 from ols_screens import Screen, Share, evaluate
-from ols_trial import Impossible, Step, Trial, first_line, is_a
+from ols_trial import Impossible, Step, Trial, first_line, is_a, leaves_unassigned
 
 FALSE = ("0", "False", "false")
 
@@ -103,6 +103,5 @@ def blame(trial: Trial, step: Step, model: Any, error: Exception) -> None:
     column = getattr(getattr(error, "diag", None), "column_name", "")
     for name, field in model._fields.items():
         is_unfilled = is_a(error, "NotNullViolation") and name == column
-        is_unassigned = "failed to assign" in str(error) and str(error).endswith("." + name)
-        if (is_unfilled or is_unassigned) and field._module == trial.addon:
+        if (is_unfilled or leaves_unassigned(error, name)) and field._module == trial.addon:
             step.is_ours, step.about = True, {**step.about, "field": name}

@@ -7,7 +7,7 @@ from typing import Any
 from ols_config import flush
 from ols_samples import may
 from ols_screens import Share
-from ols_trial import Impossible, Trial
+from ols_trial import Impossible, Trial, leaves_unassigned
 
 
 def run_logic(trial: Trial, share: Share, model: Any) -> None:
@@ -40,8 +40,7 @@ def run_computes(trial: Trial, share: Share, model: Any) -> None:
     """Takes the fields that are computed whenever they are read, and that one of the addon's views names."""
     archs = "".join(share.views.mapped("arch_db"))
     for name, field in model._fields.items():
-        compute = getattr(type(model), field.compute, None) if isinstance(field.compute, str) else field.compute
-        if field.store or field.groups or not trial.has_code(compute) or f'name="{name}"' not in archs:
+        if field.store or field.groups or not trial.computes(model, field) or f'name="{name}"' not in archs:
             continue
         with trial.step("computes", model._name, f"compute {name} of {model._name}") as step:
             step.may_refuse, step.about = True, {"model": model._name, "field": name}
@@ -51,7 +50,7 @@ def run_computes(trial: Trial, share: Share, model: Any) -> None:
             try:
                 record.read([name])
             except Exception as error:
-                step.is_ours = "failed to assign" in str(error) and str(error).endswith("." + name)
+                step.is_ours = leaves_unassigned(error, name)
                 raise
 
 

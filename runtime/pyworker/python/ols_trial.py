@@ -85,6 +85,10 @@ class Trial:
     def has_code(self, function: Any) -> bool:
         return (getattr(function, "__module__", "") + ".").startswith(f"odoo.addons.{self.addon}.")
 
+    def computes(self, model: Any, field: Any) -> bool:
+        compute = getattr(type(model), field.compute, None) if isinstance(field.compute, str) else field.compute
+        return self.has_code(compute)
+
     def wants(self, subject: str) -> bool:
         return self.order["only"] in ("", subject)
 
@@ -160,6 +164,11 @@ class Trial:
                 if not passes_on or not any(addons[last + 1 :]) and not is_a(error, "AccessError"):
                     return True
         return False
+
+
+def leaves_unassigned(error: BaseException, field: str) -> bool:
+    """Says whether Odoo complains that a compute has given this field no value."""
+    return "failed to assign" in str(error) and str(error).endswith("." + field)
 
 
 def lacks_library(error: BaseException) -> bool:
