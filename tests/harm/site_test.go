@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
 
 	"oduit-ls/tests/internal/bed"
@@ -29,7 +27,7 @@ const pristine = "pristine"
 
 func newSite(t *testing.T, odoo bed.OdooTree, coreAddons ...string) *site {
 	s := &site{Project: drive.New(t, "").Quick().WithOdoo(odoo), odoo: odoo, cluster: bed.Postgres(t)}
-	s.series, _ = strconv.Atoi(strings.TrimSuffix(odoo.Series, ".0"))
+	s.series = odoo.Number()
 	s.database = s.cluster.OdooDatabase(t, odoo, coreAddons...)
 	s.Setenv("PATH=" + s.cluster.BinDir + ":" + os.Getenv("PATH"))
 	s.configure("", "")

@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"strconv"
 	"strings"
 	"testing"
 
@@ -25,7 +24,7 @@ func TestTagsSelectTheTestsThatOdooLoads(t *testing.T) {
 		for tag := range strings.FieldsSeq(string(printed)) {
 			loaded[tag] = true
 		}
-		series, _ := strconv.Atoi(strings.TrimSuffix(odoo.Series, ".0"))
+		series := odoo.Number()
 		snapshot := index.New(index.Layout{Roots: odoo.OwnRoots(), Series: series}).Snapshot()
 		found := map[string]bool{}
 		for _, addon := range addons {

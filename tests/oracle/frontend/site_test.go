@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -52,8 +51,7 @@ func newSite(t *testing.T, odoo bed.OdooTree) *site {
 
 // snapshot indexes the site's Odoo in this process.
 func (s *site) snapshot() *index.Snapshot {
-	series, err := strconv.Atoi(strings.TrimSuffix(s.odoo.Series, ".0"))
-	drive.Must(s.T, err)
+	series := s.odoo.Number()
 	roots := []string{s.odoo.Addons, filepath.Join(s.odoo.Root, "addons")}
 	return index.New(index.Layout{Roots: roots, Series: series}).Snapshot()
 }

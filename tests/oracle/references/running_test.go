@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -19,8 +18,7 @@ import (
 )
 
 func everyAddon(t *testing.T, odoo bed.OdooTree) *scope.Scope {
-	series, err := strconv.Atoi(strings.TrimSuffix(odoo.Series, ".0"))
-	drive.Must(t, err)
+	series := odoo.Number()
 	roots := []string{odoo.Addons, filepath.Join(odoo.Root, "addons")}
 	return scope.Of(index.New(index.Layout{Roots: roots, Series: series}).Snapshot(), nil)
 }

@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -61,8 +60,7 @@ func TestOdoo14JudgesTheVariants(t *testing.T) {
 
 // judge holds the table to what a real Odoo loads, and check to the table with that Odoo's source.
 func judge(t *testing.T, odoo bed.OdooTree) {
-	series, err := strconv.Atoi(strings.TrimSuffix(odoo.Series, ".0"))
-	drive.Must(t, err)
+	series := odoo.Number()
 	p, cluster := drive.New(t, "").Quick().WithoutDaemon().WithOdoo(odoo), bed.Postgres(t)
 	writeVariants(t, p.Path("custom"))
 
