@@ -43,6 +43,12 @@ func Odoo14(t testing.TB) OdooTree {
 	return chosenOr(t, chosenOdoo14, chosenPython14, Odoo14Part, Python14Part)
 }
 
+// OdooAt is a further checkout, which runs with the Python of Odoo.
+func OdooAt(t testing.TB, root string) OdooTree {
+	t.Helper()
+	return chosenOr(t, root, chosenPython, OdooPart, PythonPart)
+}
+
 // Odoos are both, unless the run is for one checkout.
 func Odoos(t testing.TB) []OdooTree {
 	t.Helper()

@@ -49,7 +49,12 @@ const Trial = "trial"
 
 // New gives a project that has all addons of Odoo and the OCA in its folder all, and a judge of those in its folder custom.
 func New(t *testing.T, full bed.OdooTree) (*drive.Project, *Judge) {
-	bare, community := bed.BareOdoo(t, full), bed.OCA(t, full)
+	return NewWith(t, full, bed.OCA(t, full))
+}
+
+// NewWith is New with another folder in place of the OCA's addons.
+func NewWith(t *testing.T, full bed.OdooTree, community string) (*drive.Project, *Judge) {
+	bare := bed.BareOdoo(t, full)
 	roots := slices.DeleteFunc([]string{full.Addons, filepath.Join(full.Root, "addons"), community}, func(root string) bool {
 		return len(ShelfOf(root)) == 0
 	})

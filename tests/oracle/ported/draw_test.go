@@ -16,7 +16,7 @@ import (
 	"oduit-ls/tests/internal/installs"
 )
 
-// draw picks addons that can work with the installed ones alone. A dependency that the later Odoo has dropped is
+// draw shuffles the addons that can work with the installed ones alone. A dependency that the later Odoo has dropped is
 // for the port to mend, and does not rule an addon out.
 func draw(t *testing.T, installed []string, later installs.Shelf) []string {
 	if *namedAddons != "" {
@@ -34,7 +34,7 @@ func draw(t *testing.T, installed []string, later installs.Shelf) []string {
 	})
 	t.Logf("%d addons can be drawn", len(drawn))
 	rand.New(rand.NewPCG(bed.Seed(t), 0)).Shuffle(len(drawn), func(i, j int) { drawn[i], drawn[j] = drawn[j], drawn[i] })
-	return drawn[:min(len(drawn), *wantedAddons)]
+	return drawn
 }
 
 var outsideImport = regexp.MustCompile(`(?m)^\s*(?:from|import) (?:odoo_test_helper|requests|urllib\.request|socket|zeep|ftplib|imaplib|responses|vcr)\b`)

@@ -28,43 +28,51 @@ type score struct{ install, pass int }
 
 func TestPortsOfRealAddons(t *testing.T) {
 	bed.OnlyIfThorough(t)
-	if *fromOdoo == "" {
-		*fromOdoo, *fromAddons = bed.Odoo14(t).Root, bed.OCA(t, bed.Odoo14(t))
-	}
-	odoo := bed.Odoo(t)
-	p, judge := installs.New(t, odoo)
+	earlier, odoo := newControl(t), bed.Odoo(t)
+	p, judge := installs.NewWith(t, odoo, t.TempDir())
 	drive.Must(t, errors.Join(os.RemoveAll(p.Path("all")), os.Remove(p.Path("odoo"))))
 	p.WithOdoo(odoo).Edit(".oduit.toml", "'custom,all'", "'custom'")
 	drawn := draw(t, judge.Hold(installs.Business...), judge.Shelf)
 
 	var ours, theirs score
-	silent := 0
+	judged, silent := 0, 0
 	for _, name := range drawn {
+		if judged == *wantedAddons && *namedAddons == "" {
+			break
+		}
 		dir := p.Path("custom/" + name)
-		try := func(s *score, program string, args ...string) (output drive.Output, log, fault string) {
+		try := func(program string, args ...string) (output drive.Output, log string, result outcome) {
 			drive.Must(t, errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(filepath.Join(*fromAddons, name)))))
 			output = p.Exec("", program, append(args, dir)...)
 			// The other tool is not to fail for the version alone.
 			manifest := dir + "/__manifest__.py"
 			p.Write(manifest, seriesInVersion.ReplaceAllString(p.Read(manifest), "${1}"+odoo.Series))
 			log = judge.InstallAndTest(name)
-			return output, log, s.count(judge.IsInstalled(name), log)
+			return output, log, outcomeOf(judge.IsInstalled(name), log)
 		}
-		output, log, fault := try(&ours, p.Binary, "port", "--write", "--format", "json", "--from-odoo", *fromOdoo)
+		output, log, result := try(p.Binary, "port", "--write", "--format", "json", "--from-odoo", *fromOdoo)
+		if result.fault != "" && earlier.faultOf(name) != "" {
+			t.Logf("%s is set aside, since on its own Odoo it %.300s", name, earlier.faultOf(name))
+			drive.Must(t, os.RemoveAll(dir))
+			continue
+		}
+		judged++
+		ours.count(result)
 		left := p.Parse([]byte(output.Stdout)).Get("left.*.message")
-		if fault != "" && len(left.Items()) == 0 {
+		if result.fault != "" && len(left.Items()) == 0 {
 			silent++
 		}
 		keep(t, dir, output.Stdout, log)
-		theirFault := "not run"
+		theirResult := outcome{fault: "not run"}
 		if *withPeer {
-			_, _, theirFault = try(&theirs, bed.OdooLinter(t), "check", "--fix", "--unsafe-fixes", "--version", odoo.Series,
+			_, _, theirResult = try(bed.OdooLinter(t), "check", "--fix", "--unsafe-fixes", "--version", odoo.Series,
 				"--addons-path", odoo.Addons+","+odoo.Root+"/addons")
+			theirs.count(theirResult)
 		}
 		drive.Must(t, os.RemoveAll(dir))
-		t.Logf("%s: %.700s\n  left: %.500s\n  odl: %.30s", name, fault, left, theirFault)
+		t.Logf("%s: %.700s\n  left: %.500s\n  odl: %.30s", name, result.fault, left, theirResult.fault)
 	}
-	t.Logf("of %d addons: ours %+v, with nothing listed for %d of the others; odl's %+v", len(drawn), ours, silent, theirs)
+	t.Logf("of %d addons: ours %+v, with nothing listed for %d of the others; odl's %+v", judged, ours, silent, theirs)
 	if ours.install < theirs.install || ours.pass < theirs.pass || ours.pass == 0 {
 		t.Error("want no less than odl")
 	}
@@ -77,16 +85,29 @@ var (
 	importOfTests = regexp.MustCompile(`odoo/tests/loader\.py", line \d+, in _?get_test`)
 )
 
-func (s *score) count(isInstalled bool, log string) (fault string) {
+// outcome is what an install and the tests of one addon have shown. The fault is empty if all went well.
+type outcome struct {
+	isInstalled bool
+	fault       string
+}
+
+func outcomeOf(isInstalled bool, log string) outcome {
 	if !isInstalled && !importOfTests.MatchString(log) {
-		return "does not install: " + installs.CauseIn(log)
+		return outcome{false, "does not install: " + installs.CauseIn(log)}
 	}
-	s.install++
 	if found := testsRun.FindStringSubmatch(log); found == nil || found[1] != "0" || found[2] != "0" {
-		return "fails its tests: " + installs.CauseIn(log)
+		return outcome{true, "fails its tests: " + installs.CauseIn(log)}
 	}
-	s.pass++
-	return ""
+	return outcome{isInstalled: true}
+}
+
+func (s *score) count(result outcome) {
+	if result.isInstalled {
+		s.install++
+	}
+	if result.fault == "" {
+		s.pass++
+	}
 }
 
 func keep(t *testing.T, addon, report, log string) {
