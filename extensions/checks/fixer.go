@@ -56,8 +56,10 @@ func (f *fixer) settle(ctx context.Context) (*result, error) {
 	f.started = time.Now()
 	current := map[string]checkedPortion{} // the checks of whole addons that no change has outdated
 	var pending []portion
+	view := f.source
 	for passes := 0; passes < maxPasses; {
-		view, isOfAll := f.source.WithDraft(f.draft), pending == nil
+		view = view.WithDraft(f.draft)
+		isOfAll := pending == nil
 		for _, addon := range f.chosen.addons {
 			if _, isCurrent := current[addon.Name]; isOfAll && !isCurrent {
 				pending = append(pending, portion{addon: addon.Name})

@@ -14,6 +14,7 @@ import (
 	"oduit-ls/odoo/check/echoes"
 	"oduit-ls/odoo/check/rules"
 	"oduit-ls/odoo/index"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/project/graph"
 	"oduit-ls/odoo/project/roots"
 	"oduit-ls/odoo/support/parallel"
@@ -30,6 +31,7 @@ type task struct {
 	// portedFrom and earlier are set for a port. They are those of check.Project.
 	portedFrom map[string]int
 	earlier    *index.Snapshot
+	shared     scope.Shared
 }
 
 func newTask(call *op.Call, input Input) (*task, error) {
@@ -101,7 +103,7 @@ type checkedPortion struct {
 
 func (t *task) check(ctx context.Context, view *lookup.Source, portions []portion) ([]checkedPortion, error) {
 	chosenRules, project := t.selection.Of(rules.All()), view.ForChecks()
-	project.PortedFrom, project.Earlier = t.portedFrom, t.earlier
+	project.PortedFrom, project.Earlier, project.Shared = t.portedFrom, t.earlier, &t.shared
 	checked := parallel.Each(portions, func(asked portion) (c checkedPortion) {
 		if ctx.Err() != nil {
 			return c

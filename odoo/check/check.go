@@ -31,6 +31,8 @@ type Project struct {
 	PortedFrom map[string]int
 	// Earlier is the Odoo that a port starts from. It may be nil.
 	Earlier *index.Snapshot
+	// Shared spares the checkers of one task from each reading the same dependencies. It may be nil.
+	Shared *scope.Shared
 	// ReadSaved takes the place of text.ReadSaved, for a caller whose changes to files are not yet on disk.
 	ReadSaved func(path string) (text.Saved, error)
 }
@@ -72,7 +74,7 @@ func New(project Project, addon *index.Addon, rules []*Rule) *Checker {
 	if project.ReadSaved == nil {
 		project.ReadSaved = text.ReadSaved
 	}
-	c := &Checker{Scope: scope.For(project.Snapshot, addon), project: project, addon: addon, memo: memo{}}
+	c := &Checker{Scope: scope.For(project.Snapshot, addon).Share(project.Shared, addon), project: project, addon: addon, memo: memo{}}
 	c.rules = slices.DeleteFunc(slices.Clone(rules), func(rule *Rule) bool { return !rule.Series.In(c.Series()) })
 	c.whole = len(c.Graph().Missing(c.Set)) == 0
 	return c

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"oduit-ls/odoo/support/paths"
 	"oduit-ls/odoo/text"
 )
 
@@ -32,10 +31,8 @@ type kindOfFact struct {
 func Derived[T any](scan func(src []byte) *T) func(s *Snapshot, path string) *T {
 	kind := new(int)
 	return func(s *Snapshot, path string) *T {
-		if len(s.overlays) > 0 {
-			if src, open := s.overlays[paths.Real(path)]; open {
-				return scan(src)
-			}
+		if src, isOpen := s.overlayOf(path); isOpen {
+			return scan(src)
 		}
 		info, err := os.Stat(path)
 		if err != nil {

@@ -1,8 +1,11 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -22,6 +25,7 @@ type Snapshot struct {
 	byName   map[string]*Addon
 	byReal   map[string][]*Addon // links can give a folder several names
 	overlays map[string][]byte
+	folders  *sync.Map // the real paths of the folders that overlayOf has looked into
 
 	graph    func() *graph.Graph
 	ordered  func() []*Addon // all, in load order
@@ -33,7 +37,7 @@ type Snapshot struct {
 
 func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapshot {
 	s := &Snapshot{
-		index: x, addons: addons, overlays: overlays,
+		index: x, addons: addons, overlays: overlays, folders: new(sync.Map),
 		byName: make(map[string]*Addon, len(addons)), byReal: make(map[string][]*Addon, len(addons)),
 	}
 	for _, addon := range addons {
@@ -49,27 +53,58 @@ func newSnapshot(x *Index, addons []*Addon, overlays map[string][]byte) *Snapsho
 
 // renew starts afresh on the addons that hold these paths.
 func (s *Snapshot) renew(changed []string, overlays map[string][]byte) *Snapshot {
-	touched := map[*Addon]bool{}
+	touched := map[*Addon]map[string][]byte{} // with the overlays that lie in each
 	for _, path := range changed {
 		for _, addon := range s.holders(path) {
-			touched[addon] = true
+			touched[addon] = map[string][]byte{}
 		}
 	}
 	if len(touched) == 0 && overlays == nil {
 		return s
 	}
+	for path, src := range overlays {
+		for _, addon := range s.holders(path) {
+			if own := touched[addon]; own != nil {
+				own[path] = src
+			}
+		}
+	}
 	addons := slices.Clone(s.addons)
 	for i, addon := range addons {
-		if touched[addon] {
-			addons[i] = newAddon(s.index, addon.Location, overlays)
+		if own := touched[addon]; own != nil {
+			addons[i] = newAddon(s.index, addon.Location, own)
 		}
 	}
 	return newSnapshot(s.index, addons, overlays)
 }
 
-// WithOverlays lays unsaved text, by real path, over the disk.
+// WithOverlays lays unsaved text, by real path, over the disk. An addon for which the snapshot has these texts already
+// is not read again.
 func (s *Snapshot) WithOverlays(overlays map[string][]byte) *Snapshot {
-	return s.renew(slices.Collect(maps.Keys(overlays)), overlays)
+	var changed []string
+	for path, src := range overlays {
+		if known, isKnown := s.overlays[path]; !isKnown || !bytes.Equal(known, src) {
+			changed = append(changed, path)
+		}
+	}
+	return s.renew(changed, overlays)
+}
+
+// overlayOf finds the unsaved text of a file, by whatever link.
+func (s *Snapshot) overlayOf(path string) (src []byte, isOpen bool) {
+	if len(s.overlays) == 0 {
+		return nil, false
+	}
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		src, isOpen = s.overlays[paths.Real(path)]
+		return src, isOpen
+	}
+	folder, isKnown := s.folders.Load(filepath.Dir(path))
+	if !isKnown {
+		folder, _ = s.folders.LoadOrStore(filepath.Dir(path), paths.Real(filepath.Dir(path)))
+	}
+	src, isOpen = s.overlays[filepath.Join(folder.(string), filepath.Base(path))]
+	return src, isOpen
 }
 
 // WithOthers gives a snapshot in which other folders stand for some addons, by their names. An empty folder takes its
@@ -140,10 +175,8 @@ func (s *Snapshot) holders(real string) []*Addon {
 
 // Text returns a file as this snapshot's editor has it.
 func (s *Snapshot) Text(path string) ([]byte, error) {
-	if len(s.overlays) > 0 {
-		if src, open := s.overlays[paths.Real(path)]; open {
-			return src, nil
-		}
+	if src, isOpen := s.overlayOf(path); isOpen {
+		return src, nil
 	}
 	return text.ReadFile(path)
 }

@@ -67,16 +67,22 @@ func (s *Schema) dynamicClassesOf(path string) map[string]bool {
 	if classes, known := s.dynamic[path]; known {
 		return classes
 	}
-	src, _ := s.snapshot.Text(path) // the index reports a file that cannot be read
 	s.dynamic[path] = nil
-	// Few files have any of these words, and the others need no tree.
-	isInFile := func(word string) bool { return bytes.Contains(src, []byte(word)) }
-	if slices.ContainsFunc([]string{"setattr", "locals", "vars", "._add_field("}, isInFile) {
-		module, _ := python.Parse(src)
-		s.dynamic[path] = dynamicClasses(module)
+	if classes := dynamicClassesIn(s.snapshot, path); classes != nil { // the index reports a file that cannot be read
+		s.dynamic[path] = *classes
 	}
 	return s.dynamic[path]
 }
+
+var dynamicClassesIn = index.Derived(func(src []byte) *map[string]bool {
+	// Few files have any of these words, and the others need no tree.
+	isInFile := func(word string) bool { return bytes.Contains(src, []byte(word)) }
+	if !slices.ContainsFunc([]string{"setattr", "locals", "vars", "._add_field("}, isInFile) {
+		return nil
+	}
+	module, _ := python.Parse(src)
+	return new(dynamicClasses(module))
+})
 
 // dynamicClasses finds the classes that are given to setattr, those whose body uses its own namespace, and those
 // that add fields to themselves.

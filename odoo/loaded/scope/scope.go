@@ -25,6 +25,8 @@ type Scope struct {
 	closures map[string]graph.Set
 	everyone *Scope
 	catalog  *views.Catalog
+	shared   *Shared
+	own      *index.Addon
 }
 
 // Of is the scope of a set of addons, or of all if that is nil.
@@ -55,7 +57,7 @@ func (s *Scope) Everyone() *Scope {
 	if s.Set == nil {
 		return s
 	} else if s.everyone == nil {
-		s.everyone = Of(s.Snapshot, nil)
+		s.everyone = Of(s.Snapshot, nil).Share(s.shared, s.own)
 		s.everyone.trees, s.everyone.elements, s.everyone.ids = s.trees, s.elements, s.ids
 	}
 	return s.everyone
@@ -81,8 +83,10 @@ func (s *Scope) Tree(path string) *xml.Node { return s.Document(path).Top }
 // Document reads an XML file. It is empty if that cannot be done, and must not be changed.
 func (s *Scope) Document(path string) *xml.Document {
 	if s.trees[path] == nil {
-		src, _ := s.Text(path) // the index reports a file that cannot be read
-		s.trees[path] = datafile.ParseXML(src)
+		s.trees[path] = OfFile(s, path, func() *xml.Document {
+			src, _ := s.Snapshot.Text(path) // the index reports a file that cannot be read
+			return datafile.ParseXML(src)
+		})
 	}
 	return s.trees[path]
 }

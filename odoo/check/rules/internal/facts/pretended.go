@@ -5,6 +5,7 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/loaded/scope"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/text"
 )
@@ -102,15 +103,17 @@ func definitionOf(p *check.Pass, method orm.Method) *ast.FunctionDef {
 }
 
 var functionsIn = check.PerKey(func(p *check.Pass, path string) map[text.Span]*ast.FunctionDef {
-	byName := map[text.Span]*ast.FunctionDef{}
-	ast.Walk(p.Open(path).Python(), func(node ast.Node) bool {
-		function, isFunction := node.(*ast.FunctionDef)
-		if isFunction {
-			byName[function.Name.Span] = function
-		}
-		return !isFunction
+	return scope.OfFile(p.Scope, path, func() map[text.Span]*ast.FunctionDef {
+		byName := map[text.Span]*ast.FunctionDef{}
+		ast.Walk(p.Open(path).Python(), func(node ast.Node) bool {
+			function, isFunction := node.(*ast.FunctionDef)
+			if isFunction {
+				byName[function.Name.Span] = function
+			}
+			return !isFunction
+		})
+		return byName
 	})
-	return byName
 })
 
 func noteKeys(function *ast.FunctionDef, names map[string]bool) {

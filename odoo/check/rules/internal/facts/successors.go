@@ -17,7 +17,7 @@ var Finder = check.PerAddon(func(p *check.Pass) successors.Finder {
 				names = append(names, entry.Text)
 			}
 		}
-		found.Earlier = scope.Of(earlier, earlier.Graph().Closure(names...))
+		found.Earlier = scope.Of(earlier, earlier.Graph().Closure(names...)).Share(p.Project.Shared, nil)
 	}
 	return found
 })
