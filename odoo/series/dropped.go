@@ -38,10 +38,24 @@ var (
 	ComposersHaveOneRecord = Until(16)
 	// ReadFetches holds where records have _read.
 	ReadFetches = Until(16)
-	// PublicPricelist holds where every database has product.list0.
-	PublicPricelist = Until(16)
+	// EuroIsActive holds where the first company of a database starts with the euro, which thus is active.
+	EuroIsActive = Until(16)
+	// PrivateReadGroupGivesDicts holds where _read_group, if there is one, takes and gives what read_group does.
+	PrivateReadGroupGivesDicts = Until(16)
+	// RenderingTakesPostProcess holds where _render_template takes post_process.
+	RenderingTakesPostProcess = Until(16)
+	// ModelsPatchMethods holds where every model has _patch_method and _revert_method.
+	ModelsPatchMethods = Until(16)
 	// SeparateAccessChecks holds where check_access_rights, check_access_rule and _check_recursion are not deprecated.
 	SeparateAccessChecks = Until(17)
+	// PropertiesAreRecords holds where the values of a field that depends on the company are records of ir.property.
+	PropertiesAreRecords = Until(17)
+	// CachesClearThemselves holds where a method under ormcache has clear_cache.
+	CachesClearThemselves = Until(16)
+	// FormTakesRecordp holds where the first parameter of a test's Form is recordp.
+	FormTakesRecordp = Until(16)
+	// OrderpointsMayLackMaximum holds where the maximum of a reordering rule may be below its minimum.
+	OrderpointsMayLackMaximum = Until(17)
 	// CopyTakesOneRecord holds where copy is called on one record at a time.
 	CopyTakesOneRecord = Until(17)
 	// SearchTakesUser holds where _search takes access_rights_uid.

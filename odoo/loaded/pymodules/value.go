@@ -214,6 +214,8 @@ func (s *search) moduleMember(m *Module, name string) (Value, Presence) {
 	switch {
 	case inner != nil && (presence == Absent || m.isOpaque || value.Module == inner):
 		return Value{Module: inner}, Present
+	case inner != nil && value.Node != nil && value.In.Path == inner.Path:
+		return value, Present // as after "from .hook import hook", which binds the name once the file is imported
 	case inner != nil:
 		return Value{}, Present // the order of the imports decides between the file and the other thing
 	case presence == Present:

@@ -60,8 +60,6 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 		return found(held[0], "the element is gone, and has held this one", position)
 	case len(held) > 0 && (position == "after" || position == "inside"):
 		return found(held[len(held)-1], "the element is gone, and has held this one", "after")
-	case position != "before" && position != "after":
-		return s, position
 	}
 	if model := f.Now.Schema().Follow(view.Model, path...); model != nil && old.Tag == "field" && model.Field(old.Get("name")) == nil {
 		renamed := &xml.Node{Tag: "field", Attrs: []xml.Attr{{Name: "name", Value: f.Field(model, old.Get("name")).Name}}}
@@ -69,24 +67,74 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 			return found(new, "it shows the successor of the field", position)
 		}
 	}
-	// What was to stand beside the element can stand where that was.
-	siblings, at := old.Parent.Children, old.Index()
-	for distance := 1; distance < len(siblings); distance++ {
-		if at-distance >= 0 {
-			if new := counterpart(siblings[at-distance], path, arch); new != nil {
-				return found(new, "the element is gone, and came after this one", "after")
-			}
+	if canStandElsewhere(spec, old) {
+		if new, evidence, side := neighbourOf(old, path, arch); new != nil {
+			return found(new, evidence, side)
 		}
-		if at+distance < len(siblings) {
-			if new := counterpart(siblings[at+distance], path, arch); new != nil {
-				return found(new, "the element is gone, and came before this one", "before")
-			}
-		}
-	}
-	if new := counterpart(old.Parent, path, arch); new != nil {
-		return found(new, "the element is gone, and was in this one", "inside")
 	}
 	return s, position
+}
+
+// canStandElsewhere reports whether what a locator adds makes sense without the element that it has sought.
+func canStandElsewhere(spec, old *xml.Node) bool {
+	switch cmp.Or(spec.Get("position"), "inside") {
+	case "before", "after":
+		return true
+	case "inside":
+		return old.Tag != "field" && !views.Embeds(old.Tag)
+	case "replace":
+		for node := range spec.All() {
+			if strings.TrimSpace(node.Text) == "$0" {
+				return false
+			}
+		}
+		return len(spec.Children) > 0
+	}
+	return false
+}
+
+// neighbourOf is the nearest element that is still there, and the side of it on which one that is gone has been. It is
+// sought ever further out, but not outside the view that a field holds.
+func neighbourOf(old *xml.Node, path []string, arch *xml.Node) (new *xml.Node, evidence, side string) {
+	for gone := old; gone.Parent != nil && gone.Parent.Tag != "field"; gone = gone.Parent {
+		siblings, at := gone.Parent.Children, gone.Index()
+		for distance := 1; distance < len(siblings); distance++ {
+			if at-distance >= 0 {
+				if new := counterpart(siblings[at-distance], path, arch); new != nil {
+					return new, "the element is gone, and came after this one", "after"
+				}
+			}
+			if at+distance < len(siblings) {
+				if new := counterpart(siblings[at+distance], path, arch); new != nil {
+					return new, "the element is gone, and came before this one", "before"
+				}
+			}
+		}
+		if new := counterpart(gone.Parent, path, arch); new != nil {
+			return new, "the element is gone, and was in this one", "inside"
+		}
+		for near := range gone.Parent.All() {
+			if new := counterpart(near, path, arch); new != nil && gone != old {
+				return new, "the element is gone, and was near this one", "after"
+			}
+		}
+	}
+	return nil, "", ""
+}
+
+// IsInLostDialog reports whether a locator has sought something in the form or the cards of a field's lines, which the
+// field no longer has.
+func (f Finder) IsInLostDialog(view *views.View, spec, arch *xml.Node) bool {
+	old := f.earlierTarget(view, spec)
+	if old == nil || len(views.FieldPath(old)) == 0 || typeAround(old) == "list" {
+		return false
+	}
+	for new := range arch.All() {
+		if slices.Equal(views.FieldPath(new), views.FieldPath(old)) && typeAround(new) == typeAround(old) {
+			return false
+		}
+	}
+	return true
 }
 
 // earlierTarget is what the locator found in the earlier Odoo, or nil.
@@ -139,6 +187,9 @@ func describedBy(spec *xml.Node) (sought *xml.Node, path []string) {
 	return &xml.Node{Tag: step[1], Attrs: []xml.Attr{{Name: cmp.Or(step[2], "class"), Value: step[4]}}}, path
 }
 
+// distinctive is the length from which a condition is taken to be that of one element alone.
+const distinctive = 20
+
 // counterpart is the element of an arch that has the identity of an earlier one. Of several, it is the first that shows.
 func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node) {
 	if old == nil {
@@ -152,7 +203,8 @@ func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node)
 		isSame := (new.Tag == old.Tag || isLayout) && (shares("name", "name") || shares("id", "id")) ||
 			isLayout && shares("name", "id") || new.Tag == "label" && shares("for", "for") ||
 			shares("t-esc", "t-out") || shares("t-out", "t-out") || shares("t-field", "t-field") || shares("t-call", "t-call") ||
-			shares("t-set", "t-set") || new.Tag == "app" && shares("data-key", "name") ||
+			shares("t-set", "t-set") || shares("t-if", "t-if") && len(new.Get("t-if")) > distinctive || shares("t-foreach", "t-foreach") ||
+			new.Tag == old.Tag && isLayout && shares("string", "string") || new.Tag == "app" && shares("data-key", "name") ||
 			new.Tag == "chatter" && slices.Contains(classes, "oe_chatter") ||
 			new.Tag == "form" && slices.Contains(classes, "settings") ||
 			new.Tag == "field" && cmp.Or(old.Get("t-out"), old.Get("t-esc")) == "record."+new.Get("name")+".value"

@@ -53,6 +53,13 @@ func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 		}
 	}
 	s.Is = placeOfField(f.Now, model.Field(s.Name))
+	if s.Name == "" && old != nil && old.Delegate != nil {
+		link := earlier.Setting("_inherits").Get(old.Delegate.Model.Name).AsString()
+		if parent := f.Now.Schema().Follow(model.Name, link); parent != nil && parent.Field(name) != nil {
+			s.Name, s.Evidence, s.IsCertain = link+"."+name, "the model no longer takes on the fields of "+parent.Name, true
+			s.Is = placeOfField(f.Now, parent.Field(name))
+		}
+	}
 	return s
 }
 

@@ -51,9 +51,18 @@ var known = pairs(`
 	res.company:chart_template_id chart_template
 	product.template:uom_po_id uom_id
 	product.product:uom_po_id uom_id
+	stock.move:move_line_nosuggest_ids move_line_ids
+	stock.picking:move_line_nosuggest_ids move_line_ids
+	project.task:display_project_id project_id
+	mail.template:report_template report_template_ids
+	hr.employee:address_home_id work_contact_id
 
 	account.payment.term.line:value=balance percent
 
+	res.lang:load_lang _activate_lang
+	mail.mail:_send_prepare_body _prepare_outgoing_body
+	mail.thread:_message_post_process_attachments _process_attachments_for_post
+	account.move:_check_fiscalyear_lock_date _check_fiscal_lock_dates
 	sale.order:action_done action_lock
 	purchase.order:button_done button_lock
 	stock.return.picking:create_returns action_create_returns
@@ -82,7 +91,10 @@ var known = pairs(`
 
 // guesses are the entries of known whose meaning has changed with the name.
 var guesses = strings.Fields(`hr.contract product.template:priority product.product:priority res.company:chart_template_id
-	sale.order.line:price_reduce`)
+	sale.order.line:price_reduce mail.template:report_template hr.employee:address_home_id`)
+
+// IsListed reports whether a name is that of a model whose successor is known without the earlier Odoo.
+func IsListed(model string) bool { return known[model] != "" && !strings.ContainsAny(model, ":/") }
 
 func pairs(table string) map[string]string {
 	words, byOld := strings.Fields(table), map[string]string{}

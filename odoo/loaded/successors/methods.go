@@ -98,16 +98,8 @@ func (f Finder) Signature(model *orm.Model, name string) (sentence string) {
 		placeOf(f.Earlier, old.Path, old.Function.NameSpan), placeOf(f.Now, new.Path, new.Function.NameSpan))
 }
 
-// HadParameter reports whether a method had a parameter at a position in the earlier Odoo. It is true if that is not known.
-func (f Finder) HadParameter(model *orm.Model, method string, position int, name string) bool {
+// GaveSQL reports whether a method gave an SQL object in the earlier Odoo already.
+func (f Finder) GaveSQL(model *orm.Model, method string) bool {
 	earlier := f.earlierModel(model.Name)
-	if earlier == nil || earlier.Chain(method) == nil {
-		return true
-	}
-	old, new := parameterNames(firstOf(earlier, method)), parameterNames(firstOf(model, method))
-	if position >= len(old) {
-		return false
-	}
-	isRenamed := !slices.Contains(old, name) && !slices.Contains(new, old[position])
-	return isRenamed || old[position] == name
+	return earlier != nil && earlier.Chain(method) != nil && strings.Contains(bodyOf(f.Earlier, firstOf(earlier, method)), "SQL(")
 }

@@ -51,3 +51,51 @@ func membersIn(in *scope.Scope) iter.Seq2[*index.Class, string] {
 		}
 	}
 }
+
+// LostFields holds, by the name of a field, the models whose classes have declared it, and no longer do.
+func (f Finder) LostFields() map[string][]string {
+	type member struct{ model, name string }
+	declared, lost := map[member]bool{}, map[string][]string{}
+	for class, name := range membersIn(f.Now) {
+		declared[member{class.Model, name}] = true
+	}
+	for class, name := range membersIn(f.Earlier) {
+		if !declared[member{class.Model, name}] && class.Field(name) != nil {
+			lost[name] = append(lost[name], class.Model)
+		}
+	}
+	// A model may have lost the fields of another, along with its _inherits.
+	for _, addon := range f.Earlier.Members() {
+		for _, class := range f.Earlier.Code(addon).Classes {
+			for _, parent := range class.Delegates {
+				for name := range declaredFields(f.Earlier.Registry().Classes(parent)) {
+					lost[name] = append(lost[name], class.Model)
+				}
+			}
+		}
+	}
+	return lost
+}
+
+// ModelWithFields is the one model that had fields of all these names in the earlier Odoo. It is empty if several had, and
+// if any model still has. The second argument is the result of LostFields.
+func (f Finder) ModelWithFields(names []string, lost map[string][]string) string {
+	hasAll := func(in *scope.Scope) func(string) bool {
+		return func(name string) bool {
+			model := in.Schema().Model(name)
+			return model != nil && !slices.ContainsFunc(names, func(field string) bool { return model.Field(field) == nil })
+		}
+	}
+	var candidates []string
+	for _, name := range names {
+		candidates = append(candidates, lost[name]...)
+	}
+	slices.Sort(candidates)
+	candidates = slices.DeleteFunc(slices.Compact(candidates), func(name string) bool {
+		return !hasAll(f.Earlier)(name) || f.Now.Schema().Model(name) == nil || hasAll(f.Now)(name)
+	})
+	if len(candidates) != 1 || slices.ContainsFunc(f.Now.Schema().Models(), hasAll(f.Now)) {
+		return ""
+	}
+	return candidates[0]
+}

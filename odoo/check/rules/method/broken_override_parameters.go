@@ -2,12 +2,9 @@ package method
 
 import (
 	"slices"
-	"strconv"
 
 	"oduit-ls/odoo/check"
-	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
-	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/index"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/syntax/python"
@@ -37,47 +34,8 @@ func checkParameters(p *check.Pass, o override) bool {
 	// A method that takes the name by accident may be on a model for which Odoo never makes that call.
 	isMeant := o.own.CallsSuper(p.File.Source()) || slices.Contains([]string{"create", "write", "unlink"}, o.Name.Name)
 	p.Report(o.Name.Span, "this override of %s %s", o.Name.Name, reason).WarningIf(!isMeant).OnUse().
-		Remedy(withHistory(p, o.model, first)).PortFix("Take the new parameters, and pass them on", passOn(p, o, first)...)
+		Remedy(withHistory(p, o.model, first))
 	return false
-}
-
-// passOn is for a port, where Odoo has added parameters after those that an override has.
-func passOn(p *check.Pass, o override, first orm.Method) (edits []edit.Edit) {
-	theirs, _ := first.Parameters()
-	isAlike := func(own, other *ast.Arg) bool { return own.Name.Name == other.Name.Name && own.Kind == ast.Positional }
-	if p.WrittenFor() == 0 || len(theirs) <= len(o.Args) || !slices.EqualFunc(o.Args, theirs[:len(o.Args)], isAlike) {
-		return nil
-	}
-	var taken, given string
-	for _, added := range theirs[len(o.Args):] {
-		name := added.Name.Name
-		if added.Kind != ast.Positional || namesAny(o.FunctionDef, name) {
-			return nil
-		}
-		taken, given = taken+", "+name, given+", "+name+"="+name
-		if added.Default != nil {
-			constant, isConstant := added.Default.(*ast.Constant)
-			if !isConstant {
-				return nil
-			}
-			taken += "=" + map[ast.ConstantKind]string{
-				ast.True: "True", ast.False: "False", ast.None: "None", ast.Number: constant.Value, ast.String: strconv.Quote(constant.Value),
-			}[constant.Kind]
-		}
-	}
-	ast.Walk(o.FunctionDef, func(node ast.Node) bool {
-		call, isCall := node.(*ast.Call)
-		if isCall && facts.CalleeName(call) == o.Name.Name && namesAny(call.Func, "super") {
-			edits = append(edits, fix.AppendArguments(p.File.Source(), call, given[len(", "):])...)
-		}
-		return true
-	})
-	last := o.Args[len(o.Args)-1]
-	end := last.Span.End
-	if last.Default != nil {
-		end = last.Default.Where().End
-	}
-	return append(edits, fix.Insert(end, taken))
 }
 
 // covers reports whether a signature takes every call that another takes.

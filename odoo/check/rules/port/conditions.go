@@ -12,6 +12,7 @@ import (
 	"oduit-ls/odoo/loaded/modifiers"
 	"oduit-ls/odoo/loaded/views"
 	"oduit-ls/odoo/refs"
+	"oduit-ls/odoo/support/lazyregexp"
 	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
@@ -24,6 +25,8 @@ type condition struct {
 	name string
 	modifiers.Expression
 }
+
+var blanksAroundComma = lazyregexp.Compile(`\s*,\s*`)
 
 // convert gives the conditions in the order of the keys. It is false if one of them has no expression.
 func convert(p *check.Pass, attrs text.Embedded, states string) (conditions []condition, isConverted bool) {
@@ -52,7 +55,8 @@ func convert(p *check.Pass, attrs text.Embedded, states string) (conditions []co
 			names, values[name] = append(slices.DeleteFunc(names, func(other string) bool { return other == name }), name), dict.Values[i]
 		}
 	}
-	if states = strings.ReplaceAll(states, " ", ""); states != "" && values["invisible"] == nil {
+	// A state may have a blank in it, as "to approve" has.
+	if states = blanksAroundComma.ReplaceAllString(strings.TrimSpace(states), ","); states != "" && values["invisible"] == nil {
 		names = append(names, "invisible")
 	}
 	for _, name := range names {
@@ -67,7 +71,7 @@ func convert(p *check.Pass, attrs text.Embedded, states string) (conditions []co
 
 // membersByEnd holds the fields and methods that the file names, by where each name ends.
 var membersByEnd = check.PerFile(func(p *check.Pass) map[int32]*refs.Reference {
-	byEnd, all := map[int32]*refs.Reference{}, p.File.References()
+	byEnd, all := map[int32]*refs.Reference{}, slices.Concat(p.File.References(), keysByShape(p))
 	for i := range all {
 		if all[i].Kind == refs.Field || all[i].Kind == refs.Method {
 			byEnd[all[i].Span.End] = &all[i]

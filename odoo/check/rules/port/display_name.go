@@ -15,9 +15,7 @@ import (
 // This file makes the fix for an override of name_get.
 
 func displayName(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
-	if function.Name.Name != "name_get" {
-		return nil
-	} else if edits := asCompute(p, class, function); edits != nil {
+	if edits := asCompute(p, class, function); edits != nil {
 		return edits
 	}
 	return behindCompute(p, class, function)
@@ -38,7 +36,7 @@ func behindCompute(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef
 		}
 		return true
 	})
-	line, kept := "\n"+fix.Indentation(p.File.Source(), function.Name.Span.Start), "_name_get_in_"+p.Addon.Name
+	line, kept := "\n"+fix.Indentation(p.File.Source(), function.Name.Span.Start), keptName(p, function)
 	return slices.Concat(edits, dependsOf(p, class, function), []edit.Edit{fix.Replace(function.Name.Span, strings.Join([]string{
 		"_compute_display_name(self):", "    super()._compute_display_name()", "    names = dict(self." + kept + "())",
 		"    for record in self:", "        record.display_name = names.get(record.id, record.display_name)\n", "def " + kept,
@@ -49,7 +47,7 @@ func behindCompute(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef
 func asCompute(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
 	src, body := p.File.Source(), function.Body
 	last, isReturn := body[len(body)-1].(*ast.Return)
-	if !isReturn || strings.Contains(p.File.Written(function.Span), "super(") {
+	if !isReturn || len(returnsOf(function)) > 1 || strings.Contains(p.File.Written(function.Span), "super(") {
 		return nil
 	}
 	assignment := func(pair ast.Expr) string {

@@ -108,12 +108,12 @@ func checkOldOverrides(p *check.Pass, function *ast.FunctionDef) {
 	}
 	// Where Odoo lacks the method, unknown-method reports the call on super().
 	base := p.Schema().Model("base")
-	isRewritable := name == "name_get" && p.WrittenFor() != 0
+	isRewritable := p.WrittenFor() != 0 && bridgeFor(p, class, function) != nil
 	if strings.Contains(p.File.Written(function.Span), ")."+name+"(") && (base == nil || base.Chain(name) == nil) && !isRewritable {
 		return
 	}
 	if !bytes.Contains(p.File.Source(), []byte("def "+old.successor+"(")) {
 		p.Report(function.Name.Span, "Odoo no longer calls %s", name).WarningIf(true).
-			Remedy("Override `"+old.successor+"` in its place.").PortFix("Compute the display name", displayName(p, class, function)...)
+			Remedy("Override `"+old.successor+"` in its place.").PortFix("Override "+old.successor, bridgeFor(p, class, function)...)
 	}
 }

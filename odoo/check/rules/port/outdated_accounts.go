@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"strings"
 
 	"oduit-ls/odoo/check"
@@ -111,4 +112,39 @@ func codeOfChart(id string) string {
 		return match[1]
 	}
 	return ""
+}
+
+// hasPriceOverride reports whether a tax now follows its company in being included in prices, unless it says otherwise.
+func hasPriceOverride(p *check.Pass) bool {
+	taxes := p.Schema().Model("account.tax")
+	return taxes != nil && taxes.Field("price_include_override") != nil
+}
+
+var taxModes = map[bool]string{true: "tax_included", false: "tax_excluded"}
+
+func reportIncludedPrice(p *check.Pass, name text.Span, edits ...edit.Edit) {
+	p.Report(name, "price_include of a tax is now computed, and drops the value that it is given").Remedy("Set price_include_override.").
+		PortFix("Write price_include_override", edits...)
+}
+
+// asTaxMode is the edit that turns a truth value into one of price_include_override.
+func asTaxMode(p *check.Pass, value ast.Expr) edit.Edit {
+	if constant, isConstant := value.(*ast.Constant); isConstant {
+		return fix.Replace(value.Where(), `"`+taxModes[constant.Kind == ast.True || constant.Value == "1"]+`"`)
+	}
+	return fix.Replace(value.Where(), `"`+taxModes[true]+`" if `+primary(p, value)+` else "`+taxModes[false]+`"`)
+}
+
+func portIncludedPriceValue(p *check.Pass, dict *ast.Dict, at int, key text.Span) {
+	isOfTax := modelAt(p, key.End) == "account.tax" || modelAt(p, key.End) == "" && (dict.Get("amount_type") != nil || dict.Get("type_tax_use") != nil)
+	if p.File.Written(key) == "price_include" && isOfTax && hasPriceOverride(p) {
+		reportIncludedPrice(p, key, fix.Insert(key.End, "_override"), asTaxMode(p, dict.Values[at]))
+	}
+}
+
+func portIncludedPriceAssignment(p *check.Pass, assignment *ast.Assign, target *ast.Attribute) {
+	name := target.Attr
+	if name.Name == "price_include" && cmp.Or(modelAt(p, name.Span.End), "account.tax") == "account.tax" && !ownNames(p)[name.Name] && hasPriceOverride(p) {
+		reportIncludedPrice(p, name.Span, fix.Insert(name.Span.End, "_override"), asTaxMode(p, assignment.Value))
+	}
 }

@@ -26,11 +26,12 @@ func portAnchor(p *check.Pass, view *check.View) {
 		return
 	}
 	report := p.Report(facts.LocatorSpan(spec), "the anchor of this locator is gone").Remedy(successor.String())
-	if successor.Name == "" {
-		if onlyHides(spec) && (spec.Parent == nil || len(spec.Parent.Children) == 1) {
-			report.PortFix("Remove what hides it", fix.Replace(spec.Span, "<data />")) // An arch may not be empty.
-		} else if onlyHides(spec) {
-			report.PortFix("Remove what hides it", fix.RemoveWithLine(p.File.Source(), spec.Span))
+	if successor.Name == "" || isForHeader(spec, view.Combined().Arch) {
+		isOfNoUse := addsNothing(spec) || facts.Finder(p).IsInLostDialog(view.View, spec, view.Combined().Arch)
+		if isOfNoUse && (spec.Parent == nil || len(spec.Parent.Children) == 1) {
+			report.PortFix("Remove the locator", fix.Replace(spec.Span, "<data />")) // An arch may not be empty.
+		} else if isOfNoUse {
+			report.PortFix("Remove the locator", fix.RemoveWithLine(p.File.Source(), spec.Span))
 		} else if isForHeader(spec, view.Combined().Arch) {
 			opening := `<xpath expr="//sheet" position="before"><header>`
 			report.PortFix("Add a header", fix.Replace(spec.StartTag, opening),
@@ -63,12 +64,9 @@ func settingsApps(spec *xml.Node) (edits []edit.Edit) {
 	return edits
 }
 
-// onlyHides reports whether a locator does nothing but take its element out of sight.
-func onlyHides(spec *xml.Node) bool {
-	doesMore := func(child *xml.Node) bool {
-		return spec.Get("position") != "attributes" || !slices.Contains([]string{"invisible", "column_invisible", "groups"}, child.Get("name"))
-	}
-	return (spec.Get("position") == "attributes" || spec.Get("position") == "replace") && !slices.ContainsFunc(spec.Children, doesMore)
+// addsNothing reports whether a locator only changes its element or takes it away, and so has no use without it.
+func addsNothing(spec *xml.Node) bool {
+	return spec.Get("position") == "attributes" || spec.Get("position") == "replace" && len(spec.Children) == 0
 }
 
 // isForHeader reports whether a locator adds to the header of a form that has a sheet, and no header any more.

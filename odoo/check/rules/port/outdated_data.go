@@ -48,6 +48,11 @@ func portDataElement(p *check.Pass, node *xml.Node) {
 		isRewritten(p)[name.Span.End] = true
 		p.Report(name.Span, "an account now has several companies").Remedy("Write company_ids.").SafeFix("Write company_ids",
 			fix.Replace(node.Span, fmt.Sprintf(`<field name="company_ids" eval="[(4, ref('%s'))]" />`, node.Get("ref"))))
+	case key == "account.tax:price_include" && hasPriceOverride(p):
+		written := `<field name="price_include_override">` + taxModes[value != "False" && value != "0"] + "</field>"
+		reportIncludedPrice(p, name.Span, fix.Replace(node.Span, written))
+	case name.Value == "domain" || name.Value == "domain_force":
+		portProductDomain(p, node.Span)
 	case key == "ir.actions.act_window:target" && node.Text == "inline" && !p.On(series.InlineTarget):
 		changed(p, series.InlineTarget, node.TextSpan, "the target inline", "Write current").SafeFix("Write current", fix.Replace(node.TextSpan, "current"))
 	case key == "res.groups:category_id" && node.Get("ref") != "" && !p.On(series.GroupsHaveCategories):

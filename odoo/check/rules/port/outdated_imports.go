@@ -64,6 +64,10 @@ func portImport(p *check.Pass, statement *ast.ImportFrom) {
 		case name.Name == "MockRequest" && module == "odoo.addons.website.tools" && isDefinedIn(p, mockRequests, name.Name):
 			p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("It is in "+mockRequests+".").
 				SafeFix("Import it from "+mockRequests, moveName(p, statement, i, "from "+mockRequests+" import "+p.File.Written(alias.Span))...)
+		case !isGone(p, statement, alias):
+		case !names(p.File.Python(), bound) && !strings.HasSuffix(p.File.Path, "__init__.py"):
+			p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("The file does not use it.").
+				PortFix("Remove the import", moveName(p, statement, i, "")...)
 		default:
 			if home := movedTo(p, statement, alias); home != "" {
 				p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("It is in "+home+".").
@@ -126,11 +130,25 @@ func moveName(p *check.Pass, statement *ast.ImportFrom, at int, other string) []
 	return []edit.Edit{fix.Replace(statement.Span, strings.ReplaceAll(rest, "\r", ""))}
 }
 
+func imports(statement *ast.ImportFrom, name string) bool {
+	return slices.ContainsFunc(statement.Names, func(alias *ast.Alias) bool { return cmp.Or(alias.AsName.Name, alias.Name.Name) == name })
+}
+
+// isGone reports whether Python would not find a name that a statement imports.
+func isGone(p *check.Pass, statement *ast.ImportFrom, alias *ast.Alias) bool {
+	file, isKnown := facts.Modules(p).FileOf(p.Addon, p.File.Path)
+	if !isKnown {
+		return false
+	}
+	_, presence := facts.Modules(p).Import(statement.Module.Name)
+	_, ofName := file.Imported(statement, alias)
+	return presence == pymodules.Absent || ofName == pymodules.Absent
+}
+
 // importOf makes the file import a name, unless it does so already.
 func importOf(p *check.Pass, module, name string) []edit.Edit {
 	for _, statement := range p.File.Python().Body {
-		if from, isImport := statement.(*ast.ImportFrom); isImport &&
-			slices.ContainsFunc(from.Names, func(alias *ast.Alias) bool { return cmp.Or(alias.AsName.Name, alias.Name.Name) == name }) {
+		if from, isImport := statement.(*ast.ImportFrom); isImport && imports(from, name) {
 			return nil
 		}
 	}
@@ -178,14 +196,7 @@ func slugs(p *check.Pass, bound, function string) []edit.Edit {
 
 // movedTo is the one module near the old one that now defines a name which that lacks.
 func movedTo(p *check.Pass, statement *ast.ImportFrom, alias *ast.Alias) (home string) {
-	file, isKnown := facts.Modules(p).FileOf(p.Addon, p.File.Path)
-	if !isKnown {
-		return ""
-	}
 	_, presence := facts.Modules(p).Import(statement.Module.Name)
-	if _, ofName := file.Imported(statement, alias); presence != pymodules.Absent && ofName != pymodules.Absent {
-		return ""
-	}
 	folder := statement.Module.Name
 	if presence == pymodules.Absent || strings.Count(folder, ".") > 1 {
 		folder = folder[:max(0, strings.LastIndexByte(folder, '.'))]

@@ -56,14 +56,9 @@ func portCopy(p *check.Pass, class *ast.ClassDef, method *ast.FunctionDef) {
 		strings.Contains(written, "len(self)") || strings.Contains(written, " in self:") {
 		return
 	}
-	first := method.Body[0]
-	if ast.Docstring(method.Body) != nil && len(method.Body) > 1 {
-		first = method.Body[1]
-	}
-	line := "\n" + fix.Indentation(p.File.Source(), first.Where().Start)
 	changed(p, series.CopyTakesOneRecord, method.Name.Span, "a copy for one record", "Loop over the records that it now gets").
-		PortFix("Copy each record", fix.Insert(first.Where().Start, "if len(self) != 1:"+line+
-			"    return self.browse([record.copy("+method.Args[1].Name.Name+").id for record in self])"+line))
+		PortFix("Copy each record", asFirstStatement(p, method, "if len(self) != 1:",
+			"    return self.browse([record.copy("+method.Args[1].Name.Name+").id for record in self])"))
 }
 
 func portGroupExpand(p *check.Pass, method *ast.FunctionDef) {

@@ -22,7 +22,7 @@ func portNames(p *check.Pass) {
 	if !p.Whole() {
 		return
 	}
-	all := p.File.References()
+	all := slices.Concat(p.File.References(), keysByShape(p))
 	for i := range all {
 		ref := &all[i]
 		verdict := facts.Judge(p, ref)
@@ -45,14 +45,28 @@ func portNames(p *check.Pass) {
 	}
 }
 
-// isGoneDespiteGuard is for a member in a file that makes a Form, or asks what is installed. Check must allow for any
-// name there, but one that the earlier Odoo had on that model is not meant to be absent.
+// isGoneDespiteGuard is for a member that check must allow for, as in a file that makes a Form or asks what is installed,
+// or in a dict that code may change. One that the earlier Odoo had on that model is not meant to be absent.
 func isGoneDespiteGuard(p *check.Pass, ref *refs.Reference, model *orm.Model) bool {
 	isMember := ref.Kind == refs.Field || ref.Kind == refs.Method
-	if !ref.Guarded || !isMember || goneFrom(p, ref.Name, ref.Span.End) == "" || model == nil || ownNames(p)[ref.Name] {
+	isExcused := ref.Guarded || ref.Notation == refs.AsKey && ref.Certainty == refs.Certain
+	if !isExcused || !isMember || model == nil || goneFrom(p, ref.Name, ref.Span.End) == "" || isAskedFor(p, ref) {
 		return false
 	}
 	return facts.Finder(p).Field(model, ref.Name) != successors.Successor{} || facts.Finder(p).Method(model, ref.Name) != successors.Successor{}
+}
+
+// isAskedFor reports whether the file defines a name itself, or asks for it before it uses it. What a test keeps on itself
+// under the name of a field does not excuse a key.
+func isAskedFor(p *check.Pass, ref *refs.Reference) bool {
+	return ownNames(p)[ref.Name] && (ref.Notation != refs.AsKey || ref.Guess)
+}
+
+func isAssigned(ref *refs.Reference) bool { return ref.Notation == refs.AsTarget }
+
+func hasChoice(field *orm.Field, value string) bool {
+	choices, _ := field.Choices()
+	return slices.ContainsFunc(choices, func(choice orm.Choice) bool { return choice.Value == value })
 }
 
 // portChangedType reports once in a file a field that has kept its name, and holds something else.
@@ -97,6 +111,11 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 	report := p.Report(ref.Span, "%s is gone", name).Remedy(successor.String())
 	if successor.Name == "" && successor.Was != "" && verdict.Model != nil {
 		report.PortFix("Leave it out", withoutMember(p, ref)...)
+	} else if successor.Name == "" && successor.Was != "" && ref.Kind == refs.XMLID {
+		report.PortFix("Leave it out", withoutLink(p, ref)...)
+	}
+	if strings.Contains(successor.Name, ".") && ref.Kind == refs.Field && !takesPath(ref) {
+		return
 	}
 	if p.File.Written(ref.Span) != ref.Name || successor.Name == "" || ref.Kind == refs.Method && !successor.IsCertain {
 		return
@@ -108,54 +127,28 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 	report.Fix(edit.Fix{Title: "Write " + successor.Name, Ports: successor.IsCertain, Edits: edits})
 }
 
-// portClass finds the overrides whose base is gone, whether or not they call it.
-func portClass(p *check.Pass, class *check.Class) {
-	if class.Joined == nil || !p.Whole() {
-		return
-	}
-	for _, method := range class.Methods {
-		chain := class.Joined.Chain(method.Name)
-		portParameters(p, class, chain)
-		if _, hasRule := oldOverrides[method.Name]; hasRule || len(chain) == 0 || chain[len(chain)-1].Addon != p.Addon.Name {
-			continue
-		}
-		if successor := facts.Finder(p).Method(class.Joined, method.Name); successor.Was != "" {
-			report := p.Report(method.NameSpan, "this overrides %s of %s, which Odoo no longer has or calls", method.Name, class.Model).
-				Remedy(successor.String())
-			if successor.IsCertain && class.Joined.Chain(successor.Name)[0].Addon != p.Addon.Name {
-				report.PortFix("Override "+successor.Name, renameOverride(p, class, method.NameSpan, method.Name, successor.Name)...)
-			}
-		}
-	}
+// takesPath reports whether a path of fields may be written where a field is.
+func takesPath(ref *refs.Reference) bool {
+	return ref.IsAttribute() || ref.Use == refs.Related || ref.Use == refs.Depends || ref.Use == refs.Domain
 }
 
-// portParameters finds an override whose arguments still fit by their number, and no longer by their meaning.
-func portParameters(p *check.Pass, class *check.Class, chain []orm.Method) {
-	at := slices.IndexFunc(chain, func(method orm.Method) bool { return method.Class == class.Class.Class })
-	if at < 0 || at == len(chain)-1 {
-		return
+// withoutLink takes out a menu whose action is gone. It does the same to the value by which demo data links to a record
+// that is gone, unless the field needs one.
+func withoutLink(p *check.Pass, ref *refs.Reference) []edit.Edit {
+	node := elementAt(p, ref.Span)
+	if node != nil && node.Tag == "menuitem" && node.Get("action") == ref.Name && len(node.Children) == 0 {
+		return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
 	}
-	own, _ := chain[at].Parameters()
-	theirs, _ := chain[len(chain)-1].Parameters()
-	for i := 1; i < min(len(own), len(theirs)) && own[i].Kind == ast.Positional && theirs[i].Kind == ast.Positional; i++ {
-		name := chain[at].Function.Name
-		if own[i].Name.Name != theirs[i].Name.Name && !facts.Finder(p).HadParameter(class.Joined, name, i, theirs[i].Name.Name) {
-			p.Report(chain[at].Function.NameSpan, "this override of %s takes %s where Odoo now has %s", name, own[i].Name.Name, theirs[i].Name.Name).
-				Remedy(facts.Finder(p).Signature(class.Joined, name))
-			return
-		}
+	if !p.File.Demo || node == nil || node.Tag != "field" || node.Attr("ref") == nil {
+		return nil
 	}
-}
-
-// renameOverride renames a method, and its calls of super.
-func renameOverride(p *check.Pass, class *check.Class, at text.Span, name, successor string) []edit.Edit {
-	edits := []edit.Edit{fix.Replace(at, successor)}
-	for _, ref := range p.File.References() {
-		if ref.Super && ref.Name == name && ref.Member == name && ref.Class == class.Class {
-			edits = append(edits, fix.Replace(ref.Span, successor))
-		}
+	model := p.Schema().Model(node.Parent.Get("model"))
+	if model == nil || model.Field(node.Get("name")) == nil {
+		return nil
+	} else if isRequired, _ := model.Field(node.Get("name")).Required(); isRequired {
+		return nil
 	}
-	return edits
+	return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
 }
 
 // elementAt is the element of the file whose start tag holds a span, or nil.
@@ -194,7 +187,8 @@ func withoutMember(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
 			node.Attr("name").Span.Touches(int(ref.Span.Start))
 		isFilter := node.Tag == "filter" && node.Attr("position") == nil && len(node.Parent.Children) > 1
 		isButton := node.Tag == "button" && ref.Kind == refs.Method && node.Attr("position") == nil
-		if isFilter || isButton || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && p.File.Demo) {
+		isSetting := node.Parent.Get("model") == "res.config.settings"
+		if isFilter || isButton || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && (p.File.Demo || isSetting)) {
 			return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
 		}
 	} else if p.File.IsPortedTest && ref.Notation == refs.AsKey {

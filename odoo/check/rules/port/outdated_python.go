@@ -36,12 +36,18 @@ func portPython(p *check.Pass) {
 			portAttribute(p, n)
 		case *ast.Subscript:
 			portFirstName(p, n)
+			portSubscript(p, n)
 		case *ast.Dict:
 			portValues(p, n)
 		case *ast.Tuple:
 			portCondition(p, n)
 		case *ast.Compare:
 			portProductComparison(p, n)
+			portLockComparison(p, n)
+		case *ast.FunctionDef:
+			portGroupedReadOverride(p, n)
+			portImmediateTransfers(p, n)
+			portProperties(p, n)
 		case *ast.Assign:
 			portAssignment(p, n)
 		case *ast.ExprStmt:
@@ -96,10 +102,13 @@ func portCall(p *check.Pass, call *ast.Call) {
 		}
 	}
 	portProductKeywords(p, call)
+	portKeywordsAsKeys(p, call)
 	switch ast.LastName(call.Func) {
 	case "Many2one", "One2many", "Many2many":
 		renameKeyword(series.AutoJoin, "auto_join", "bypass_search_access")
 		portDomainOfField(p, call)
+	case "Form":
+		renameKeyword(series.FormTakesRecordp, "recordp", "record")
 	case "safe_eval":
 		if keyword := keywordOf(call, "nocopy"); keyword != nil {
 			rewrite(p, series.SafeEvalCopies, keyword.Arg, "nothing", fix.RemoveKeyword(p.File.Source(), call, keyword)...)
@@ -112,6 +121,13 @@ func portCall(p *check.Pass, call *ast.Call) {
 		return
 	}
 	name, model := method.Attr, modelAt(p, method.Attr.Span.End)
+	defer portArguments(p, call, method)
+	switch name.Name {
+	case "message_post":
+		portPostKeywords(p, call, method)
+	case "_render_template", "_render_field":
+		portRenderingOption(p, call)
+	}
 	// An override passes on what it is given, so its call of super changes with its own parameters.
 	if isSuper(method.Value) {
 		if count := keywordOf(call, "count"); count != nil && name.Name == "search" && facts.IsName(count.Value, "count") {
@@ -129,8 +145,26 @@ func portCall(p *check.Pass, call *ast.Call) {
 		portRendering(p, call, method)
 	case "message_post":
 		portMessageBody(p, call)
-	case "ref":
-		portPublicPricelist(p, call, method)
+	case "ref", "browse_ref":
+		portDemoRecord(p, call, method)
+	case "assertEqual":
+		portLockAssertion(p, call, name)
+	case "_name_search":
+		portNameSearchCall(p, call, method)
+	case "_read_group":
+		portGroupedRead(p, call, name)
+	case "message_post_with_template":
+		portPostWithTemplate(p, call, method)
+	case "_onchange_template_id":
+		portTemplateOnchange(p, call, name)
+	case "_patch_method", "_revert_method":
+		portPatch(p, call, method)
+	case "compute":
+		portConversion(p, call, name)
+	case "_get_move_lines":
+		if goneFrom(p, name.Name, name.Span.End) == "stock.move" {
+			replaceGone(p, name, "move_line_ids", fix.Replace(text.Span{Start: name.Span.Start, End: call.Span.End}, "move_line_ids"))
+		}
 	case "first":
 		if facts.IsName(method.Value, "fields") && len(call.Args) == 1 && !p.On(series.FirstOfRecords) {
 			p.Report(name.Span, "odoo.fields no longer has first").Remedy("Take a slice.").
@@ -159,7 +193,7 @@ func portCall(p *check.Pass, call *ast.Call) {
 			rename(p, series.ReadFetches, name, "fetch")
 		}
 	case "create_returns":
-		portReturn(p, name)
+		portReturn(p, method)
 	case "flush", "recompute":
 		if model != "" || keywordOf(call, "fnames") != nil {
 			ofEnvironment(series.OneFlushMethod, "env.flush_all()")
@@ -167,6 +201,10 @@ func portCall(p *check.Pass, call *ast.Call) {
 	case "invalidate_cache", "refresh":
 		if model != "" || name.Name != "refresh" {
 			ofEnvironment(series.OneFlushMethod, "env.invalidate_all()")
+		}
+	case "clear_cache":
+		if _, isOfMethod := method.Value.(*ast.Attribute); isOfMethod && len(call.Args) == 1 {
+			rewrite(p, series.CachesClearThemselves, name, "env.registry.clear_cache()", fix.Replace(call.Span, primary(p, call.Args[0])+".env.registry.clear_cache()"))
 		}
 	case "clear_caches":
 		if model != "" {
@@ -231,6 +269,7 @@ func portAttribute(p *check.Pass, attribute *ast.Attribute) {
 			rewrite(p, series.FormInCommon, name, "the Form of odoo.tests", edits...)
 		}
 	default:
+		portFormula(p, attribute)
 		if !slices.Contains(notRecords, ast.LastName(attribute.Value)) {
 			portUnresolved(p, name.Name, name.Span, refs.AsAttribute)
 		}
@@ -252,6 +291,7 @@ func isRepeatable(p *check.Pass, e ast.Expr) bool {
 }
 
 func portAssignment(p *check.Pass, assignment *ast.Assign) {
+	portDoneQuantityInValues(p, assignment)
 	target, isAttribute := assignment.Targets[0].(*ast.Attribute)
 	if !isAttribute || len(assignment.Targets) > 1 {
 		return
@@ -261,14 +301,29 @@ func portAssignment(p *check.Pass, assignment *ast.Assign) {
 		rewrite(p, series.RequestIsAssignable, name, "update_env",
 			fix.Replace(text.Span{Start: name.Span.Start, End: assignment.Span.End}, call+primary(p, assignment.Value)+")"))
 	}
-	portNeedless(p, goneFrom(p, name.Name, name.Span.End), name.Name, name.Span, withoutStatement(p, assignment))
+	portNeedless(p, goneFrom(p, name.Name, name.Span.End), name.Name, name.Span, withoutStatement(p, assignment.Span))
 	portDoneQuantity(p, assignment, target)
 	portAssignedProductType(p, assignment, target)
+	portLockingAssignment(p, assignment, target)
+	portIncludedPriceAssignment(p, assignment, target)
+	portSettingOfTest(p, assignment, name)
+}
+
+// portSettingOfTest takes out the statement by which a test fills a field that has no successor.
+func portSettingOfTest(p *check.Pass, assignment *ast.Assign, field ast.Ident) {
+	model := p.Schema().Model(goneFrom(p, field.Name, field.Span.End))
+	if !p.File.IsPortedTest || model == nil || isRewritten(p)[field.Span.End] || ownNames(p)[field.Name] {
+		return
+	}
+	if successor := facts.Finder(p).Field(model, field.Name); successor.Name == "" && successor.Was != "" {
+		isRewritten(p)[field.Span.End] = true
+		p.Report(field.Span, "%s:%s is gone", model.Name, field.Name).Remedy(successor.String()).PortFix("Leave it out", withoutStatement(p, assignment.Span))
+	}
 }
 
 // withoutStatement leaves a pass where a block would be empty.
-func withoutStatement(p *check.Pass, statement ast.Stmt) edit.Edit {
-	src, at := p.File.Source(), statement.Where()
+func withoutStatement(p *check.Pass, at text.Span) edit.Edit {
+	src := p.File.Source()
 	before := strings.TrimSpace(string(src[max(0, at.Start-200):at.Start]))
 	if lastLine := before[strings.LastIndexByte(before, '\n')+1:]; strings.HasSuffix(before, ":") || strings.Contains(lastLine, "#") {
 		return fix.Replace(at, "pass")
@@ -289,7 +344,7 @@ func portCallStatement(p *check.Pass, statement *ast.ExprStmt) {
 	case slices.Contains(needlessCalls, member):
 		isRewritten(p)[name.Span.End] = true
 		p.Report(name.Span, "%s is gone, and needs no call", member).Remedy("Leave the call out.").
-			PortFix("Remove the call", withoutStatement(p, statement))
+			PortFix("Remove the call", withoutStatement(p, statement.Span))
 	case member == "stock.picking:action_set_quantities_to_reservation":
 		isRewritten(p)[name.Span.End] = true
 		p.Report(name.Span, "%s is gone", member).Remedy("A move has its reserved quantity already. Mark it as picked.").

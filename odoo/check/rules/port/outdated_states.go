@@ -8,8 +8,10 @@ import (
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
+	"oduit-ls/odoo/loaded/pymodules"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
+	"oduit-ls/odoo/syntax/python"
 	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
@@ -54,31 +56,62 @@ func portFieldStates(p *check.Pass, field *check.Field) {
 
 // lockOf is the condition for states that only turn readonly the other way. It is empty for any other.
 func lockOf(p *check.Pass, states ast.Expr, isLocked bool) string {
-	if name := ast.LastName(states); name != "" {
-		ast.Walk(p.File.Python(), func(node ast.Node) bool {
-			if assignment, isOne := node.(*ast.Assign); isOne && facts.IsName(assignment.Targets[0], name) {
-				states = assignment.Value
-			}
-			return true
-		})
+	var keys, settings []ast.Expr
+	switch table := tableOfStates(p, states).(type) {
+	case *ast.Dict:
+		keys, settings = table.Keys, table.Values
+	case *ast.Comprehension:
+		ast.Children(table.Generators[0].Iter, func(key ast.Node) { keys = append(keys, key.(ast.Expr)) })
+		settings = slices.Repeat([]ast.Expr{table.Elt}, len(keys))
 	}
-	dict, isDict := states.(*ast.Dict)
-	if !isDict || len(dict.Keys) == 0 {
-		return ""
-	}
-	var keys []string
-	for i, key := range dict.Keys {
+	var quoted []string
+	for i, key := range keys {
 		state, isString := facts.StringOf(key)
-		if !isString || !slices.Equal(ast.Strings(dict.Values[i]), []string{"readonly"}) ||
-			strings.Contains(p.File.Written(dict.Values[i].Where()), "True") == isLocked {
+		if !isString || !slices.Equal(ast.Strings(settings[i]), []string{"readonly"}) || holdsTrue(settings[i]) == isLocked {
 			return ""
 		}
-		keys = append(keys, "'"+state+"'")
+		quoted = append(quoted, "'"+state+"'")
 	}
-	if isLocked {
-		return "state not in [" + strings.Join(keys, ", ") + "]"
+	switch {
+	case quoted == nil:
+		return ""
+	case isLocked:
+		return "state not in [" + strings.Join(quoted, ", ") + "]"
 	}
-	return "state in [" + strings.Join(keys, ", ") + "]"
+	return "state in [" + strings.Join(quoted, ", ") + "]"
+}
+
+func holdsTrue(setting ast.Expr) (holds bool) {
+	ast.Walk(setting, func(node ast.Node) bool {
+		constant, isConstant := node.(*ast.Constant)
+		holds = holds || isConstant && constant.Kind == ast.True
+		return true
+	})
+	return holds
+}
+
+// tableOfStates follows a name to its value, in the file or in the module of the earlier Odoo that it is imported from.
+func tableOfStates(p *check.Pass, states ast.Expr) ast.Expr {
+	name, root, module := ast.LastName(states), states, p.File.Python()
+	if attribute, isAttribute := states.(*ast.Attribute); isAttribute {
+		root = attribute.Value
+	}
+	for _, statement := range module.Body {
+		from, isImport := statement.(*ast.ImportFrom)
+		if !isImport || p.Project.Earlier == nil || !imports(from, ast.LastName(root)) {
+			continue
+		} else if earlier, presence := earlierModules(p.Project.Earlier).Import(from.Module.Name); presence == pymodules.Present {
+			src, _ := p.Project.Earlier.Text(earlier.Path)
+			module, _ = python.Parse(src)
+		}
+	}
+	ast.Walk(module, func(node ast.Node) bool {
+		if assignment, isOne := node.(*ast.Assign); isOne && name != "" && facts.IsName(assignment.Targets[0], name) {
+			states = assignment.Value
+		}
+		return true
+	})
+	return states
 }
 
 type placedElement struct {

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -44,18 +45,128 @@ func portDoneQuantity(p *check.Pass, assignment *ast.Assign, target *ast.Attribu
 	}
 }
 
-// portReturn rewrites code that leaves the quantities of a return as the wizard offers them.
-func portReturn(p *check.Pass, name ast.Ident) {
-	if !p.On(series.ReturnsTakeAll) && goneFrom(p, name.Name, name.Span.End) == "stock.return.picking" &&
-		!strings.Contains(string(p.File.Source()), "product_return_moves") {
-		isRewritten(p)[name.Span.End] = true
-		changed(p, series.ReturnsTakeAll, name.Span, name.Name, "Write action_create_returns_all, since the quantities now start at 0").
-			PortFix("Return all", fix.Replace(name.Span, "action_create_returns_all"))
-	}
-}
-
 // isOfStockMove reports whether a dict has the keys that only the values of a move have together.
 func isOfStockMove(values *ast.Dict) bool {
 	lacks := func(key string) bool { return values.Get(key) == nil }
 	return !slices.ContainsFunc([]string{"product_id", "product_uom_qty", "location_id", "location_dest_id"}, lacks)
+}
+
+// portDoneQuantityInValues rewrites values["qty_done"] = ….
+func portDoneQuantityInValues(p *check.Pass, assignment *ast.Assign) {
+	target, isSubscript := assignment.Targets[0].(*ast.Subscript)
+	if !isSubscript || !isRepeatable(p, target.Value) || !fix.StartsLine(p.File.Source(), assignment.Span.Start) {
+		return
+	}
+	key, isConstant := target.Slice.(*ast.Constant)
+	if isConstant && len(key.Pieces) == 1 && isDoneQuantity(p, goneFrom(p, key.Value, key.Pieces[0].End), key.Value) {
+		src := p.File.Source()
+		picked := "\n" + fix.Indentation(src, assignment.Span.Start) + p.File.Written(target.Value.Where()) + `["picked"] = True`
+		reportDoneQuantity(p, key.Value, key.Pieces[0], fix.Insert(fix.LineEnd(src, assignment.Span.End), picked))
+	}
+}
+
+// portReturn rewrites code that leaves the quantities of a return as the wizard offers them.
+func portReturn(p *check.Pass, method *ast.Attribute) {
+	const returnAll = "action_create_returns_all"
+	src, name := p.File.Source(), method.Attr
+	if p.On(series.ReturnsTakeAll) || goneFrom(p, name.Name, name.Span.End) != "stock.return.picking" ||
+		bytes.Contains(src, []byte("product_return_moves")) {
+		return
+	}
+	isRewritten(p)[name.Span.End] = true
+	report := changed(p, series.ReturnsTakeAll, name.Span, name.Name, "Fill in the quantities, which now start at 0, and call action_create_returns")
+	if p.Schema().Model("stock.return.picking").Chain(returnAll) != nil {
+		report.PortFix("Return all", fix.Replace(name.Span, returnAll))
+	} else if statement := statementAt(p, name.Span); isRepeatable(p, method.Value) && fix.StartsLine(src, statement.Start) {
+		// The first releases of that series lack the method.
+		line := "\n" + fix.Indentation(src, statement.Start)
+		report.PortFix("Return all", fix.Replace(name.Span, "action_create_returns"), fix.Insert(statement.Start,
+			"for return_line in "+p.File.Written(method.Value.Where())+".product_return_moves:"+line+
+				"    return_line.quantity = return_line.move_id.quantity"+line))
+	}
+}
+
+// statementAt is the span of the innermost statement that holds another.
+func statementAt(p *check.Pass, at text.Span) (found text.Span) {
+	ast.Walk(p.File.Python(), func(node ast.Node) bool {
+		holds := node.Where().Touches(int(at.Start))
+		if _, isStatement := node.(ast.Stmt); isStatement && holds {
+			found = node.Where()
+		}
+		return holds
+	})
+	return found
+}
+
+// names reports whether code reads or sets a variable.
+func names(code ast.Node, variable string) (found bool) {
+	ast.Walk(code, func(node ast.Node) bool {
+		name, isName := node.(*ast.Name)
+		found = found || isName && name.ID == variable
+		return !found
+	})
+	return found
+}
+
+// portImmediateTransfers is for a test that answers the wizard which asked whether to transfer all that is reserved. A
+// transfer is now done without asking.
+func portImmediateTransfers(p *check.Pass, function *ast.FunctionDef) {
+	if !p.File.IsPortedTest || !crosses(p, series.DoneQuantities) {
+		return
+	}
+	ast.Walk(function, func(node ast.Node) bool {
+		var block []ast.Stmt
+		switch n := node.(type) {
+		case *ast.FunctionDef:
+			if block = n.Body; n != function {
+				return false
+			}
+		case *ast.For:
+			block = n.Body
+		}
+		for i := range block {
+			portAnswerToTransfer(p, block[i:])
+		}
+		return true
+	})
+}
+
+// portAnswerToTransfer looks at the first of some statements, and at those right after it that use what it gives.
+func portAnswerToTransfer(p *check.Pass, block []ast.Stmt) {
+	const message = "no transfer asks any more whether it is immediate"
+	src, first, users := p.File.Source(), block[0], usersOf(block)
+	whole := text.Span{Start: first.Where().Start, End: block[len(users)].Where().End}
+	assignment, assigns := first.(*ast.Assign)
+	_, isExpression := first.(*ast.ExprStmt)
+	switch written := p.File.Written(whole); {
+	case assigns && ast.LastName(calleeOf(assignment.Value)) == "button_validate":
+		result, isName := assignment.Targets[0].(*ast.Name)
+		if !isName || !strings.Contains(written, ".process()") || strings.Contains(written, "backorder") || strings.Contains(written, `"""`) {
+			return
+		}
+		lines := fix.Lines(src, text.Span{Start: users[0].Where().Start, End: whole.End})
+		indented := "    " + strings.ReplaceAll(strings.TrimRight(strings.ReplaceAll(p.File.Written(lines), "\r", ""), "\n"), "\n", "\n    ")
+		p.Report(first.Where(), message).Remedy("Answer a wizard only if one is opened.").PortFix("Answer a wizard only if one is opened",
+			fix.Replace(lines, fix.Indentation(src, whole.Start)+"if isinstance("+result.ID+", dict):\n"+indented+"\n"))
+	case (assigns || isExpression) && slices.Contains(ast.Strings(first), "stock.immediate.transfer") && strings.Contains(written, ".process()"):
+		if !strings.Contains(written, "res_model") && !strings.Contains(written, "button_validate") {
+			p.Report(first.Where(), message).Remedy("Leave the wizard out.").PortFix("Leave the wizard out", withoutStatement(p, whole))
+		}
+	}
+}
+
+// usersOf lists the plain statements right after the first, as long as each uses a variable that an earlier one has set.
+func usersOf(block []ast.Stmt) []ast.Stmt {
+	var variables []string
+	for i, statement := range block {
+		assignment, assigns := statement.(*ast.Assign)
+		_, isExpression := statement.(*ast.ExprStmt)
+		isUser := (assigns || isExpression) && slices.ContainsFunc(variables, func(name string) bool { return names(statement, name) })
+		if i > 0 && !isUser {
+			return block[1:i]
+		} else if assigns {
+			variables = append(variables, ast.LastName(assignment.Targets[0]))
+		}
+	}
+	return block[1:]
 }

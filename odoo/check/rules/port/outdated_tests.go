@@ -29,11 +29,12 @@ func portTestClass(p *check.Pass, class *ast.ClassDef) {
 	if !p.File.IsPortedTest || file == nil {
 		return
 	}
+	portEuro(p, class)
 	ancestors, isWhole := pymodules.Value{Node: class, In: *file}.Ancestors()
 	if len(ancestors) < 2 {
 		return
 	}
-	setUp := callOfSetUp(class)
+	setUp := callOfSuperIn(class, "setUpClass")
 	if setUp != nil {
 		portChartOfTest(p, ancestors[1:], setUp)
 	}
@@ -128,10 +129,10 @@ func fixturesOfClass(class *ast.ClassDef) (names []string) {
 	return names
 }
 
-// callOfSetUp is the call of super().setUpClass in a class, or nil.
-func callOfSetUp(class *ast.ClassDef) *ast.Call {
+// callOfSuperIn is the statement by which a method of a class calls super, or nil.
+func callOfSuperIn(class *ast.ClassDef, name string) *ast.Call {
 	for _, member := range class.Body {
-		if method, isMethod := member.(*ast.FunctionDef); isMethod && method.Name.Name == "setUpClass" {
+		if method, isMethod := member.(*ast.FunctionDef); isMethod && method.Name.Name == name {
 			for _, statement := range method.Body {
 				if callee, isMethod := calleeOfStatement(statement).(*ast.Attribute); isMethod && isSuper(callee.Value) {
 					return statement.(*ast.ExprStmt).Value.(*ast.Call)
@@ -183,7 +184,12 @@ var viewModes = lazyregexp.Compile(`^(?:\w+,)*tree(?:,\w+)+$|^(?:\w+,)+tree$`)
 
 // portString rewrites the strings that a test compares with, or names a chart of accounts by.
 func portString(p *check.Pass, constant *ast.Constant) {
-	if !p.File.IsPortedTest || constant.Kind != ast.String || len(constant.Pieces) != 1 {
+	if constant.Kind != ast.String || len(constant.Pieces) != 1 {
+		return
+	}
+	portRenamedModel(p, constant)
+	portProductDomain(p, constant.Pieces[0])
+	if !p.File.IsPortedTest {
 		return
 	}
 	src, at := p.File.Source(), constant.Pieces[0]
@@ -195,23 +201,6 @@ func portString(p *check.Pass, constant *ast.Constant) {
 	} else if code := codeOfChart(constant.Value); code != "" && strings.Contains(before, "chart_template_ref") {
 		rewrite(p, series.ChartsAreRecords, ast.Ident{Name: "the XML id of a chart of accounts", Span: at}, code, fix.Replace(at, code))
 	}
-}
-
-// portPublicPricelist has a test make the pricelist that databases once had.
-func portPublicPricelist(p *check.Pass, call *ast.Call, ref *ast.Attribute) {
-	if id, _ := facts.StringOf(call.Argument("xml_id", 0)); id != "product.list0" || !p.File.IsPortedTest || p.On(series.PublicPricelist) {
-		return
-	}
-	pricelists, suffix := p.File.Written(ref.Value.Where()), ""
-	if ast.LastName(ref.Value) != "env" {
-		pricelists, suffix = pricelists+".env", ".id" // The ref of a test gives an id.
-	}
-	pricelists += `["product.pricelist"]`
-	line := "\n" + fix.Indentation(p.File.Source(), call.Span.Start)
-	isRewritten(p)[call.Args[0].Where().End-1] = true
-	changed(p, series.PublicPricelist, call.Args[0].Where(), "the pricelist product.list0", "Make a pricelist in the test").
-		PortFix("Make the pricelist", fix.Replace(call.Span, "("+line+"    "+pricelists+`.search([("name", "=", "Public Pricelist")], limit=1)`+
-			line+"    or "+pricelists+`.create({"name": "Public Pricelist", "sequence": 1})`+line+")"+suffix))
 }
 
 // testsHaveModels reports whether the addon's tests declare or extend models, whose members are in no index.

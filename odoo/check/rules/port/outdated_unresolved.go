@@ -80,9 +80,11 @@ func portUnresolved(p *check.Pass, name string, at text.Span, notation refs.Nota
 	if notation == refs.AsKey && first.Name == "" {
 		return // The dict may be anything.
 	}
+	// Outside the tests, a key may be one that a template or a script reads. A path is no key at all.
+	mayBeRenamed := notation != refs.AsKey || p.File.IsPortedTest && !strings.Contains(first.Name, ".")
 	report := p.Report(at, "no model has %s any more", name).Remedy(first.String())
 	if first.Name != "" {
-		report.Fix(edit.Fix{Title: "Write " + first.Name, Ports: first.IsCertain, Edits: []edit.Edit{fix.Replace(at, first.Name)}})
+		report.Fix(edit.Fix{Title: "Write " + first.Name, Ports: first.IsCertain && mayBeRenamed, Edits: []edit.Edit{fix.Replace(at, first.Name)}})
 	}
 }
 

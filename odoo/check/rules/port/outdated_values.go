@@ -59,14 +59,66 @@ func portKey(p *check.Pass, dict *ast.Dict, at int, name string) {
 		model = "stock.move"
 	}
 	portNeedless(p, model, name, span, withoutPair(p, dict, at)...)
+	portLockingValue(p, name, span, value)
+	portIncludedPriceValue(p, dict, at, span)
+	portNewlyNeeded(p, dict, at, span)
 	switch {
 	case isDoneQuantity(p, model, name):
 		picked := fix.Insert(key.Start, `"picked": True,`+separatorAt(p.File.Source(), key.Start))
 		reportDoneQuantity(p, name, span, picked)
 	case model == "mail.compose.message" && name == "res_id", name == "default_res_id" && dict.Get("default_model") != nil:
 		portComposerRecord(p, span, value)
-	case p.File.IsPortedTest:
+	default:
 		portUnresolved(p, name, span, refs.AsKey)
+	}
+}
+
+// portNewlyNeeded adds a value that a new record could do without, beside the key of another.
+func portNewlyNeeded(p *check.Pass, dict *ast.Dict, at int, key text.Span) {
+	add := func(field, value, why string) {
+		pair := `"` + field + `": ` + value + "," + separatorAt(p.File.Source(), key.Start-1)
+		p.Report(key, "%s", why).Remedy("Give it "+field+".").PortFix("Add "+field, fix.Insert(key.Start-1, pair))
+	}
+	switch name := p.File.Written(key); {
+	case !p.File.IsPortedTest:
+	case name == "product_min_qty" && dict.Get("product_max_qty") == nil && dict.Get("product_id") != nil && !p.On(series.OrderpointsMayLackMaximum):
+		add("product_max_qty", p.File.Written(dict.Values[at].Where()), "a reordering rule now needs a maximum that is no less than its minimum")
+	case name == "provider_id" && dict.Get("payment_method_id") == nil && modelAt(p, key.End) == "payment.transaction" &&
+		len(p.Records("payment.payment_method_unknown", nil)) > 0:
+		add("payment_method_id", holderAt(p, key)+`.env.ref("payment.payment_method_unknown").id`, "a transaction now needs a payment method")
+	}
+}
+
+// holderAt is the first parameter of the method that holds a span, such as self or cls.
+func holderAt(p *check.Pass, at text.Span) (holder string) {
+	ast.Walk(p.File.Python(), func(node ast.Node) bool {
+		method, isMethod := node.(*ast.FunctionDef)
+		if isMethod && len(method.Args) > 0 && method.Span.Touches(int(at.Start)) {
+			holder = method.Args[0].Name.Name
+		}
+		return !isMethod && node.Where().Touches(int(at.Start))
+	})
+	return holder
+}
+
+// portSubscript rewrites values["name"].
+func portSubscript(p *check.Pass, subscript *ast.Subscript) {
+	if key, isConstant := subscript.Slice.(*ast.Constant); isConstant && key.Kind == ast.String && len(key.Pieces) == 1 {
+		portUnresolved(p, key.Value, key.Pieces[0], refs.AsKey)
+	}
+}
+
+// portKeywordsAsKeys rewrites the values that are written as dict(name=…) or values.update(name=…).
+func portKeywordsAsKeys(p *check.Pass, call *ast.Call) {
+	if callee := facts.CalleeName(call); callee != "dict" && callee != "update" {
+		return
+	}
+	for _, keyword := range call.Keywords {
+		if name := keyword.Arg; isDoneQuantity(p, goneFrom(p, name.Name, name.Span.End), name.Name) {
+			reportDoneQuantity(p, name.Name, name.Span, fix.Insert(keyword.Span.End, ", picked=True"))
+		} else {
+			portUnresolved(p, name.Name, name.Span, refs.AsKey)
+		}
 	}
 }
 
@@ -83,6 +135,9 @@ func portCondition(p *check.Pass, condition *ast.Tuple) {
 			portAccountDomain(p, condition.Span)
 		}
 	}
+	if key, isConstant := firstOf(condition.Elts).(*ast.Constant); isConstant && len(condition.Elts) == 3 && len(key.Pieces) == 1 {
+		portNeedless(p, goneFrom(p, key.Value, key.Pieces[0].End), key.Value, key.Pieces[0], fix.Replace(condition.Span, `(1, "=", 1)`))
+	}
 	if len(condition.Elts) == 3 && isCompanyOfAccount(p, condition.Elts[0]) {
 		reportCompanyOfAccount(p, condition.Elts[0])
 	}
@@ -97,13 +152,24 @@ func portCondition(p *check.Pass, condition *ast.Tuple) {
 	}
 }
 
+func firstOf(items []ast.Expr) ast.Expr {
+	if len(items) == 0 {
+		return nil
+	}
+	return items[0]
+}
+
 func portProductComparison(p *check.Pass, comparison *ast.Compare) {
 	field, isAttribute := comparison.Left.(*ast.Attribute)
 	negation, isEquality := map[string]string{"==": "", "!=": "not "}[comparison.Ops[0]]
 	if isAttribute && isEquality && len(comparison.Ops) == 1 && isStorableKnown(p) &&
 		isProductType(p, field.Attr.Name, field.Span.End, comparison.Comparators[0]) {
-		reportProductType(p, comparison.Comparators[0], comparison.Span,
-			negation+p.File.Written(text.Span{Start: field.Span.Start, End: field.Attr.Span.Start})+"is_storable")
+		written := p.File.Written(text.Span{Start: field.Span.Start, End: field.Attr.Span.Start}) + "is_storable"
+		if ownNames(p)[field.Attr.Name] && modelAt(p, field.Span.End) == "" {
+			// Code that asks whether records have a type takes those of several models.
+			written = "getattr(" + p.File.Written(field.Value.Where()) + `, "is_storable", False)`
+		}
+		reportProductType(p, comparison.Comparators[0], comparison.Span, negation+written)
 	}
 }
 
@@ -144,6 +210,24 @@ func portProductConditions(p *check.Pass, element check.ViewElement) {
 				negation := map[byte]string{'!': "not "}[p.File.Source()[attr.Span.Start+int32(at[4])]]
 				changed(p, series.StorableIsAType, span, "the type product", "Write is_storable").SafeFix("Write is_storable", fix.Replace(span, negation+"is_storable"))
 			}
+		}
+	}
+}
+
+var storableCondition = lazyregexp.Compile(`\(\s*\\?["'](?:\w+\.)*((?:detailed_)?type)(\\?["'])\s*,\s*\\?["']!?=\\?["']\s*,\s*(\\?["']product\\?["'])`)
+
+// portProductDomain rewrites a domain that is written inside a string or an attribute.
+func portProductDomain(p *check.Pass, domain text.Span) {
+	if p.On(series.StorableIsAType) || !isStorableKnown(p) {
+		return
+	}
+	for _, at := range storableCondition.FindAllStringSubmatchIndex(p.File.Written(domain), -1) {
+		name := text.Span{Start: domain.Start + int32(at[2]), End: domain.Start + int32(at[3])}
+		value := text.Span{Start: domain.Start + int32(at[6]), End: domain.Start + int32(at[7])}
+		if model := modelAt(p, name.End); model == "" || isOfProduct(model) {
+			isRewritten(p)[name.End] = true
+			changed(p, series.StorableIsAType, text.Span{Start: value.Start + 1, End: value.End - 1}, "the type product", "Search by is_storable").
+				PortFix("Search by is_storable", fix.Replace(name, "is_storable"), fix.Replace(value, "True"))
 		}
 	}
 }

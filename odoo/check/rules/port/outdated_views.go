@@ -10,6 +10,7 @@ import (
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/support/lazyregexp"
+	"oduit-ls/odoo/syntax/python/ast"
 	"oduit-ls/odoo/syntax/xml"
 	"oduit-ls/odoo/text"
 )
@@ -29,6 +30,12 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 	portDomainInView(p, element)
 	portEditable(p, element)
 	portProductConditions(p, element)
+	portFavourite(p, element)
+	if domain := element.Attr("domain"); domain != nil {
+		portProductDomain(p, domain.Span)
+	} else if element.Tag == "attribute" && element.Get("name") == "domain" {
+		portProductDomain(p, element.TextSpan)
+	}
 	name, value := text.Span{}, ""
 	if static := element.Attr("invisible"); static != nil && !element.IsLocator() && element.Attr("attrs") == nil {
 		name, value = static.NameSpan, static.Value
@@ -46,6 +53,19 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 		report.SafeFix("Write column_invisible", fix.RemoveAttribute(p.File.Source(), element.Attr("invisible")),
 			fix.Replace(wholeOf(own), attribute("column_invisible", "("+strings.TrimSpace(value)+") or ("+own.Value+")")))
 	}
+}
+
+// portFavourite rewrites the star of a product, whose field was a selection.
+func portFavourite(p *check.Pass, field check.ViewElement) {
+	name, widget := field.Attr("name"), field.Attr("widget")
+	if field.Tag != "field" || field.Get("name") != "priority" || field.IsLocator() || !isOfProduct(goneFrom(p, name.Value, name.Span.End)) {
+		return
+	}
+	edits := []edit.Edit{fix.Replace(name.Span, "is_favorite")}
+	if widget != nil {
+		edits = append(edits, fix.Replace(widget.Span, "boolean_favorite"))
+	}
+	replaceGone(p, ast.Ident{Name: "the priority of a product", Span: name.Span}, "is_favorite", edits...)
 }
 
 var activeRecord = lazyregexp.Compile(`(?:^|[^\w'".;])(active_(?:id|ids|model))\b`)
