@@ -19,8 +19,8 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 		s.Was = placeOf(f.Earlier, old.Origin.Path, old.StartTag)
 	}
 	found := func(new *xml.Node, evidence, newPosition string) (Successor, string) {
-		anchor := views.AnchorOf(arch, new)
-		s.Name, s.Evidence, s.IsCertain = anchor.XPath, evidence, true
+		s.Name, s.IsCertain = xpathTo(arch, new)
+		s.Evidence = evidence
 		if new.Origin != nil {
 			s.Is = placeOf(f.Now, new.Origin.Path, new.StartTag)
 		}
@@ -30,28 +30,29 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 	if old == nil {
 		sought, path = describedBy(spec)
 	}
+	in := place{arch, path, spec.Origin}
 	if strings.HasSuffix(spec.Get("expr"), "/..") && old != nil && old.Get("name")+old.Get("id") == "" {
 		// It has sought what holds an element, and that is known by what else it holds.
 		for _, child := range old.Children {
-			if new := counterpart(child, path, arch); new != nil && new.Parent != nil && (new.Parent.Tag == old.Tag || old.Tag != "group") {
+			if new := in.counterpart(child); new != nil && new.Parent != nil && (new.Parent.Tag == old.Tag || old.Tag != "group") {
 				return found(new.Parent, "it holds what the other held", position)
 			}
 		}
 	}
-	if new := counterpart(sought, path, arch); new != nil {
+	if new := in.counterpart(sought); new != nil {
 		return found(new, "it is the same element in another place", position)
 	} else if old == nil || old.Parent == nil {
 		return s, position
 	}
 	for i := len(old.Children) - 1; i >= 0 && position == "inside" && old.Tag != "field"; i-- {
-		if new := counterpart(old.Children[i], path, arch); new != nil && new.Parent != nil && new.Parent.Tag == old.Tag {
+		if new := in.counterpart(old.Children[i]); new != nil && new.Parent != nil && new.Parent.Tag == old.Tag {
 			return found(new.Parent, "it holds what the other held", position)
 		}
 	}
 	// Cards and reports have lost many of the elements that only wrapped a field.
 	var held []*xml.Node
 	for node := range old.All() {
-		if new := counterpart(node, path, arch); node != old && old.Tag != "field" && new != nil {
+		if new := in.counterpart(node); node != old && old.Tag != "field" && new != nil {
 			held = append(held, new)
 		}
 	}
@@ -63,16 +64,52 @@ func (f Finder) Anchor(view *views.View, spec, arch *xml.Node) (s Successor, pos
 	}
 	if model := f.Now.Schema().Follow(view.Model, path...); model != nil && old.Tag == "field" && model.Field(old.Get("name")) == nil {
 		renamed := &xml.Node{Tag: "field", Attrs: []xml.Attr{{Name: "name", Value: f.Field(model, old.Get("name")).Name}}}
-		if new := counterpart(renamed, path, arch); new != nil {
+		if new := in.counterpart(renamed); new != nil {
 			return found(new, "it shows the successor of the field", position)
 		}
 	}
 	if canStandElsewhere(spec, old) {
-		if new, evidence, side := neighbourOf(old, path, arch); new != nil {
+		if new, evidence, side := in.neighbourOf(old); new != nil {
 			return found(new, evidence, side)
 		}
 	}
 	return s, position
+}
+
+// place is where an element is sought: in an arch, under some fields, and among what other views than one have added.
+type place struct {
+	arch *xml.Node
+	path []string
+	own  *xml.Origin
+}
+
+// xpathTo finds one element. It is not sure if it has to count among those without a name, since other addons add such too.
+func xpathTo(arch, node *xml.Node) (xpath string, isSure bool) {
+	anchor := views.AnchorOf(arch, node)
+	if node.Get("name")+node.Get("id") != "" {
+		return anchor.XPath, true
+	}
+	var steps []string
+	for _, key := range []string{"for", "t-field", "t-out", "t-set", "t-call", "t-foreach", "t-if"} {
+		if value := node.Get(key); value != "" && !strings.Contains(value, "'") {
+			steps = append(steps, "[@"+key+"='"+value+"']")
+		} else if value != "" && !strings.Contains(value, `"`) {
+			steps = append(steps, "[@"+key+`="`+value+`"]`)
+		}
+	}
+	for _, class := range strings.Fields(node.Get("class")) {
+		steps = append(steps, "[hasclass('"+class+"')]")
+	}
+	for _, step := range steps {
+		if found, _ := xml.Select(arch, "//"+node.Tag+step); len(found) == 1 && found[0] == node {
+			return "//" + node.Tag + step, true
+		}
+	}
+	// A template that is made from another gets its name only after its locators.
+	if root := "//" + arch.Tag + "[@t-name='" + arch.Get("t-name") + "']"; strings.HasPrefix(anchor.XPath, root) {
+		anchor.XPath = "/" + arch.Tag + anchor.XPath[len(root):]
+	}
+	return anchor.XPath, anchor.Safe
 }
 
 // canStandElsewhere reports whether what a locator adds makes sense without the element that it has sought.
@@ -95,26 +132,26 @@ func canStandElsewhere(spec, old *xml.Node) bool {
 
 // neighbourOf is the nearest element that is still there, and the side of it on which one that is gone has been. It is
 // sought ever further out, but not outside the view that a field holds.
-func neighbourOf(old *xml.Node, path []string, arch *xml.Node) (new *xml.Node, evidence, side string) {
+func (in place) neighbourOf(old *xml.Node) (new *xml.Node, evidence, side string) {
 	for gone := old; gone.Parent != nil && gone.Parent.Tag != "field"; gone = gone.Parent {
 		siblings, at := gone.Parent.Children, gone.Index()
 		for distance := 1; distance < len(siblings); distance++ {
 			if at-distance >= 0 {
-				if new := counterpart(siblings[at-distance], path, arch); new != nil {
+				if new := in.counterpart(siblings[at-distance]); new != nil {
 					return new, "the element is gone, and came after this one", "after"
 				}
 			}
 			if at+distance < len(siblings) {
-				if new := counterpart(siblings[at+distance], path, arch); new != nil {
+				if new := in.counterpart(siblings[at+distance]); new != nil {
 					return new, "the element is gone, and came before this one", "before"
 				}
 			}
 		}
-		if new := counterpart(gone.Parent, path, arch); new != nil {
+		if new := in.counterpart(gone.Parent); new != nil {
 			return new, "the element is gone, and was in this one", "inside"
 		}
 		for near := range gone.Parent.All() {
-			if new := counterpart(near, path, arch); new != nil && gone != old {
+			if new := in.counterpart(near); new != nil && gone != old {
 				return new, "the element is gone, and was near this one", "after"
 			}
 		}
@@ -191,12 +228,12 @@ func describedBy(spec *xml.Node) (sought *xml.Node, path []string) {
 const distinctive = 20
 
 // counterpart is the element of an arch that has the identity of an earlier one. Of several, it is the first that shows.
-func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node) {
+func (in place) counterpart(old *xml.Node) (first *xml.Node) {
 	if old == nil {
 		return nil
 	}
 	classes := strings.Fields(old.Get("class"))
-	for new := range arch.All() {
+	for new := range in.arch.All() {
 		shares := func(own, other string) bool { return old.Get(own) != "" && old.Get(own) == new.Get(other) }
 		isLayout := !slices.Contains([]string{"field", "button", "filter", "label"}, new.Tag) &&
 			!slices.Contains([]string{"field", "button", "filter", "label"}, old.Tag)
@@ -208,7 +245,7 @@ func counterpart(old *xml.Node, path []string, arch *xml.Node) (first *xml.Node)
 			new.Tag == "chatter" && slices.Contains(classes, "oe_chatter") ||
 			new.Tag == "form" && slices.Contains(classes, "settings") ||
 			new.Tag == "field" && cmp.Or(old.Get("t-out"), old.Get("t-esc")) == "record."+new.Get("name")+".value"
-		if !isSame || !slices.Equal(views.FieldPath(new), path) || len(path) > 0 && old.Parent != nil && typeAround(old) != typeAround(new) {
+		if !isSame || new.Origin == in.own || !slices.Equal(views.FieldPath(new), in.path) || len(in.path) > 0 && old.Parent != nil && typeAround(old) != typeAround(new) {
 			continue
 		} else if hidden := cmp.Or(new.Get("column_invisible"), new.Get("invisible")); hidden != "1" && hidden != "True" {
 			return new

@@ -25,7 +25,10 @@ func stemOf(name string) string {
 // Field is for a field that a model no longer has.
 func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 	var old *orm.Field
-	earlier := f.earlierModel(model.Name)
+	earlier := f.earlierHolder(model, name)
+	if earlier != nil && earlier.Name != model.Name && f.earlierModel(model.Name) == nil && f.Now.Schema().Model(earlier.Name) != nil {
+		model = f.Now.Schema().Model(earlier.Name) // What it has from other parents may be as old.
+	}
 	if earlier != nil {
 		old = earlier.Field(name)
 		s.Was = placeOfField(f.Earlier, old)
@@ -49,6 +52,7 @@ func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 				s.Name, s.Evidence, s.IsCertain = other, "it is new, and has the same type and nearly the same name", true
 			default:
 				s.Name, s.Evidence = other, "it is new, and has the same label or nearly the same name, but another type"
+				s.IsReadAlike = hasStem && new.Relational() && new.Comodel() == old.Comodel()
 			}
 		}
 	}
@@ -111,4 +115,20 @@ func (f Finder) ChangeOfType(model *orm.Model, name string) (change, places stri
 	}
 	return "was a " + old.Kind() + " field, and is now a " + new.Kind() + " field",
 		"The earlier Odoo has it at " + placeOfField(f.Earlier, old) + ", and this one at " + placeOfField(f.Now, new) + "."
+}
+
+// WasFlag reports whether a field was a Boolean in the earlier Odoo.
+func (f Finder) WasFlag(model, name string) bool {
+	earlier := f.earlierModel(model)
+	return earlier != nil && earlier.Field(name) != nil && earlier.Field(name).Kind() == "boolean"
+}
+
+// EarlierFiles lists the files with the classes of a model in the earlier Odoo.
+func (f Finder) EarlierFiles(model string) (paths []string) {
+	if f.Earlier != nil {
+		for _, class := range f.Earlier.Registry().Classes(model) {
+			paths = append(paths, class.Path)
+		}
+	}
+	return paths
 }

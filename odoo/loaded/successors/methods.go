@@ -1,6 +1,7 @@
 package successors
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,14 @@ func firstOf(model *orm.Model, name string) orm.Method {
 	return chain[len(chain)-1]
 }
 
+// modelOf is the model whose class has a definition. It is empty for the ORM's own.
+func modelOf(method orm.Method) string {
+	if method.Declared == nil {
+		return ""
+	}
+	return method.Declared.Model
+}
+
 func parameterNames(method orm.Method) (names []string) {
 	parameters, _ := method.Parameters()
 	for _, parameter := range parameters {
@@ -49,14 +58,16 @@ const likelyShare, certainShare = 40, 75
 
 // Method is for a method that Odoo's classes of a model no longer have. It is certain only with the same parameters.
 func (f Finder) Method(model *orm.Model, name string) (s Successor) {
-	earlier := f.earlierModel(model.Name)
+	earlier := f.earlierHolder(model, name)
 	hadIt := earlier != nil && earlier.Chain(name) != nil
-	isListed := s.fromList(model.Name+":", name, func(name string) bool { return model.Chain(name) != nil })
+	has := func(name string) bool { return model.Chain(name) != nil }
+	isListed := s.fromList(model.Name+":", name, has) || hadIt && s.fromList(modelOf(firstOf(earlier, name))+":", name, has)
 	if hadIt {
 		old := firstOf(earlier, name)
 		s.Was = placeOf(f.Earlier, old.Path, old.Function.NameSpan)
 		if !isListed {
-			f.findByBody(&s, old, earlier, model)
+			// What the model has from other parents than that one may be as old.
+			f.findByBody(&s, old, earlier, cmp.Or(f.Now.Schema().Model(earlier.Name), model))
 		}
 	}
 	if s.Name != "" {
@@ -86,7 +97,7 @@ func (f Finder) findByBody(s *Successor, old orm.Method, earlier, model *orm.Mod
 
 // Signature says how the parameters of a method have changed. It is empty if they have not.
 func (f Finder) Signature(model *orm.Model, name string) (sentence string) {
-	earlier := f.earlierModel(model.Name)
+	earlier := f.earlierHolder(model, name)
 	if earlier == nil || earlier.Chain(name) == nil || model.Chain(name) == nil {
 		return ""
 	}
@@ -100,6 +111,6 @@ func (f Finder) Signature(model *orm.Model, name string) (sentence string) {
 
 // GaveSQL reports whether a method gave an SQL object in the earlier Odoo already.
 func (f Finder) GaveSQL(model *orm.Model, method string) bool {
-	earlier := f.earlierModel(model.Name)
+	earlier := f.earlierHolder(model, method)
 	return earlier != nil && earlier.Chain(method) != nil && strings.Contains(bodyOf(f.Earlier, firstOf(earlier, method)), "SQL(")
 }

@@ -43,7 +43,7 @@ func ParametersOf(method orm.Method) (found []Parameter) {
 // Parameters compares the first definitions of a method in the two Odoos. It is false if either lacks the method, or if
 // they take the same.
 func (f Finder) Parameters(model *orm.Model, method string) (change Parameters, hasChanged bool) {
-	earlier := f.earlierModel(model.Name)
+	earlier := f.earlierHolder(model, method)
 	if earlier == nil || earlier.Chain(method) == nil || model.Chain(method) == nil {
 		return change, false
 	}
@@ -79,4 +79,9 @@ func (c Parameters) Successor(old int) int {
 		return old
 	}
 	return -1
+}
+
+// Takes reports whether the new parameters include *args or **kwargs, by which the method may still take what it has named.
+func (c Parameters) Takes(kind ast.ArgKind) bool {
+	return slices.ContainsFunc(c.New, func(parameter Parameter) bool { return parameter.Kind == kind })
 }

@@ -136,3 +136,15 @@ func nameOfRecord(s *scope.Scope, record scope.Declaration) (name string) {
 	}
 	return name
 }
+
+// WasSetting reports whether a field of the earlier Odoo's settings has put all users in a group.
+func (f Finder) WasSetting(group string) bool {
+	if settings := f.earlierModel("res.config.settings"); settings != nil {
+		for _, field := range settings.Fields() {
+			if field.Attribute("implied_group").AsString() == group {
+				return true
+			}
+		}
+	}
+	return false
+}

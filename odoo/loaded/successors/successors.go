@@ -3,6 +3,7 @@
 package successors
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,8 @@ type Successor struct {
 	Evidence string
 	// IsCertain is set if the name may be written without a look.
 	IsCertain bool
+	// IsReadAlike is set for a field that is not certain, and yet gives the same records to code that reads it.
+	IsReadAlike bool
 	// Was and Is are a file and a line, or empty.
 	Was, Is string
 }
@@ -104,6 +107,23 @@ func (f Finder) earlierModel(name string) *orm.Model {
 		}
 	}
 	return f.Earlier.Schema().Model(name)
+}
+
+// earlierHolder is the model in which to seek a member in the earlier Odoo, or nil. For a model that was not there, such
+// as an addon's own, it is one that this inherits from.
+func (f Finder) earlierHolder(model *orm.Model, member string) *orm.Model {
+	if same := f.earlierModel(model.Name); same != nil || f.Earlier == nil {
+		return same
+	}
+	var holder *orm.Model
+	for _, part := range model.Parts {
+		if part.Declared != nil && holder == nil {
+			if holder = f.earlierModel(part.Declared.Model); holder != nil && holder.Field(member) == nil && holder.Chain(member) == nil {
+				holder = nil
+			}
+		}
+	}
+	return cmp.Or(holder, f.earlierModel("base"))
 }
 
 func (f Finder) isOfOdoo(addon *index.Addon) bool { return slices.Contains(f.CoreRoots, addon.Root) }

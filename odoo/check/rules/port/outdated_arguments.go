@@ -35,6 +35,9 @@ func rebind(p *check.Pass, call *ast.Call, change successors.Parameters) (r rebi
 		if new = change.Successor(old); new >= 0 {
 			r.values[new] = written
 			return new
+		} else if change.Takes(ast.KwArg) {
+			r.others = append(r.others, change.Old[old].Name+"="+written)
+			return new
 		}
 		_, isConstant := value.(*ast.Constant)
 		r.dropped, r.hasMoved = append(r.dropped, change.Old[old].Name), true
@@ -47,13 +50,15 @@ func rebind(p *check.Pass, call *ast.Call, change successors.Parameters) (r rebi
 		}
 		if new := put(old, argument); new == old && r.inOrder == old && change.New[new].Kind <= ast.PositionalOnly {
 			r.inOrder++
-		} else {
-			r.hasMoved = true
+		} else if new >= 0 || !change.Takes(ast.VarArg) || old > r.inOrder {
+			r.hasMoved = true // Of the arguments that now fall into *args, only the first has surely kept its place.
 		}
 	}
 	for _, keyword := range call.Keywords {
 		old := successors.PlaceOf(change.Old, keyword.Arg.Name)
-		if old < 0 {
+		if 0 <= old && old < len(call.Args) {
+			return r, false
+		} else if old < 0 {
 			r.others = append(r.others, p.File.Written(keyword.Span))
 		} else if new := put(old, keyword.Value); new >= 0 && change.New[new].Name != keyword.Arg.Name {
 			r.hasMoved = true
@@ -114,7 +119,8 @@ func portArguments(p *check.Pass, call *ast.Call, method *ast.Attribute) {
 		return
 	}
 	r, fits := rebind(p, call, change)
-	if !fits || !r.hasMoved {
+	// A call that has no value for a new parameter is reported by wrong-arguments, unless it has been ported already.
+	if !fits || !r.hasMoved || r.edit(p, call, change.New) == nil {
 		return
 	}
 	report := p.Report(name.Span, "this call of %s is for the parameters that it has had", name.Name).Remedy(facts.Finder(p).Signature(model, name.Name))

@@ -45,7 +45,7 @@ func portGroupedRead(p *check.Pass, call *ast.Call, name ast.Ident) {
 }
 
 func portGroupedReadOverride(p *check.Pass, method *ast.FunctionDef) {
-	isOld := func(own *ast.Arg) bool { return own.Name.Name == "fields" }
+	isOld := func(own *ast.Arg) bool { return own.Name.Name == "orderby" }
 	if method.Name.Name == "_read_group" && slices.ContainsFunc(method.Args, isOld) {
 		rewrite(p, series.PrivateReadGroupGivesDicts, method.Name, "read_group", renameOverride(method, "read_group")...)
 	}
@@ -167,22 +167,12 @@ func portPatch(p *check.Pass, call *ast.Call, method *ast.Attribute) {
 	replaceGone(p, name, "a function that sets the method on the class", edits...)
 }
 
-// formulas say what some fields were computed from. Each has the records in the place of the dollar sign.
-var formulas = map[string]string{
-	"sale.order.line:price_reduce": "($.price_unit * (1 - $.discount / 100))",
-	"stock.scrap:move_id":          "$.move_ids[:1]",
-}
-
-// portFormula rewrites a place that reads such a field.
-func portFormula(p *check.Pass, attribute *ast.Attribute) {
+// portReducedPrice writes what the price of a sale's line after its discount was computed from.
+func portReducedPrice(p *check.Pass, attribute *ast.Attribute) {
 	name := attribute.Attr
-	for member, formula := range formulas {
-		model, field, _ := strings.Cut(member, ":")
-		ref := membersByEnd(p)[name.Span.End]
-		if field == name.Name && goneFrom(p, field, name.Span.End) == model && isRepeatable(p, attribute.Value) && (ref == nil || !isAssigned(ref)) {
-			written := strings.ReplaceAll(formula, "$", p.File.Written(attribute.Value.Where()))
-			replaceGone(p, name, written, fix.Replace(attribute.Span, written))
-		}
+	if goneFrom(p, name.Name, name.Span.End) == "sale.order.line" && isRepeatable(p, attribute.Value) {
+		written := strings.ReplaceAll("($.price_unit * (1 - $.discount / 100))", "$", p.File.Written(attribute.Value.Where()))
+		replaceGone(p, name, written, fix.Replace(attribute.Span, written))
 	}
 }
 

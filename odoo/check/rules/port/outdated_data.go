@@ -53,6 +53,8 @@ func portDataElement(p *check.Pass, node *xml.Node) {
 		reportIncludedPrice(p, name.Span, fix.Replace(node.Span, written))
 	case name.Value == "domain" || name.Value == "domain_force":
 		portProductDomain(p, node.Span)
+	case key == "ir.ui.view:type" && fieldOfRecord(node.Parent, "inherit_id") != nil:
+		portTypeOfExtension(p, node)
 	case key == "ir.actions.act_window:target" && node.Text == "inline" && !p.On(series.InlineTarget):
 		changed(p, series.InlineTarget, node.TextSpan, "the target inline", "Write current").SafeFix("Write current", fix.Replace(node.TextSpan, "current"))
 	case key == "res.groups:category_id" && node.Get("ref") != "" && !p.On(series.GroupsHaveCategories):
@@ -70,6 +72,18 @@ func portDataElement(p *check.Pass, node *xml.Node) {
 		portGroupsOfExtension(p, node)
 	default:
 		portNeedless(p, node.Parent.Get("model"), name.Value, name.Span, fix.RemoveWithLine(src, node.Span))
+	}
+}
+
+// portTypeOfExtension takes out a type that is not that of the view which is extended. Odoo once paid it no heed.
+func portTypeOfExtension(p *check.Pass, field *xml.Node) {
+	view := p.Views().View(index.Qualify(p.Addon.Name, field.Parent.Get("id")))
+	if view == nil || p.Views().Root(view) == view {
+		return
+	}
+	if kind := facts.TypeOfView(p, view); kind != "" && kind != field.Text && field.Text != "tree" && kind != "tree" {
+		p.Report(field.TextSpan, "this extends a view of the type %s", kind).Remedy("Leave the type out.").
+			SafeFix("Remove the type", fix.RemoveWithLine(p.File.Source(), field.Span))
 	}
 }
 

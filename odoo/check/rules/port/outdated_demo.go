@@ -17,17 +17,19 @@ import (
 // standIn is how a test finds or makes a record.
 type standIn struct{ model, domain, values, path string }
 
-const secondWarehouse = `[("company_id", "=", $.ref("stock.res_company_1").id)]`
+// ofSecondWarehouse is for a record that the warehouse of the second demo company leads to.
+func ofSecondWarehouse(path string) standIn {
+	const company = `$.ref("stock.res_company_1").id`
+	return standIn{"stock.warehouse", `[("company_id", "=", ` + company + `)]`, `{"name": "Chicago 1", "code": "CHIC1", "company_id": ` + company + `}`, path}
+}
 
 // standIns have the environment in the place of the dollar sign.
 var standIns = map[string]standIn{
-	"product.list0": {"product.pricelist", `[("name", "=", "Public Pricelist")]`, `{"name": "Public Pricelist", "sequence": 1}`, ""},
-	"stock.stock_warehouse_shop0": {
-		"stock.warehouse", secondWarehouse, `{"name": "Chicago 1", "code": "CHIC1", "company_id": $.ref("stock.res_company_1").id}`, "",
-	},
-	"stock.stock_location_shop0": {
-		"stock.warehouse", secondWarehouse, `{"name": "Chicago 1", "code": "CHIC1", "company_id": $.ref("stock.res_company_1").id}`, ".lot_stock_id",
-	},
+	"product.list0":               {"product.pricelist", `[("name", "=", "Public Pricelist")]`, `{"name": "Public Pricelist", "sequence": 1}`, ""},
+	"stock.stock_warehouse_shop0": ofSecondWarehouse(""),
+	"stock.stock_location_shop0":  ofSecondWarehouse(".lot_stock_id"),
+	"stock.chi_picking_type_in":   ofSecondWarehouse(".in_type_id"),
+	"stock.chi_picking_type_out":  ofSecondWarehouse(".out_type_id"),
 }
 
 // portDemoRecord has a test make a record that databases once had.

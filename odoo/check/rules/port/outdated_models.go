@@ -52,13 +52,17 @@ func portDecorators(p *check.Pass, function *ast.FunctionDef) {
 // portCopy has an override that was written for one record copy each of several.
 func portCopy(p *check.Pass, class *ast.ClassDef, method *ast.FunctionDef) {
 	written := p.File.Written(method.Span)
-	if method.Name.Name != "copy" || len(method.Args) != 2 || !p.IsModel(class) || !crosses(p, series.CopyTakesOneRecord) ||
-		strings.Contains(written, "len(self)") || strings.Contains(written, " in self:") {
+	name := method.Name.Name
+	if name != "copy" && name != "copy_data" || len(method.Args) != 2 || !p.IsModel(class) || !crosses(p, series.CopyTakesOneRecord) ||
+		strings.Contains(written, "len(self)") || strings.Contains(written, " in self:") || strings.Contains(written, "zip(self") {
 		return
 	}
+	call := "record." + name + "(" + method.Args[1].Name.Name + ")"
+	each := map[string]string{
+		"copy": "self.browse([" + call + ".id for record in self])", "copy_data": "[values for record in self for values in " + call + "]",
+	}
 	changed(p, series.CopyTakesOneRecord, method.Name.Span, "a copy for one record", "Loop over the records that it now gets").
-		PortFix("Copy each record", asFirstStatement(p, method, "if len(self) != 1:",
-			"    return self.browse([record.copy("+method.Args[1].Name.Name+").id for record in self])"))
+		PortFix("Copy each record", asFirstStatement(p, method, "if len(self) != 1:", "    return "+each[name]))
 }
 
 func portGroupExpand(p *check.Pass, method *ast.FunctionDef) {

@@ -39,9 +39,30 @@ func portNames(p *check.Pass) {
 		} else if verdict.Fault == facts.NoFault {
 			portChangedType(p, ref, model)
 		}
-		if verdict.Fault == facts.Unknown && !isRewritten(p)[ref.Span.End] {
+		switch {
+		case isRewritten(p)[ref.Span.End]:
+		case verdict.Fault == facts.Unknown:
 			portName(p, ref, verdict)
+		case verdict.Fault == facts.NotADependency && (verdict.Tolerated || p.File.IsPortedTest):
+			portMovedName(p, ref, verdict)
 		}
+	}
+}
+
+// portMovedName is for a name that the dependencies have had, and that now only another addon has. Check makes light of
+// such a name in code, where it may be meant.
+func portMovedName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
+	successor := successorOf(p, ref, verdict)
+	if successor.Was == "" {
+		return
+	} else if successor.IsCertain {
+		portName(p, ref, verdict)
+		return
+	}
+	report := p.Report(ref.Span, "%s is no longer in the dependencies, but only in %s", ref.Name, verdict.Providers[0]).
+		Remedy("Depend on that addon, if it means the same there. " + successor.String())
+	if p.File.IsPortedTest && verdict.Model != nil {
+		report.PortFix("Leave it out", withoutMember(p, ref)...)
 	}
 }
 
@@ -62,8 +83,6 @@ func isAskedFor(p *check.Pass, ref *refs.Reference) bool {
 	return ownNames(p)[ref.Name] && (ref.Notation != refs.AsKey || ref.Guess)
 }
 
-func isAssigned(ref *refs.Reference) bool { return ref.Notation == refs.AsTarget }
-
 func hasChoice(field *orm.Field, value string) bool {
 	choices, _ := field.Choices()
 	return slices.ContainsFunc(choices, func(choice orm.Choice) bool { return choice.Value == value })
@@ -83,26 +102,33 @@ func portChangedType(p *check.Pass, ref *refs.Reference, model *orm.Model) {
 // isRewritten holds the ends of the names in Python that a rewrite of their own has been offered for.
 var isRewritten = check.PerFile(func(*check.Pass) map[int32]bool { return map[int32]bool{} })
 
+func successorOf(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) (successor successors.Successor) {
+	switch {
+	case ref.Kind == refs.Model:
+		return facts.Finder(p).Model(ref.Name)
+	case ref.Kind == refs.XMLID && isParent(p, ref):
+		return facts.Finder(p).Parent(ref.Name)
+	case ref.Kind == refs.XMLID:
+		return facts.Finder(p).XMLID(ref.Name)
+	case verdict.Model == nil:
+		return successor
+	case ref.Kind == refs.Field:
+		successor = facts.Finder(p).Field(verdict.Model, ref.Name)
+	}
+	// The call of super in an override is for the rule on overrides.
+	if successor == (successors.Successor{}) && (!ref.Super || ref.Name != ref.Member) {
+		successor = facts.Finder(p).Method(verdict.Model, ref.Name)
+	}
+	return successor
+}
+
 func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
-	var successor successors.Successor
-	name := ref.Name
-	switch ref.Kind {
-	case refs.Model:
-		successor = facts.Finder(p).Model(ref.Name)
-	case refs.XMLID:
-		if owner := p.Owner(ref.Name); owner != nil && len(p.Declarations(owner)[ref.Name]) > 0 {
-			return
-		}
-		if successor = facts.Finder(p).XMLID(ref.Name); isParent(p, ref) {
-			successor = facts.Finder(p).Parent(ref.Name)
-		}
-	case refs.Field, refs.Method:
-		if name = verdict.Model.Name + ":" + name; ref.Kind == refs.Field {
-			successor = facts.Finder(p).Field(verdict.Model, ref.Name)
-		}
-		if successor == (successors.Successor{}) && (!ref.Super || ref.Name != ref.Member) {
-			successor = facts.Finder(p).Method(verdict.Model, ref.Name)
-		}
+	if owner := p.Owner(ref.Name); ref.Kind == refs.XMLID && owner != nil && len(p.Declarations(owner)[ref.Name]) > 0 {
+		return
+	}
+	name, successor := ref.Name, successorOf(p, ref, verdict)
+	if verdict.Model != nil {
+		name = verdict.Model.Name + ":" + name
 	}
 	// Outside the tests, another rule reports the name. Tests make models and records of their own.
 	if successor == (successors.Successor{}) && (!p.File.IsPortedTest || verdict.Model == nil || testsHaveModels(p) || ownNames(p)[ref.Name]) {
@@ -110,9 +136,9 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 	}
 	report := p.Report(ref.Span, "%s is gone", name).Remedy(successor.String())
 	if successor.Name == "" && successor.Was != "" && verdict.Model != nil {
-		report.PortFix("Leave it out", withoutMember(p, ref)...)
+		report.PortFix("Leave it out", withoutMember(p, ref)...).PortFix("Write what the flag now always is", withoutFlag(p, ref, verdict.Model.Name)...)
 	} else if successor.Name == "" && successor.Was != "" && ref.Kind == refs.XMLID {
-		report.PortFix("Leave it out", withoutLink(p, ref)...)
+		report.PortFix("Leave it out", withoutLink(p, ref)...).PortFix("Show it to all", withoutSettingGroup(p, ref)...)
 	}
 	if strings.Contains(successor.Name, ".") && ref.Kind == refs.Field && !takesPath(ref) {
 		return
@@ -124,7 +150,8 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 	if addon, _, _ := strings.Cut(successor.Name, "."); ref.Kind == refs.XMLID && !p.Has(addon) {
 		edits = append(edits, facts.Manifest(p).Add("depends", addon)...)
 	}
-	report.Fix(edit.Fix{Title: "Write " + successor.Name, Ports: successor.IsCertain, Edits: edits})
+	isSure := successor.IsCertain || successor.IsReadAlike && ref.Notation == refs.AsAttribute
+	report.Fix(edit.Fix{Title: "Write " + successor.Name, Ports: isSure, Edits: edits})
 }
 
 // takesPath reports whether a path of fields may be written where a field is.
@@ -193,6 +220,9 @@ func withoutMember(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
 		}
 	} else if p.File.IsPortedTest && ref.Notation == refs.AsKey {
 		ast.Walk(p.File.Python(), func(node ast.Node) bool {
+			if call, isCall := node.(*ast.Call); isCall && keywordOf(call, ref.Name) != nil && keywordOf(call, ref.Name).Arg.Span == ref.Span {
+				edits = fix.RemoveKeyword(p.File.Source(), call, keywordOf(call, ref.Name))
+			}
 			if dict, isDict := node.(*ast.Dict); isDict {
 				isKey := func(key ast.Expr) bool { return key != nil && key.Where().End == ref.Span.End+1 }
 				if at := slices.IndexFunc(dict.Keys, isKey); at >= 0 {

@@ -72,7 +72,7 @@ func portParameters(p *check.Pass, model *orm.Model, method *ast.FunctionDef, fi
 	if p.Project.Earlier == nil {
 		change, hasChanged = onlyGains(method, successors.ParametersOf(first))
 	}
-	if !hasChanged || hasNewMeaning(name) || !hasOldParameters(method, change) {
+	if !hasChanged || hasNewMeaning(name) || change.Takes(ast.VarArg) || !hasOldParameters(method, change) {
 		return
 	}
 	edits := newParameters(p, method, change)
@@ -114,6 +114,8 @@ func hasMoved(method *ast.FunctionDef, own *ast.Arg, change successors.Parameter
 	at, old := slices.Index(method.Args, own)-1, oldPlaceOf(method, own, change)
 	if old < 0 || at < len(change.New) && change.New[at].Name == own.Name.Name {
 		return false
+	} else if change.Successor(old) < 0 && change.Takes(ast.KwArg) {
+		return at < len(change.New) && change.New[at].Kind <= ast.PositionalOnly // Else it may still be given by its name.
 	}
 	// A required parameter is given by position, whatever its name.
 	return change.Successor(old) != at || change.New[at].Default != ""
@@ -172,7 +174,9 @@ func newParameters(p *check.Pass, method *ast.FunctionDef, change successors.Par
 			extras = append(extras, p.File.Written(parameterSpan(p, own)))
 		case change.Successor(old) >= 0:
 			ownOf[change.Successor(old)] = own
-		case usesOf(method, own.Name.Name) > 0:
+		case change.Takes(ast.KwArg) && own.Default != nil:
+			extras = append(extras, p.File.Written(parameterSpan(p, own)))
+		case change.Takes(ast.KwArg) || usesOf(method, own.Name.Name) > 0:
 			return nil
 		}
 	}

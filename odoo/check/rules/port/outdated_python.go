@@ -268,8 +268,10 @@ func portAttribute(p *check.Pass, attribute *ast.Attribute) {
 			edits := append(importOf(p, "odoo.tests", "Form"), fix.Replace(attribute.Span, "Form"))
 			rewrite(p, series.FormInCommon, name, "the Form of odoo.tests", edits...)
 		}
+	case "price_reduce":
+		portReducedPrice(p, attribute)
+		fallthrough
 	default:
-		portFormula(p, attribute)
 		if !slices.Contains(notRecords, ast.LastName(attribute.Value)) {
 			portUnresolved(p, name.Name, name.Span, refs.AsAttribute)
 		}

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -8,7 +9,6 @@ import (
 	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
-	"oduit-ls/odoo/loaded/pymodules"
 	"oduit-ls/odoo/refs"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python"
@@ -27,7 +27,7 @@ func portFieldStates(p *check.Pass, field *check.Field) {
 	states, readonly := keywordOf(field.Node, "states"), keywordOf(field.Node, "readonly")
 	report := changed(p, series.AttrsAndStates, states.Arg.Span, "the option states", "Give the field a condition in the views")
 	isLocked := readonly != nil && p.File.Written(readonly.Value.Where()) == "True"
-	condition := lockOf(p, states.Value, isLocked)
+	condition := lockOf(tableOfStates(p, field.Class.Model, states.Value), isLocked)
 	elements, isReady := elementsOf(p, field)
 	if condition == "" || !isReady {
 		return
@@ -55,9 +55,9 @@ func portFieldStates(p *check.Pass, field *check.Field) {
 }
 
 // lockOf is the condition for states that only turn readonly the other way. It is empty for any other.
-func lockOf(p *check.Pass, states ast.Expr, isLocked bool) string {
+func lockOf(states ast.Expr, isLocked bool) string {
 	var keys, settings []ast.Expr
-	switch table := tableOfStates(p, states).(type) {
+	switch table := states.(type) {
 	case *ast.Dict:
 		keys, settings = table.Keys, table.Values
 	case *ast.Comprehension:
@@ -90,28 +90,30 @@ func holdsTrue(setting ast.Expr) (holds bool) {
 	return holds
 }
 
-// tableOfStates follows a name to its value, in the file or in the module of the earlier Odoo that it is imported from.
-func tableOfStates(p *check.Pass, states ast.Expr) ast.Expr {
-	name, root, module := ast.LastName(states), states, p.File.Python()
-	if attribute, isAttribute := states.(*ast.Attribute); isAttribute {
-		root = attribute.Value
+// tableOfStates follows a name to its value: in the file, or else beside the model in the earlier Odoo.
+func tableOfStates(p *check.Pass, model string, states ast.Expr) ast.Expr {
+	name := ast.LastName(states)
+	valueIn := func(module *ast.Module) (value ast.Expr) {
+		ast.Walk(module, func(node ast.Node) bool {
+			if assignment, isOne := node.(*ast.Assign); isOne && facts.IsName(assignment.Targets[0], name) {
+				value = assignment.Value
+			}
+			return true
+		})
+		return value
 	}
-	for _, statement := range module.Body {
-		from, isImport := statement.(*ast.ImportFrom)
-		if !isImport || p.Project.Earlier == nil || !imports(from, ast.LastName(root)) {
-			continue
-		} else if earlier, presence := earlierModules(p.Project.Earlier).Import(from.Module.Name); presence == pymodules.Present {
-			src, _ := p.Project.Earlier.Text(earlier.Path)
-			module, _ = python.Parse(src)
+	if name == "" {
+		return states
+	} else if own := valueIn(p.File.Python()); own != nil {
+		return own
+	}
+	for _, path := range facts.Finder(p).EarlierFiles(model) {
+		if src, _ := p.Project.Earlier.Text(path); bytes.Contains(src, []byte(name+" =")) {
+			module, _ := python.Parse(src)
+			return valueIn(module)
 		}
 	}
-	ast.Walk(module, func(node ast.Node) bool {
-		if assignment, isOne := node.(*ast.Assign); isOne && name != "" && facts.IsName(assignment.Targets[0], name) {
-			states = assignment.Value
-		}
-		return true
-	})
-	return states
+	return nil
 }
 
 type placedElement struct {

@@ -25,6 +25,7 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 	if old := element.Attr("quick_add"); old != nil && element.Tag == "calendar" && !p.On(series.CalendarQuickAdd) {
 		changed(p, series.CalendarQuickAdd, old.NameSpan, "quick_add", "Write quick_create").SafeFix("Write quick_create", fix.Replace(old.NameSpan, "quick_create"))
 	}
+	portTreeInXPath(p, element)
 	portActiveRecord(p, element)
 	portPeriods(p, element)
 	portDomainInView(p, element)
@@ -55,9 +56,31 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 	}
 }
 
+var treeStep = lazyregexp.Compile(`/tree\b`)
+
+// portTreeInXPath does not ask what the xpath finds, so it also serves a view that cannot be combined.
+func portTreeInXPath(p *check.Pass, element check.ViewElement) {
+	expr := element.Attr("expr")
+	if element.Tag == "xpath" && expr != nil && treeStep.MatchString(expr.Value) {
+		rewrite(p, series.TreeViews, ast.Ident{Name: "the step tree", Span: expr.Span}, "list",
+			fix.Replace(expr.Span, treeStep.ReplaceAllString(p.File.Written(expr.Span), "/list")))
+	}
+}
+
+var favouriteCondition = lazyregexp.Compile(`'(priority)'\s*,\s*'!?='\s*,\s*('[01]')`)
+
 // portFavourite rewrites the star of a product, whose field was a selection.
 func portFavourite(p *check.Pass, field check.ViewElement) {
-	name, widget := field.Attr("name"), field.Attr("widget")
+	name, widget, domain := field.Attr("name"), field.Attr("widget"), field.Attr("domain")
+	if at := favouriteCondition.FindStringSubmatchIndex(field.Get("domain")); at != nil && p.File.Written(domain.Span) == domain.Value {
+		inFile := func(i int) text.Span {
+			return text.Span{Start: domain.Span.Start + int32(at[i]), End: domain.Span.Start + int32(at[i+1])}
+		}
+		if isOfProduct(goneFrom(p, "priority", inFile(2).End)) {
+			replaceGone(p, ast.Ident{Name: "the priority of a product", Span: inFile(2)}, "is_favorite", fix.Replace(inFile(2), "is_favorite"),
+				fix.Replace(inFile(4), map[string]string{"'0'": "False", "'1'": "True"}[p.File.Written(inFile(4))]))
+		}
+	}
 	if field.Tag != "field" || field.Get("name") != "priority" || field.IsLocator() || !isOfProduct(goneFrom(p, name.Value, name.Span.End)) {
 		return
 	}
