@@ -52,6 +52,10 @@ var (
 	PropertiesAreRecords = Until(17)
 	// CachesClearThemselves holds where a method under ormcache has clear_cache.
 	CachesClearThemselves = Until(16)
+	// RecomputingCanBePaused holds where the environment has norecompute, which has long done nothing.
+	RecomputingCanBePaused = Until(17)
+	// DigitsMayBeFractions holds where float_compare and its kin take any number for precision_digits.
+	DigitsMayBeFractions = Until(17)
 	// FormTakesRecordp holds where the first parameter of a test's Form is recordp.
 	FormTakesRecordp = Until(16)
 	// OrderpointsMayLackMaximum holds where the maximum of a reordering rule may be below its minimum.

@@ -11,6 +11,7 @@ import (
 	"oduit-ls/odoo/loaded/migration"
 	"oduit-ls/odoo/loaded/orm"
 	"oduit-ls/odoo/loaded/scope"
+	"oduit-ls/odoo/syntax/python/ast"
 )
 
 // bodies holds the words of methods for as long as the earlier Odoo is kept, which is for one port.
@@ -56,7 +57,7 @@ func parameterNames(method orm.Method) (names []string) {
 // The shares of common words, in hundredths, from which a new method may be an old one, and surely is.
 const likelyShare, certainShare = 40, 75
 
-// Method is for a method that Odoo's classes of a model no longer have. It is certain only with the same parameters.
+// Method is for a method that Odoo's classes of a model no longer have. It is certain only if it takes the same parameters.
 func (f Finder) Method(model *orm.Model, name string) (s Successor) {
 	earlier := f.earlierHolder(model, name)
 	hadIt := earlier != nil && earlier.Chain(name) != nil
@@ -90,9 +91,23 @@ func (f Finder) findByBody(s *Successor, old orm.Method, earlier, model *orm.Mod
 		if share := likeness(words, f.wordsOf(f.Now, new)); share > best {
 			best, s.Name = share, other
 			s.Evidence = fmt.Sprintf("it is new, and the two bodies share %d%% of their words", share)
-			s.IsCertain = (share >= certainShare || other == "_"+old.Function.Name) && slices.Equal(parameterNames(old), parameterNames(new))
+			s.IsCertain = (share >= certainShare || hasWordsOf(other, old.Function.Name)) && takesAllOf(new, old)
 		}
 	}
+}
+
+// hasWordsOf reports whether a name has all the words of another.
+func hasWordsOf(name, other string) bool {
+	words := strings.Split(name, "_")
+	return !slices.ContainsFunc(strings.Split(other, "_"), func(word string) bool { return word != "" && !slices.Contains(words, word) })
+}
+
+// takesAllOf reports whether a method has the parameters of another, and needs no more.
+func takesAllOf(method, other orm.Method) bool {
+	own, theirs := ParametersOf(method), ParametersOf(other)
+	isRequired := func(parameter Parameter) bool { return parameter.Default == "" && parameter.Kind <= ast.KeywordOnly }
+	return len(own) >= len(theirs) && !slices.ContainsFunc(own[len(theirs):], isRequired) &&
+		slices.EqualFunc(own[:len(theirs)], theirs, func(a, b Parameter) bool { return a.Name == b.Name })
 }
 
 // Signature says how the parameters of a method have changed. It is empty if they have not.
@@ -113,4 +128,21 @@ func (f Finder) Signature(model *orm.Model, name string) (sentence string) {
 func (f Finder) GaveSQL(model *orm.Model, method string) bool {
 	earlier := f.earlierHolder(model, method)
 	return earlier != nil && earlier.Chain(method) != nil && strings.Contains(bodyOf(f.Earlier, firstOf(earlier, method)), "SQL(")
+}
+
+// TriggerOf writes the decorator by which a method was an onchange or a constraint in the earlier Odoo, with those of its
+// fields that the model still has. It is empty for any other method.
+func (f Finder) TriggerOf(model *orm.Model, method string) string {
+	for _, decorator := range firstOf(f.earlierHolder(model, method), method).Function.Decorators {
+		var fields []string
+		for _, field := range decorator.Items {
+			if model.Field(field.AsString()) != nil {
+				fields = append(fields, field.AsString())
+			}
+		}
+		if (decorator.Text == "api.onchange" || decorator.Text == "api.constrains") && fields != nil {
+			return "@" + decorator.Text + `("` + strings.Join(fields, `", "`) + `")`
+		}
+	}
+	return ""
 }

@@ -31,6 +31,8 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 			"_update_reserved_quantity( 1, location_id=move.location_id, strict=False, )", `.env["mail.template"].browse(template.id), subtype_xmlid=`,
 			`.env["res.partner"].new()["property_account_receivable_id"]`, `"customer", "memo": self.name}`,
 			"(self.order_line.price_unit * (1 - self.order_line.discount / 100))", `["account.payment"].move_id.line_ids`,
+			`@api.onchange("partner_shipping_id", "partner_id", "company_id") def onchange_partner_shipping_id(self): pass with nullcontext():`,
+			"float_is_zero(1, precision_rounding=self.currency_id.rounding)",
 			`moves[:1], safe_eval("1"), tools.sql.table_exists(`,
 		},
 		"tests/test_depot.py": {

@@ -94,7 +94,7 @@ var postKeywords = check.PerKey(func(p *check.Pass, thread string) map[string]bo
 			}
 		}
 	}
-	for _, method := range model.Chain("message_post") {
+	for _, method := range slices.Concat(model.Chain("message_post"), model.Chain("message_notify")) {
 		parameters, _ := method.Parameters()
 		for _, parameter := range parameters {
 			words[parameter.Name.Name] = method.Addon != p.Addon.Name || words[parameter.Name.Name]
@@ -117,7 +117,7 @@ func portPostKeywords(p *check.Pass, call *ast.Call, method *ast.Attribute) {
 		if taken := postKeywords(p, thread); taken == nil || name.Name == "" || taken[name.Name] {
 			continue
 		}
-		report := p.Report(name.Span, "message_post now refuses %s", name.Name).Remedy("Leave it out, or add it in _get_notify_valid_parameters.")
+		report := p.Report(name.Span, "%s now refuses %s", method.Attr.Name, name.Name).Remedy("Leave it out, or add it in _get_notify_valid_parameters.")
 		if successor != "" {
 			report.PortFix("Write "+successor, fix.Replace(name.Span, successor))
 		} else if isKnown {
@@ -174,6 +174,22 @@ func portReducedPrice(p *check.Pass, attribute *ast.Attribute) {
 		written := strings.ReplaceAll("($.price_unit * (1 - $.discount / 100))", "$", p.File.Written(attribute.Value.Where()))
 		replaceGone(p, name, written, fix.Replace(attribute.Span, written))
 	}
+}
+
+// portPrecision is for a rounding, such as 0.01, that is given as a number of digits.
+func portPrecision(p *check.Pass, call *ast.Call) {
+	digits := call.Argument("precision_digits", map[bool]int{true: 2, false: 1}[facts.CalleeName(call) == "float_compare"])
+	if !strings.HasSuffix(ast.LastName(digits), "rounding") || p.On(series.DigitsMayBeFractions) {
+		return
+	}
+	naming := fix.Insert(digits.Where().Start, "precision_rounding=")
+	if keyword := keywordOf(call, "precision_digits"); keyword != nil {
+		naming = fix.Replace(keyword.Arg.Span, "precision_rounding")
+	} else if call.Args[len(call.Args)-1] != digits {
+		return
+	}
+	changed(p, series.DigitsMayBeFractions, digits.Where(), "a rounding as precision_digits", "Give it as precision_rounding").
+		PortFix("Write precision_rounding", naming)
 }
 
 func portConversion(p *check.Pass, call *ast.Call, name ast.Ident) {

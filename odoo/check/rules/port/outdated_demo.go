@@ -57,8 +57,8 @@ func portDemoRecord(p *check.Pass, call *ast.Call, ref *ast.Attribute) {
 // where two are active.
 func portEuro(p *check.Pass, class *ast.ClassDef) {
 	const activation = `.env.ref("base.EUR").active = True`
-	src := p.File.Source()
-	if !crosses(p, series.EuroIsActive) || !slices.Contains(ast.Strings(class), "base.EUR") || bytes.Contains(src, []byte(activation)) {
+	src, isEuro := p.File.Source(), func(written string) bool { return written == "base.EUR" || written == "EUR" }
+	if !crosses(p, series.EuroIsActive) || !slices.ContainsFunc(ast.Strings(class), isEuro) || bytes.Contains(src, []byte(activation)) {
 		return
 	}
 	for _, method := range []string{"setUpClass", "setUp"} {

@@ -150,8 +150,12 @@ func portName(p *check.Pass, ref *refs.Reference, verdict facts.Verdict) {
 	if addon, _, _ := strings.Cut(successor.Name, "."); ref.Kind == refs.XMLID && !p.Has(addon) {
 		edits = append(edits, facts.Manifest(p).Add("depends", addon)...)
 	}
-	isSure := successor.IsCertain || successor.IsReadAlike && ref.Notation == refs.AsAttribute
+	isSure := successor.IsCertain || successor.IsReadAlike && isRead(ref)
 	report.Fix(edit.Fix{Title: "Write " + successor.Name, Ports: isSure, Edits: edits})
+}
+
+func isRead(ref *refs.Reference) bool {
+	return ref.Notation == refs.AsAttribute || ref.Notation == refs.AsText && (ref.Use == refs.Python || ref.Use == refs.Depends || ref.Use == refs.Domain)
 }
 
 // takesPath reports whether a path of fields may be written where a field is.
@@ -218,7 +222,7 @@ func withoutMember(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
 		if isFilter || isButton || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && (p.File.Demo || isSetting)) {
 			return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
 		}
-	} else if p.File.IsPortedTest && ref.Notation == refs.AsKey {
+	} else if ref.Notation == refs.AsKey && (p.File.IsPortedTest || facts.Finder(p).WasFlag(ref.Owner.In(p.Schema()).Name, ref.Name)) {
 		ast.Walk(p.File.Python(), func(node ast.Node) bool {
 			if call, isCall := node.(*ast.Call); isCall && keywordOf(call, ref.Name) != nil && keywordOf(call, ref.Name).Arg.Span == ref.Span {
 				edits = fix.RemoveKeyword(p.File.Source(), call, keywordOf(call, ref.Name))

@@ -34,14 +34,46 @@ func portClass(p *check.Pass, class *check.Class) {
 		} else if first := chain[len(chain)-1]; first.Addon != p.Addon.Name {
 			portParameters(p, class.Joined, method, first)
 			portQueryPart(p, class.Joined, method, first)
-		} else if successor := facts.Finder(p).Method(class.Joined, name); successor.Was != "" {
+		} else if successor := facts.Finder(p).Method(class.Joined, name); successor.Was != "" && !standsAlone(method) {
 			report := p.Report(method.Name.Span, "this overrides %s of %s, which Odoo no longer has or calls", name, class.Model).
 				Remedy(successor.String())
 			if successor.IsCertain && class.Joined.Chain(successor.Name)[0].Addon != p.Addon.Name {
 				report.PortFix("Override "+successor.Name, renameOverride(method, successor.Name)...)
+			} else {
+				report.PortFix("Let it stand alone", standingAlone(p, class.Joined, method)...)
 			}
 		}
 	}
+}
+
+func isTrigger(decorator ast.Expr) bool {
+	name := ast.LastName(calleeOf(decorator))
+	return name == "onchange" || name == "constrains"
+}
+
+func standsAlone(method *ast.FunctionDef) bool {
+	return slices.ContainsFunc(method.Decorators, isTrigger) && len(callsOfSuper(method)) == 0
+}
+
+// standingAlone is for an onchange or a constraint, which Odoo calls for its decorator whether or not it overrides another.
+// It takes out the calls of super, and is nil for any other method.
+func standingAlone(p *check.Pass, model *orm.Model, method *ast.FunctionDef) (edits []edit.Edit) {
+	if !slices.ContainsFunc(method.Decorators, isTrigger) {
+		trigger := facts.Finder(p).TriggerOf(model, method.Name.Name)
+		if trigger == "" || len(method.Decorators) > 0 {
+			return nil
+		}
+		src := p.File.Source()
+		edits = append(importOf(p, "odoo", "api"), fix.Insert(fix.LineStart(src, method.Name.Span.Start), fix.Indentation(src, method.Name.Span.Start)+trigger+"\n"))
+	}
+	for _, call := range callsOfSuper(method) {
+		if statementAt(p, call.Span) == call.Span {
+			edits = append(edits, withoutStatement(p, call.Span))
+		} else {
+			edits = append(edits, fix.Replace(call.Span, "{}"))
+		}
+	}
+	return edits
 }
 
 // callsOfSuper lists the places where a method calls the one that it overrides.
@@ -114,6 +146,8 @@ func hasMoved(method *ast.FunctionDef, own *ast.Arg, change successors.Parameter
 	at, old := slices.Index(method.Args, own)-1, oldPlaceOf(method, own, change)
 	if old < 0 || at < len(change.New) && change.New[at].Name == own.Name.Name {
 		return false
+	} else if own.Kind == ast.KeywordOnly {
+		return successors.PlaceOf(change.New, own.Name.Name) < 0 && !change.Takes(ast.KwArg)
 	} else if change.Successor(old) < 0 && change.Takes(ast.KwArg) {
 		return at < len(change.New) && change.New[at].Kind <= ast.PositionalOnly // Else it may still be given by its name.
 	}

@@ -107,6 +107,8 @@ func portCall(p *check.Pass, call *ast.Call) {
 	case "Many2one", "One2many", "Many2many":
 		renameKeyword(series.AutoJoin, "auto_join", "bypass_search_access")
 		portDomainOfField(p, call)
+	case "float_compare", "float_is_zero", "float_round":
+		portPrecision(p, call)
 	case "Form":
 		renameKeyword(series.FormTakesRecordp, "recordp", "record")
 	case "safe_eval":
@@ -123,7 +125,7 @@ func portCall(p *check.Pass, call *ast.Call) {
 	name, model := method.Attr, modelAt(p, method.Attr.Span.End)
 	defer portArguments(p, call, method)
 	switch name.Name {
-	case "message_post":
+	case "message_post", "message_notify":
 		portPostKeywords(p, call, method)
 	case "_render_template", "_render_field":
 		portRenderingOption(p, call)
@@ -201,6 +203,11 @@ func portCall(p *check.Pass, call *ast.Call) {
 	case "invalidate_cache", "refresh":
 		if model != "" || name.Name != "refresh" {
 			ofEnvironment(series.OneFlushMethod, "env.invalidate_all()")
+		}
+	case "norecompute":
+		if ast.LastName(method.Value) == "env" {
+			rewrite(p, series.RecomputingCanBePaused, name, "a context that does nothing",
+				append(importOf(p, "contextlib", "nullcontext"), fix.Replace(call.Span, "nullcontext()"))...)
 		}
 	case "clear_cache":
 		if _, isOfMethod := method.Value.(*ast.Attribute); isOfMethod && len(call.Args) == 1 {

@@ -127,6 +127,10 @@ func portPeriods(p *check.Pass, filter check.ViewElement) {
 }
 
 func portEditable(p *check.Pass, list check.ViewElement) {
+	if trimmed := strings.TrimSpace(list.Text); list.Tag == "attribute" && list.Get("name") == "editable" && trimmed != list.Text &&
+		p.On(series.ListEditableIsChecked) {
+		p.Report(list.TextSpan, "editable may no longer have blanks around it").Remedy("Remove them.").SafeFix("Remove the blanks", fix.Replace(list.TextSpan, trimmed))
+	}
 	editable := list.Attr("editable")
 	if editable == nil || list.Tag != "list" || !p.On(series.ListEditableIsChecked) {
 		return
