@@ -42,7 +42,7 @@ type Input struct {
 	lookup.ModuleInput
 	Call        []string `json:"call" jsonschema:"Also call the addon's buttons, crons or routes. List which."`
 	Only        string   `json:"only" jsonschema:"Only this view, report, mail template or cron, by its XML id; or this bundle or route."`
-	User        string   `json:"user" jsonschema:"Only as admin, as user, or as a user in the group with this XML id."`
+	User        string   `json:"user" jsonschema:"Only as admin, as user, or as a user in the group with this XML id, or in several with + between."`
 	StepTimeout float64  `json:"step_timeout" rare:"true" default:"30" min:"0.1" max:"3600" jsonschema:"The time limit for each step, in seconds."`
 	op.Page
 }

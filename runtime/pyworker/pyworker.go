@@ -31,7 +31,7 @@ var (
 	// Copier sends Odoo's own source.
 	Copier = Program{"ols_source"}
 	// Exerciser is a Runner that can also exercise an addon.
-	Exerciser = slices.Insert(slices.Clone(Runner), len(Runner)-1, "ols_trial", "ols_samples", "ols_screens", "ols_browsing",
+	Exerciser = slices.Insert(slices.Clone(Runner), len(Runner)-1, "ols_trial", "ols_samples", "ols_users", "ols_screens", "ols_browsing",
 		"ols_forms", "ols_reach", "ols_logic", "ols_specimens", "ols_papers", "ols_bundles", "ols_calls", "ols_exercise")
 )
 

@@ -106,7 +106,7 @@ func TestAValidationCanEndWithAnExercise(t *testing.T) {
 func (s *site) exercise() {
 	before := s.cluster.Dump(s.T, s.database)
 	answer := s.Agent("exercise-addon zoo --call buttons,routes")
-	answer.Want("error_code = module.exercise_failed", "read_only = true", "data.loading = install", "data.users = [admin user zoo.group_keeper]",
+	answer.Want("error_code = module.exercise_failed", "read_only = true", "data.loading = install", "data.users = [admin user zoo.group_keeper base.group_allow_export]",
 		"data.not_exercised.*.reason has it needs the network", "data.not_exercised.*.reason has It would not last",
 		"data.not_covered has what happens in the browser")
 	var found []string

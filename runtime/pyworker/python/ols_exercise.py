@@ -17,9 +17,10 @@ from ols_config import module
 from ols_events import Reporter, emit
 from ols_logic import models_for_mixins, run_logic
 from ols_reach import Reach
-from ols_samples import hand_over_record, provide_lines, provide_records, users_to_try
+from ols_samples import hand_over_record, provide_lines, provide_records
 from ols_screens import Screen, Share
 from ols_trial import Trial
+from ols_users import users_to_try
 
 MOST_VIEWS_OF_OTHERS = 40
 
@@ -92,9 +93,7 @@ def exercise(registry: Any, order: dict[str, Any]) -> None:
         reports, mails = ols_papers.reports_of(trial, share), trial.own("mail.template")
         used = [*share.models, *share.views.mapped("model"), *(one.model for one in (*reports, *mails))]
         models = [name for name in dict.fromkeys(used) if name in env]
-        users = users_to_try(
-            trial, [name for name in models if not env[name]._transient and not share.declares(env[name])]
-        )
+        users = users_to_try(trial, [name for name in models if not env[name]._transient], share.primaries)
         for name in models:
             provide_records(trial, name)
         for name in models:

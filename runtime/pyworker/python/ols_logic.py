@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ols_config import flush
 from ols_reach import Reach
 from ols_samples import may
 from ols_screens import Share
-from ols_trial import Impossible, Step, Trial, leaves_unassigned
+from ols_trial import Impossible, Step, Trial, is_a, leaves_unassigned, origin
+from ols_users import is_for_administrators
 
 HEIRS = 2
 
@@ -28,7 +30,7 @@ def run_logic(trial: Trial, share: Share, reach: Reach, model: Any) -> None:
         run_computes(trial, share, reach, model)
         if trial.who == "admin":
             run_onchanges(trial, model)
-            if model._auto and not model._transient:
+            if model._auto and not model._transient or model._abstract:
                 run_create(trial, model)
 
 
@@ -79,7 +81,7 @@ def run_computes(trial: Trial, share: Share, reach: Reach, model: Any) -> None:
                 _ = record.read([name]) if record else blank(step, model, "this user finds no record")[name]
             except Exception as error:
                 trial.undo()
-                if not is_admin and not reach.has(model, name):
+                if not is_admin and not reach.has(model, name) and not needs_administrator(model, error):
                     step.doubt = "no menu of this user leads to it, nor a link from there"
                 # A form of any heir of a mixin starts with a blank record.
                 elif is_in_view and leaves_unassigned(error, name) and (record or model._abstract):
@@ -87,11 +89,27 @@ def run_computes(trial: Trial, share: Share, reach: Reach, model: Any) -> None:
                 raise
 
 
+def needs_administrator(model: Any, error: Exception) -> bool:
+    """Says whether one who works with these records is kept from a model that only administrators may read.
+
+    No group could then mend it, and an export of the field fails for the user even if no view shows it to them.
+    """
+    denied = re.search(r"\(([a-z]\w*(?:\.\w+)+)\)", str(origin(error))) if is_a(error, "AccessError") else None
+    return bool(
+        denied and denied[1] in model.env and may(model, "write") and is_for_administrators(model.env, denied[1])
+    )
+
+
 def run_create(trial: Trial, model: Any) -> None:
     """Duplicates a record, which gives create a set of values that belong together."""
-    if any(trial.has_code(vars(part).get("create")) for part in type(model).__mro__) and may(model, "create"):
+    is_overridden = any(trial.has_code(vars(part).get("create")) for part in type(model).__mro__)
+    if is_overridden and (model._abstract or may(model, "create")):
         with trial.step("copies", model._name, f"duplicate a {model._name}") as step:
             step.may_refuse, step.about = True, {"model": model._name}
+            if model._abstract:
+                # It has no table, so the call can only show what fails before it comes to the ORM.
+                step.is_on_mixin, step.doubt = True, "no installed model inherits this mixin"
+                model.create([{}])
             record = model.search([], limit=1)
             if not record:
                 raise Impossible("this user finds no record")

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ols_config import forget_values, module
-from ols_samples import is_for, may
+from ols_samples import may
 from ols_screens import Share, evaluate, primary_of
-from ols_specimens import RECORDS, fill_in, fullest, names_in
+from ols_specimens import RECORDS, fill_in, fullest, names_in, variants_of
 from ols_trial import Impossible, Step, Trial, first_line, origin
+from ols_users import is_for
 
 MOST_REPORTS_OF_OTHERS = 8
 MAIL_FIELDS = ["subject", "body_html", "email_from", "email_to", "email_cc", "partner_to", "reply_to"]
@@ -110,19 +111,25 @@ def print_report(trial: Trial, share: Share, env: Any, report: Any, shown_models
         records = fullest(model, domain) if not model._abstract and may(model, "read") else model
         if not records:
             raise Impossible("this user finds no record to print")
-        is_filled_in = False
+        is_filled_in = is_varied = False
         try:
             print_each(step, env, report, records)
             if trial.who == "admin" and model._auto:
                 is_filled_in, step.is_ours = True, False
-                fill_in(records[0].sudo(), names_in(share.views.filtered(lambda view: view.type == "qweb")))
+                templates = share.views.filtered(lambda view: view.type == "qweb")
+                fill_in(records[0].sudo(), names_in(templates))
                 forget_values(env)
                 print_each(step, env, report, records[0])
+                is_varied = True
+                for _ in variants_of(records[0].sudo(), templates):
+                    print_each(step, env, report, records[0])
         except Exception as error:
             trial.undo()
             step.is_ours = step.is_ours or names_own_template(trial, share, error)
             if is_filled_in and not fails_in_template(error):
                 step.doubt = "it fails once its empty fields are given made-up values"
+            elif is_varied and EMPTY_VALUE.search(first_line(error)):
+                step.doubt = "it fails once a field is given another value, for which the others may not suit"
             elif not is_bound and (not fails_in_template(error) or EMPTY_VALUE.search(first_line(error))):
                 step.doubt = NOT_IN_MENU
             raise

@@ -1,132 +1,26 @@
-"""Makes the users and the records that an exercise needs."""
+"""Makes the records that an exercise needs."""
 
 from __future__ import annotations
 
 import datetime
 import itertools
-import re
 from typing import Any
 
 from ols_config import flush
-from ols_trial import Impossible, Trial
+from ols_trial import Trial
 
-MOST_GROUPS = 10
 DEEPEST = 3
 NUMBERS = ("integer", "float", "monetary")
-NOT_FOR_USERS = ("base.group_portal", "base.group_public")
 # How much a made-up record is given: what it must have; also numbers, dates and links; also its selections.
 BARE, LINKED, FULL = range(3)
 
 numbers = itertools.count(1)
 
 
-def groups_field(model: Any) -> str:
-    return "group_ids" if "group_ids" in model._fields else "groups_id"
-
-
-def implied_by(group: Any) -> Any:
-    return group | (group.all_implied_ids if "all_implied_ids" in group._fields else group.trans_implied_ids)
-
-
-def memberships(user: Any) -> Any:
-    user = user.sudo()
-    return user.all_group_ids if "all_group_ids" in user._fields else user.groups_id
-
-
-def is_for(user: Any, record: Any) -> bool:
-    """Says whether the groups of an action or a view let a user see it."""
-    groups = record.sudo()[groups_field(record)]
-    return not groups or bool(groups & memberships(user))
-
-
 def may(model: Any, operation: str) -> bool:
     if "ir.access" in model.env:
         return bool(model.browse().has_access(operation))
     return bool(model.env["ir.model.access"].check(model._name, operation, False))
-
-
-def lowest_group(env: Any, model: str, among: list[Any]) -> Any:
-    """Is the group with the fewest rights that is shown a menu of a model, and may change it if any such may."""
-    menus = env["ir.ui.menu"].with_context(**{"ir.ui.menu.full_list": True})
-    actions = env["ir.actions.act_window"].search([("res_model", "=", model)])
-    paths = [
-        menus.browse(map(int, menu.parent_path.split("/")[:-1]))
-        for menu in menus.search([("action", "in", [f"{action._name},{action.id}" for action in actions])])
-    ]
-    if "ir.access" in env:
-        lines = env["ir.access"].search([("model_id.model", "=", model), ("operation", "like", "u")])
-    else:
-        lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_write", "=", True)])
-    key = groups_field(menus)
-
-    def rank(group: Any) -> tuple[bool, bool, int]:
-        held = implied_by(group) | implied_by(env.ref("base.group_user"))
-        sees = any(all(not menu[key] or menu[key] & held for menu in path) for path in paths)
-        return not sees, not lines.mapped("group_id") & held, len(held)
-
-    named = lines.mapped("group_id").union(*(menu[key] for path in paths for menu in path))
-    return min((group for group in among if group in named), key=rank, default=env["res.groups"])
-
-
-def groups_of_outsiders(env: Any) -> Any:
-    return env["res.groups"].union(*(env.ref(name) for name in NOT_FOR_USERS))
-
-
-def groups_to_try(trial: Trial, models: list[str]) -> list[Any]:
-    """Beside the addon's own groups, it takes one for each model of another addon, but none that administers."""
-    env = trial.env
-    outside = groups_of_outsiders(env)
-    unwanted = outside | env.ref("base.group_erp_manager")
-    plain = [group for group in env["res.groups"].search([]) if not implied_by(group) & unwanted]
-    groups = trial.own("res.groups").union(*(lowest_group(env, model, plain) for model in models))
-    groups -= env.ref("base.group_no_one")
-    wanted = [group for group in groups - env.ref("base.group_user") if not implied_by(group) & outside]
-    for group in wanted[MOST_GROUPS:]:
-        with trial.step("users", trial.xmlid(group), "make a user in " + trial.xmlid(group)):
-            raise Impossible(f"only {MOST_GROUPS} groups are tried; name this one as the user")
-    return wanted[:MOST_GROUPS]
-
-
-def show_everything_to(trial: Trial, user: Any) -> None:
-    """Puts a user in the groups that parts of the addon's views ask for. Most of those stand for a setting."""
-    env = trial.env
-    outside = groups_of_outsiders(env)
-    for name in sorted(
-        {name.strip() for names in re.findall(r'\sgroups="([^"]+)"', trial.archs) for name in names.split(",")}
-    ):
-        group = env.ref(name, raise_if_not_found=False) if "." in name else None
-        if group and group not in memberships(user) and not implied_by(group) & outside:
-            with trial.step("samples", name, f"put the administrator in {name}") as step:
-                step.doubt = "Odoo refuses it"
-                user.write({groups_field(user): [(4, group.id)]})
-                flush(env)
-                trial.commit()
-
-
-def users_to_try(trial: Trial, models: list[str]) -> dict[str, int]:
-    env, asked = trial.env, trial.order["user"]
-    users = {"admin": env.ref("base.user_admin").id}
-    show_everything_to(trial, env.ref("base.user_admin"))
-    groups = {"user": env["res.groups"]}
-    if "." in asked:
-        groups[asked] = env.ref(asked, raise_if_not_found=False)
-    elif not asked:
-        groups.update({trial.xmlid(group): group for group in groups_to_try(trial, models)})
-    for name, group in groups.items():
-        if asked not in ("", name):
-            continue
-        with trial.step("users", name, "make a user in " + ("no further group" if name == "user" else name)) as step:
-            step.may_refuse = True
-            if getattr(group, "_name", "") != "res.groups":
-                raise Impossible("there is no such group")
-            login = f"exercise{next(numbers)}@example.com"
-            values = {"name": login, "login": login, "email": login}
-            values[groups_field(env["res.users"])] = [(6, 0, (group | env.ref("base.group_user")).ids)]  # type: ignore[assignment]
-            user = env["res.users"].with_context(no_reset_password=True).create(values)
-            flush(env)
-            trial.commit()
-            users[name] = user.id
-    return {name: user for name, user in users.items() if asked in ("", name)}
 
 
 def text_for(field: Any) -> str:

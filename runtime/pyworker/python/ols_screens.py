@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ols_config import module
-from ols_samples import is_for, may
+from ols_samples import may
 from ols_trial import Trial
+from ols_users import is_for
 
 etree: Any = importlib.import_module("lxml.etree")
 

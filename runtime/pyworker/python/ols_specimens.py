@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections.abc import Iterator
 from typing import Any
 
+from ols_config import flush, forget_values
 from ols_samples import BARE, LINKED, first_of_company, lines_of, make, plain_value
 
 RECORDS = 3
 STATES = 3
 CANDIDATES = 30
 DEEPEST = 2
+VARIANTS = 10
+CONDITION = re.compile(r"""\st-(?:el)?if="([^"]*)\"""")
 EXPRESSION = re.compile(r"""\st-[\w-]+="([^"]*)\"""")
 
 
@@ -57,3 +61,45 @@ def fill_in(record: Any, names: set[str], depth: int = 0) -> None:
         is_followed = field.name in names or depth == 0 and field in lines_of(record)
         if field.relational and field.store and is_followed and record[field.name]:
             fill_in(record[field.name][0], names, depth + 1)
+
+
+def alternatives(record: Any, conditions: str) -> Iterator[tuple[str, Any]]:
+    """Gives the values for which the conditions ask, and which the record does not have."""
+    for name in dict.fromkeys(re.findall(r"\.(\w+)", conditions)):
+        field = record._fields.get(name)
+        if field is None or not field.store or field.type in ("one2many", "many2many", "binary"):
+            continue
+        if field.type == "selection":
+            yield from (
+                (name, value)
+                for value in field.get_values(record.env)
+                if value != record[name] and f"'{value}'" in conditions
+            )
+        elif field.type == "boolean":
+            yield name, not record[name]
+        if field.type != "boolean" and record[name] and not field.required:
+            yield name, False
+
+
+def variants_of(record: Any, templates: Any) -> Iterator[None]:
+    """Changes one field at a time, of the record or of a first line, so that other branches of the templates are taken.
+
+    The value is put into the table, since the ORM may refuse it or act on it.
+    """
+    conditions = " ".join(CONDITION.findall("".join(templates.mapped("arch_db"))))
+    holders = [record[field.name][0] for field in lines_of(record) if record[field.name]]
+    changes = [(holder, *change) for holder in (*holders, record) for change in alternatives(holder, conditions)]
+    cursor = record.env.cr
+    for holder, name, value in changes[:VARIANTS]:
+        flush(record.env)
+        cursor.execute("SAVEPOINT variant")
+        column = value if value is not False or holder._fields[name].type == "boolean" else None
+        try:
+            cursor.execute(f'UPDATE "{holder._table}" SET "{name}" = %s WHERE id = %s', [column, holder.id])
+        except Exception:  # A constraint of the table may refuse it too.
+            cursor.execute("ROLLBACK TO SAVEPOINT variant")
+            continue
+        forget_values(record.env)
+        yield
+        forget_values(record.env, with_changes=True)
+        cursor.execute("ROLLBACK TO SAVEPOINT variant")
