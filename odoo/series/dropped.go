@@ -56,6 +56,10 @@ var (
 	RecomputingCanBePaused = Until(17)
 	// DigitsMayBeFractions holds where float_compare and its kin take any number for precision_digits.
 	DigitsMayBeFractions = Until(17)
+	// TaxesMayShareNames holds where nothing keeps two taxes of a company from having the same name.
+	TaxesMayShareNames = Until(16)
+	// StepsArePulled holds where all transfers of a route with several steps are made at once.
+	StepsArePulled = Until(17)
 	// FormTakesRecordp holds where the first parameter of a test's Form is recordp.
 	FormTakesRecordp = Until(16)
 	// OrderpointsMayLackMaximum holds where the maximum of a reordering rule may be below its minimum.

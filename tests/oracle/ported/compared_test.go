@@ -33,6 +33,7 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 			"(self.order_line.price_unit * (1 - self.order_line.discount / 100))", `["account.payment"].move_id.line_ids`,
 			`@api.onchange("partner_shipping_id", "partner_id", "company_id") def onchange_partner_shipping_id(self): pass with nullcontext():`,
 			"float_is_zero(1, precision_rounding=self.currency_id.rounding)",
+			"def _compute_display_name(self): self._compute_display_name_in_depot() names = dict(self._name_get_in_depot())",
 			`moves[:1], safe_eval("1"), tools.sql.table_exists(`,
 		},
 		"tests/test_depot.py": {
@@ -41,7 +42,7 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 			"write({\"picked\": True, \"quantity\": 3})\n        wizard.action_create_returns_all()",
 			`{"value": "percent", "nb_days": 30}`, "default_res_ids=[1]", "save().action_lock()",
 			`"price_include_override": "tax_included"`, `.write({"state": "sale", "locked": True})`, `res_company_1").id}) ).lot_stock_id`,
-			`{}["discuss.channel"]`, `if isinstance(action, dict): self.env[action["res_model"]]`,
+			`["account.tax"].name + " (copy `, `{}["discuss.channel"]`, `if isinstance(action, dict): self.env[action["res_model"]]`,
 		},
 	} {
 		for _, piece := range pieces {
@@ -50,7 +51,7 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 			}
 		}
 	}
-	port.Want("left_count = 3", "left.*.message has a domain from an onchange",
+	port.Want("left_count = 5", "left.*.message has the attrs or the modifiers", "left.*.message has a route of several steps", "left.*.message has a domain from an onchange",
 		"left.*.message has HTML in a plain string",
 		"left.*.remedy has In the earlier Odoo it takes `self, product_id, location_id, quantity, lot_id")
 	p.Agent("plan-port depot --from 14.0 --from-odoo " + earlier).Want("data.changed_files = []")

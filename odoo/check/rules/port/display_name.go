@@ -15,7 +15,7 @@ import (
 // This file makes the fix for an override of name_get.
 
 func displayName(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef) []edit.Edit {
-	if edits := asCompute(p, class, function); edits != nil {
+	if edits := asCompute(p, class, function); edits != nil && computeIn(class) == nil {
 		return edits
 	}
 	return behindCompute(p, class, function)
@@ -37,10 +37,27 @@ func behindCompute(p *check.Pass, class *ast.ClassDef, function *ast.FunctionDef
 		return true
 	})
 	line, kept := "\n"+fix.Indentation(p.File.Source(), function.Name.Span.Start), keptName(p, function)
-	return slices.Concat(edits, dependsOf(p, class, function), []edit.Edit{fix.Replace(function.Name.Span, strings.Join([]string{
-		"_compute_display_name(self):", "    super()._compute_display_name()", "    names = dict(self." + kept + "())",
-		"    for record in self:", "        record.display_name = names.get(record.id, record.display_name)\n", "def " + kept,
-	}, line))})
+	// inFrontOf takes over the head of a method, with its decorators, and leaves its body under another name.
+	inFrontOf := func(method *ast.FunctionDef, firstCall, otherName string) edit.Edit {
+		return fix.Replace(method.Name.Span, strings.Join([]string{
+			"_compute_display_name(self):", "    " + firstCall, "    names = dict(self." + kept + "())",
+			"    for record in self:", "        record.display_name = names.get(record.id, record.display_name)\n", "def " + otherName,
+		}, line))
+	}
+	if own := computeIn(class); own != nil {
+		return append(edits, fix.Replace(function.Name.Span, kept), inFrontOf(own, "self."+keptName(p, own)+"()", keptName(p, own)))
+	}
+	return slices.Concat(edits, dependsOf(p, class, function), []edit.Edit{inFrontOf(function, "super()._compute_display_name()", kept)})
+}
+
+// computeIn is the _compute_display_name of a class, or nil. Beside a name_get, it has only said what the name depends on.
+func computeIn(class *ast.ClassDef) *ast.FunctionDef {
+	for _, statement := range class.Body {
+		if method, isMethod := statement.(*ast.FunctionDef); isMethod && method.Name.Name == "_compute_display_name" {
+			return method
+		}
+	}
+	return nil
 }
 
 // asCompute is for a name_get that builds its pairs from the records alone.

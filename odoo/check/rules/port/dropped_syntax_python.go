@@ -112,7 +112,9 @@ func checkOldOverrides(p *check.Pass, function *ast.FunctionDef) {
 	if strings.Contains(p.File.Written(function.Span), ")."+name+"(") && (base == nil || base.Chain(name) == nil) && !isRewritable {
 		return
 	}
-	if !bytes.Contains(p.File.Source(), []byte("def "+old.successor+"(")) {
+	// In a port, a compute that only calls super has had its names from name_get.
+	isBehind := name == "name_get" && crosses(p, old.called) && computeIn(class) != nil && len(callsOfSuper(computeIn(class))) > 0
+	if isBehind || !bytes.Contains(p.File.Source(), []byte("def "+old.successor+"(")) {
 		p.Report(function.Name.Span, "Odoo no longer calls %s", name).WarningIf(true).
 			Remedy("Override `"+old.successor+"` in its place.").PortFix("Override "+old.successor, bridgeFor(p, class, function)...)
 	}

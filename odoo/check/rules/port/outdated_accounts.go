@@ -2,6 +2,7 @@ package port
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"oduit-ls/odoo/check"
@@ -97,13 +98,6 @@ func portChartLoading(p *check.Pass, block *ast.If) {
 	}
 }
 
-func calleeOfStatement(statement ast.Stmt) ast.Expr {
-	if expression, isExpression := statement.(*ast.ExprStmt); isExpression {
-		return calleeOf(expression.Value)
-	}
-	return nil
-}
-
 var chartID = lazyregexp.Compile(`^l10n_(generic_coa|[a-z]{2})\w*\.\w+$`)
 
 // codeOfChart is the code of the chart that had an XML id, or empty.
@@ -147,4 +141,24 @@ func portIncludedPriceAssignment(p *check.Pass, assignment *ast.Assign, target *
 	if name.Name == "price_include" && cmp.Or(modelAt(p, name.Span.End), "account.tax") == "account.tax" && !ownNames(p)[name.Name] && hasPriceOverride(p) {
 		reportIncludedPrice(p, name.Span, fix.Insert(name.Span.End, "_override"), asTaxMode(p, assignment.Value))
 	}
+}
+
+// portCopyOfTax gives each copy in a test a name of its own, since two taxes may no longer have the same.
+func portCopyOfTax(p *check.Pass, call *ast.Call, method *ast.Attribute) {
+	defaults, hasDefaults := call.Argument("default", 0).(*ast.Dict)
+	isTax := modelAt(p, method.Attr.Span.End) == "account.tax" || modelAt(p, method.Attr.Span.End) == "" && strings.Contains(ast.LastName(method.Value), "tax")
+	if !isTax || !p.File.IsPortedTest || !crosses(p, series.TaxesMayShareNames) || !isRepeatable(p, method.Value) {
+		return
+	}
+	name := fmt.Sprintf(`"name": %s.name + " (copy %d)"`, p.File.Written(method.Value.Where()), p.File.Line(call.Span.Start))
+	var naming edit.Edit
+	switch {
+	case hasDefaults && defaults.Get("name") == nil && len(defaults.Keys) > 0 && defaults.Keys[0] != nil:
+		naming = fix.Insert(defaults.Keys[0].Where().Start, name+","+separatorAt(p.File.Source(), defaults.Keys[0].Where().Start))
+	case len(call.Args)+len(call.Keywords) == 0 && modelAt(p, method.Attr.Span.End) != "":
+		naming = fix.Insert(call.Span.End-1, "{"+name+"}")
+	default:
+		return
+	}
+	p.Report(method.Attr.Span, "two copies of a tax may no longer have the same name").Remedy("Give the copy a name.").PortFix("Name the copy", naming)
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"oduit-ls/odoo/check"
-	"oduit-ls/odoo/check/fix"
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/loaded/successors"
@@ -86,19 +85,6 @@ func (r rebinding) edit(p *check.Pass, call *ast.Call, new []successors.Paramete
 		}
 	}
 	return []edit.Edit{inBrackets(p, text.Span{Start: call.Func.Where().End, End: call.Span.End}, append(arguments, r.others...))}
-}
-
-// longestLine is that of the usual formatters of Python.
-const longestLine = 88
-
-// inBrackets writes items with round brackets in the place of a span, each on a line of its own if they are long.
-func inBrackets(p *check.Pass, at text.Span, items []string) edit.Edit {
-	src, joined := p.File.Source(), strings.ReplaceAll(strings.Join(items, ", "), "\r", "")
-	if int(at.Start-fix.LineStart(src, at.Start))+len(joined)+len("():") <= longestLine || len(items) == 0 {
-		return fix.Replace(at, "("+joined+")")
-	}
-	line := "\n" + fix.Indentation(src, at.Start)
-	return fix.Replace(at, "("+line+"    "+strings.ReplaceAll(strings.Join(items, ","+line+"    "), "\r", "")+","+line+")")
 }
 
 // portArguments is for a call on records of a known model. The ORM's own methods are the same on any.

@@ -72,13 +72,6 @@ func hookBody(p *check.Pass, function *ast.FunctionDef, parameters []*ast.Arg) (
 	return edits
 }
 
-func calleeOf(e ast.Expr) ast.Expr {
-	if call, isCall := e.(*ast.Call); isCall {
-		return call.Func
-	}
-	return e
-}
-
 // portCallOfHook rewrites a test that calls a hook with its cursor.
 func portCallOfHook(p *check.Pass, call *ast.Call) {
 	isCalled := func(hook facts.Hook) bool { return hook.Key != "post_load" && hook.Name == ast.LastName(call.Func) }

@@ -86,28 +86,6 @@ func portReturn(p *check.Pass, method *ast.Attribute) {
 	}
 }
 
-// statementAt is the span of the innermost statement that holds another.
-func statementAt(p *check.Pass, at text.Span) (found text.Span) {
-	ast.Walk(p.File.Python(), func(node ast.Node) bool {
-		holds := node.Where().Touches(int(at.Start))
-		if _, isStatement := node.(ast.Stmt); isStatement && holds {
-			found = node.Where()
-		}
-		return holds
-	})
-	return found
-}
-
-// names reports whether code reads or sets a variable.
-func names(code ast.Node, variable string) (found bool) {
-	ast.Walk(code, func(node ast.Node) bool {
-		name, isName := node.(*ast.Name)
-		found = found || isName && name.ID == variable
-		return !found
-	})
-	return found
-}
-
 // portImmediateTransfers is for a test that answers the wizard which asked whether to transfer all that is reserved. A
 // transfer is now done without asking.
 func portImmediateTransfers(p *check.Pass, function *ast.FunctionDef) {
@@ -169,4 +147,12 @@ func usersOf(block []ast.Stmt) []ast.Stmt {
 		}
 	}
 	return block[1:]
+}
+
+// portStepsOfRoute is for a test that has a warehouse receive or deliver in several steps.
+func portStepsOfRoute(p *check.Pass, steps *ast.Constant) {
+	if slices.Contains([]string{"pick_ship", "pick_pack_ship", "two_steps", "three_steps"}, steps.Value) && crosses(p, series.StepsArePulled) && p.First("steps") {
+		p.Report(steps.Span, "a route of several steps now makes each transfer only when the one before it is done").
+			Remedy("Have the test validate each in turn, or give the route its rules that pull again.")
+	}
 }

@@ -192,6 +192,7 @@ func portString(p *check.Pass, constant *ast.Constant) {
 	if !p.File.IsPortedTest {
 		return
 	}
+	portStepsOfRoute(p, constant)
 	src, at := p.File.Source(), constant.Pieces[0]
 	before := string(src[fix.LineStart(src, at.Start):at.Start])
 	isViewType := constant.Value == "tree" && (strings.Contains(before, "view_mode") || strings.Contains(before, "view_type") || strings.Contains(before, "views"))

@@ -89,18 +89,6 @@ func portNewlyNeeded(p *check.Pass, dict *ast.Dict, at int, key text.Span) {
 	}
 }
 
-// holderAt is the first parameter of the method that holds a span, such as self or cls.
-func holderAt(p *check.Pass, at text.Span) (holder string) {
-	ast.Walk(p.File.Python(), func(node ast.Node) bool {
-		method, isMethod := node.(*ast.FunctionDef)
-		if isMethod && len(method.Args) > 0 && method.Span.Touches(int(at.Start)) {
-			holder = method.Args[0].Name.Name
-		}
-		return !isMethod && node.Where().Touches(int(at.Start))
-	})
-	return holder
-}
-
 // portSubscript rewrites values["name"].
 func portSubscript(p *check.Pass, subscript *ast.Subscript) {
 	if key, isConstant := subscript.Slice.(*ast.Constant); isConstant && key.Kind == ast.String && len(key.Pieces) == 1 {
@@ -150,13 +138,6 @@ func portCondition(p *check.Pass, condition *ast.Tuple) {
 		reportProductType(p, value, text.Span{Start: condition.Elts[0].Where().Start, End: value.Where().End},
 			`"`+path[:strings.LastIndexByte(path, '.')+1]+`is_storable", "`+operator+`", True`)
 	}
-}
-
-func firstOf(items []ast.Expr) ast.Expr {
-	if len(items) == 0 {
-		return nil
-	}
-	return items[0]
 }
 
 func portProductComparison(p *check.Pass, comparison *ast.Compare) {

@@ -56,6 +56,19 @@ func portViewElement(p *check.Pass, element check.ViewElement) {
 	}
 }
 
+// portModifiersInCode is for the name of an attribute that code reads from an element of a view, or sets on it.
+func portModifiersInCode(p *check.Pass, attribute ast.Expr) {
+	if name, _ := facts.StringOf(attribute); name == "attrs" || name == "modifiers" {
+		reportModifiersInCode(p, attribute.Where())
+	}
+}
+
+func reportModifiersInCode(p *check.Pass, at text.Span) {
+	if !p.On(series.AttrsAndStates) && p.First("modifiers in code") {
+		changed(p, series.AttrsAndStates, at, "code for the attrs or the modifiers of a view", "Use the attributes invisible, readonly and required, which hold Python expressions")
+	}
+}
+
 var treeStep = lazyregexp.Compile(`/tree\b`)
 
 // portTreeInXPath does not ask what the xpath finds, so it also serves a view that cannot be combined.
