@@ -42,7 +42,10 @@ func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 			if earlier.Field(other) != nil || !hasLabel && !hasStem {
 				continue
 			}
-			hasType := new.Kind() == old.Kind() && new.Comodel() == old.Comodel()
+			// A field that only computes a value cannot take over from one that has held it.
+			wasStored, _ := old.Stored()
+			isStored, _ := new.Stored()
+			hasType := new.Kind() == old.Kind() && new.Comodel() == old.Comodel() && (isStored || !wasStored || new.Related() != nil)
 			switch {
 			case s.Name != "" && (s.IsCertain || !hasType):
 				s.IsCertain = s.IsCertain && !hasType // Of two that are as good, neither is certain.
@@ -51,7 +54,7 @@ func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 			case hasType:
 				s.Name, s.Evidence, s.IsCertain = other, "it is new, and has the same type and nearly the same name", true
 			default:
-				s.Name, s.Evidence = other, "it is new, and has the same label or nearly the same name, but another type"
+				s.Name, s.Evidence = other, "it is new, and has the same label or nearly the same name, but another type or no column"
 				s.IsReadAlike = hasStem && new.Relational() && new.Comodel() == old.Comodel()
 			}
 		}

@@ -54,6 +54,7 @@ var known = pairs(`
 	stock.move:move_line_nosuggest_ids move_line_ids
 	stock.picking:move_line_nosuggest_ids move_line_ids
 	project.task:display_project_id project_id
+	project.project:analytic_account_id account_id
 	mail.compose.message:is_log subtype_is_log
 	mail.template:report_template report_template_ids
 	hr.employee:address_home_id work_contact_id
