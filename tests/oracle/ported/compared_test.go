@@ -33,7 +33,7 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 			"(self.order_line.price_unit * (1 - self.order_line.discount / 100))", `["account.payment"].move_id.line_ids`,
 			`@api.onchange("partner_shipping_id", "partner_id", "company_id") def onchange_partner_shipping_id(self): pass with nullcontext():`,
 			"float_is_zero(1, precision_rounding=self.currency_id.rounding)",
-			"def _compute_display_name(self): self._compute_display_name_in_depot() names = dict(self._name_get_in_depot())",
+			`@api.depends("barcode") def`, "def _compute_display_name(self): self._compute_display_name_in_depot() names = dict(self._name_get_in_depot())",
 			`moves[:1], safe_eval("1"), tools.sql.table_exists(`,
 		},
 		"tests/test_depot.py": {

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -222,6 +223,8 @@ func withoutMember(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
 		if isFilter || isButton || isPlain && (ref.Use == refs.View || ref.Use == refs.Data && (p.File.Demo || isSetting)) {
 			return []edit.Edit{fix.RemoveWithLine(p.File.Source(), node.Span)}
 		}
+	} else if ref.Use == refs.Depends {
+		return withoutDependency(p, ref)
 	} else if ref.Notation == refs.AsKey && (p.File.IsPortedTest || facts.Finder(p).WasFlag(ref.Owner.In(p.Schema()).Name, ref.Name)) {
 		ast.Walk(p.File.Python(), func(node ast.Node) bool {
 			if call, isCall := node.(*ast.Call); isCall && keywordOf(call, ref.Name) != nil && keywordOf(call, ref.Name).Arg.Span == ref.Span {
@@ -236,6 +239,26 @@ func withoutMember(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
 			return node.Where().Touches(int(ref.Span.Start))
 		})
 	}
+	return edits
+}
+
+// withoutDependency takes a field out of api.depends, if the file names it nowhere else. An override of a compute often
+// repeats the list of the one that it overrides.
+func withoutDependency(p *check.Pass, ref *refs.Reference) (edits []edit.Edit) {
+	if bytes.Count(p.File.Source(), []byte(ref.Name)) > 1 {
+		return nil
+	}
+	ast.Walk(p.File.Python(), func(node ast.Node) bool {
+		if call, isCall := node.(*ast.Call); isCall && facts.CalleeName(call) == "depends" && len(call.Args) > 1 {
+			at := slices.IndexFunc(call.Args, func(path ast.Expr) bool { return path.Where().Touches(int(ref.Span.Start)) })
+			if at == 0 {
+				edits = []edit.Edit{fix.Remove(call.Args[0].Where().Start, call.Args[1].Where().Start)}
+			} else if at > 0 {
+				edits = []edit.Edit{fix.Remove(call.Args[at-1].Where().End, call.Args[at].Where().End)}
+			}
+		}
+		return true
+	})
 	return edits
 }
 
