@@ -60,6 +60,8 @@ var (
 	TaxesMayShareNames = Until(16)
 	// StepsArePulled holds where all transfers of a route with several steps are made at once.
 	StepsArePulled = Until(17)
+	// LoginsGivePasswords holds where _check_credentials is given a password. Later, it is given a dict.
+	LoginsGivePasswords = Until(17)
 	// FormTakesRecordp holds where the first parameter of a test's Form is recordp.
 	FormTakesRecordp = Until(16)
 	// OrderpointsMayLackMaximum holds where the maximum of a reordering rule may be below its minimum.

@@ -141,6 +141,9 @@ func (j *Judge) Hold(addons ...string) []string {
 	return installed
 }
 
+// Held is the name of the database that Hold has made.
+func (j *Judge) Held() string { return j.templates[0].database }
+
 // install makes a copy of a template, and installs addons in it. Their names are joined by commas.
 func (j *Judge) install(on *template, addonsPath, database, addons string, flags ...string) (log string, succeeded bool) {
 	if j.launcher == nil || j.launcher.template != on {

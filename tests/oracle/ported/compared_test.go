@@ -51,7 +51,8 @@ func TestAPortComparesTheTwoOdoos(t *testing.T) {
 			}
 		}
 	}
-	port.Want("left_count = 5", "left.*.message has the attrs or the modifiers", "left.*.message has a route of several steps", "left.*.message has a domain from an onchange",
+	port.Want("left_count = 6", "left.*.message has a password for _check_credentials",
+		"left.*.message has the attrs or the modifiers", "left.*.message has a route of several steps", "left.*.message has a domain from an onchange",
 		"left.*.message has HTML in a plain string",
 		"left.*.remedy has In the earlier Odoo it takes `self, product_id, location_id, quantity, lot_id")
 	p.Agent("plan-port depot --from 14.0 --from-odoo " + earlier).Want("data.changed_files = []")

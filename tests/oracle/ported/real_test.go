@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"oduit-ls/tests/internal/bed"
@@ -35,7 +36,7 @@ func TestPortsOfRealAddons(t *testing.T) {
 	drawn := draw(t, judge.Hold(installs.Business...), judge.Shelf)
 
 	var ours, theirs score
-	judged, silent := 0, 0
+	judged, silent, silentWhenVerified := 0, 0, 0
 	for _, name := range drawn {
 		if judged == *wantedAddons && *namedAddons == "" {
 			break
@@ -61,6 +62,9 @@ func TestPortsOfRealAddons(t *testing.T) {
 		left := p.Parse([]byte(output.Stdout)).Get("left.*.message")
 		if result.fault != "" && len(left.Items()) == 0 {
 			silent++
+			if !verifyShowsLine(p, odoo, judge, name) {
+				silentWhenVerified++
+			}
 		}
 		keep(t, dir, output.Stdout, log)
 		theirResult := outcome{fault: "not run"}
@@ -72,10 +76,21 @@ func TestPortsOfRealAddons(t *testing.T) {
 		drive.Must(t, os.RemoveAll(dir))
 		t.Logf("%s: %.700s\n  left: %.500s\n  odl: %.30s", name, result.fault, left, theirResult.fault)
 	}
-	t.Logf("of %d addons: ours %+v, with nothing listed for %d of the others; odl's %+v", judged, ours, silent, theirs)
+	t.Logf("of %d addons: ours %+v, with nothing listed for %d of the others, and for %d with --verify; odl's %+v",
+		judged, ours, silent, silentWhenVerified, theirs)
 	if ours.install < theirs.install || ours.pass < theirs.pass || ours.pass == 0 {
 		t.Error("want no less than odl")
 	}
+}
+
+// verifyShowsLine reports whether --verify lists an error in a file of an addon that has been ported.
+func verifyShowsLine(p *drive.Project, odoo bed.OdooTree, judge *installs.Judge, addon string) bool {
+	config := p.Read(".oduit.toml")
+	defer p.Write(".oduit.toml", config)
+	p.Connect(odoo, judge.Cluster, judge.Held())
+	verified := p.Parse([]byte(p.Run("port", addon, "--write", "--verify", "--format", "json").Stdout)).Get("verified.0")
+	p.T.Logf("--verify on %s: %.400s", addon, verified)
+	return strings.Contains(verified.Get("problems.*.file").String(), "custom/"+addon+"/")
 }
 
 var (

@@ -9,6 +9,7 @@ import (
 	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/loaded/orm"
+	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python/ast"
 )
 
@@ -31,6 +32,7 @@ func portClass(p *check.Pass, class *check.Class) {
 		} else if first := chain[len(chain)-1]; first.Addon != p.Addon.Name {
 			portParameters(p, class.Joined, method, first)
 			portQueryPart(p, class.Joined, method, first)
+			portLogin(p, method)
 		} else if successor := facts.Finder(p).Method(class.Joined, name); successor.Was != "" && !standsAlone(method) {
 			report := p.Report(method.Name.Span, "this overrides %s of %s, which Odoo no longer has or calls", name, class.Model).
 				Remedy(successor.String())
@@ -80,6 +82,15 @@ func renameOverride(method *ast.FunctionDef, successor string) []edit.Edit {
 		edits = append(edits, fix.Replace(call.Func.(*ast.Attribute).Attr.Span, successor))
 	}
 	return edits
+}
+
+// portLogin is for an override that checks a password. Its parameter has kept its place, and holds something else.
+func portLogin(p *check.Pass, method *ast.FunctionDef) {
+	if own := namedParameters(method); method.Name.Name == "_check_credentials" && len(own) > 0 && own[0].Name.Name == "password" &&
+		!p.On(series.LoginsGivePasswords) {
+		changed(p, series.LoginsGivePasswords, own[0].Span, "a password for _check_credentials",
+			"Take a dict with the keys type and password, and return one with uid, auth_method and mfa")
+	}
 }
 
 // portQueryPart is for an override of a method that gave a part of a query as a string, and now gives an SQL object.
