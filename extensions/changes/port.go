@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"oduit-ls/extensions/checks"
-	"oduit-ls/extensions/mutations"
 	"oduit-ls/extensions/op"
+	"oduit-ls/extensions/tests/testrun"
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/runlog"
 	"oduit-ls/runtime/term"
@@ -52,9 +53,10 @@ type Port struct {
 type Verification struct {
 	Module string `json:"module"`
 	Passed bool   `json:"passed" brief:"keep"`
+	Tests  int    `json:"tests_run" brief:"keep" jsonschema:"With none, only the install was shown to work."`
 	Error  string `json:"error,omitzero"`
 	// Problems have no tracebacks.
-	Problems []runlog.Problem `json:"problems,omitzero" jsonschema:"The errors of the install and of the tests. validate-addon-change gives their tracebacks."`
+	Problems []runlog.Problem `json:"problems,omitzero" jsonschema:"The errors of the install and of the tests. test-summary gives their tracebacks."`
 }
 
 func planPort(ctx context.Context, call *op.Call, input checks.PortInput) (*Port, error) {
@@ -84,36 +86,37 @@ func portAddon(ctx context.Context, call *op.Call, input PortInput) (*Port, erro
 	return port, nil
 }
 
-// verify makes a call of its own for each addon, which sees the files as they are now.
+// verify makes a call of its own for each addon, which sees the files as they are now. It installs and tests in one run:
+// in a later one, Odoo would test a new addon before it has loaded the others, whose required columns are then not filled.
 func (p *Port) verify(ctx context.Context, call *op.Call) {
 	caller := call.Caller
 	caller.Evidence = caller.Evidence.Anew()
 	for _, name := range slices.Sorted(maps.Keys(p.From)) {
-		arguments, _ := json.Marshal(map[string]any{"module": name, "install_if_needed": true, "update": true, "scratch": true})
-		outcome := mutations.Validate.Run(ctx, caller, arguments)
-		p.Verified = append(p.Verified, Verification{name, outcome.Success, outcome.Error, errorsIn(outcome.Data)})
-		p.Done = p.Done && outcome.Success
+		arguments, _ := json.Marshal(map[string]any{"module": name, "install": name, "scratch": true})
+		verified := verificationOf(name, testrun.TestSummary.Run(ctx, caller, arguments))
+		p.Verified, p.Done = append(p.Verified, verified), p.Done && verified.Passed
 	}
 }
 
-// errorsIn lists those of the runs of Odoo in a validation.
-func errorsIn(validation []byte) (found []runlog.Problem) {
-	var answer struct {
-		Steps map[string]struct {
-			Data struct {
-				Problems []runlog.Problem `json:"problems"`
-			} `json:"data"`
-		} `json:"sub_results"`
+func verificationOf(addon string, outcome *op.Envelope) Verification {
+	var run struct {
+		Total      int              `json:"total_tests"`
+		Skipped    int              `json:"skipped_tests"`
+		ReturnCode int              `json:"return_code"`
+		Problems   []runlog.Problem `json:"problems"`
 	}
-	_ = json.Unmarshal(validation, &answer) // A call that was refused has no data.
-	for _, step := range []string{"module_action", "module_tests"} {
-		for _, problem := range answer.Steps[step].Data.Problems {
-			if problem.Traceback = ""; problem.Severity == check.Error {
-				found = append(found, problem)
-			}
+	hasRun := json.Unmarshal(outcome.Data, &run) == nil // A call that was refused has no data.
+	v := Verification{Module: addon, Passed: outcome.Success, Tests: run.Total - run.Skipped, Error: outcome.Error}
+	for _, problem := range run.Problems {
+		if problem.Traceback = ""; problem.Severity == check.Error {
+			v.Problems = append(v.Problems, problem)
 		}
 	}
-	return found
+	// An addon without tests has only to install.
+	if hasRun && strings.HasPrefix(outcome.Error, "no test ran") && run.ReturnCode == 0 && v.Problems == nil {
+		v.Passed, v.Error = true, ""
+	}
+	return v
 }
 
 // Print writes for people what a port has changed that wants a look, and what is left.
@@ -136,9 +139,12 @@ func (p *Port) Print(out checks.Printer) {
 	}
 	fmt.Fprintf(out.Out, "%s %s in %s for Odoo %s, and %d left to do.\n", verb, checks.Count(p.ChangedCount, "change"), checks.Count(len(p.Files), "file"), p.To, p.LeftCount)
 	for _, run := range p.Verified {
-		if run.Passed {
+		switch {
+		case run.Passed && run.Tests == 0:
+			fmt.Fprintln(out.Out, run.Module, "installs. No test ran, so nothing more is known.")
+		case run.Passed:
 			fmt.Fprintln(out.Out, run.Module, "installs, and no test fails.")
-		} else {
+		default:
 			fmt.Fprintln(out.Out, run.Module, "fails in Odoo:", term.Plain(run.Error))
 		}
 		for _, problem := range run.Problems {

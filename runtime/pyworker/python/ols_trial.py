@@ -152,6 +152,8 @@ class Trial:
             self.pass_over(step, "it needs the network")
         elif lacks_library(error):
             self.pass_over(step, "this Python lacks a library that Odoo needs for it: " + first_line(error))
+        elif step.kind in ("onchanges", "computes") and "multi-company" in str(error):
+            self.pass_over(step, "the record that was taken for it is of another company")
         elif step.may_refuse and is_refusal(error, step.about.get("model", "")):
             self.pass_over(step, "Odoo refuses it: " + first_line(error))
         elif step.doubt and not (self.wants(step.subject) and self.is_certain(step, error)):

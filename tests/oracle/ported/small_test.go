@@ -23,7 +23,12 @@ func TestAnAddonFor14PassesItsTestsAfterAPort(t *testing.T) {
 		t.Fatalf("the preview gives %+v", preview)
 	}
 	port := p.Parse([]byte(p.Run("port", "kennel", "--from-odoo", bed.Odoo14(t).Root, "--write", "--verify", "--format", "json").Stdout))
-	port.Want("left = []", "verified.0.error = null", "verified.0.passed = true", "done = true", "from_series.kennel = 14", "not_covered has changed its behaviour")
+	port.Want("left = []", "verified.0.error = null", "verified.0.passed = true", "verified.0.tests_run = 6", "done = true", "from_series.kennel = 14", "not_covered has changed its behaviour")
+	p.Write("custom/untested/__manifest__.py", `{"name": "Untested", "version": "14.0.1.0.0", "author": "Kennel", "license": "LGPL-3"}`)
+	p.Write("custom/untested/__init__.py", "")
+	if output := p.Run("port", "untested", "--write", "--verify"); output.Status != 0 || !strings.Contains(output.Stdout+output.Stderr, "No test ran") {
+		t.Errorf("got %+v", output)
+	}
 	p.Agent("plan-port kennel").Want("data.changed_files = []", "warnings has version of this series already")
 	p.Agent("plan-port kennel --from 14.0").Want("data.changed_files = []")
 }
