@@ -97,7 +97,8 @@ func (in place) counterpart(old *xml.Node) (first *xml.Node) {
 			new.Tag == "chatter" && slices.Contains(classes, "oe_chatter") ||
 			new.Tag == "form" && slices.Contains(classes, "settings") ||
 			new.Tag == "field" && cmp.Or(old.Get("t-out"), old.Get("t-esc")) == "record."+new.Get("name")+".value"
-		if !isSame || new.Origin == in.own || !slices.Equal(views.FieldPath(new), in.path) || len(in.path) > 0 && old.Parent != nil && typeAround(old) != typeAround(new) {
+		if !isSame || new.Origin == in.own || !slices.Equal(views.FieldPath(new), in.path) ||
+			len(in.path) > 0 && old.Parent != nil && typeAround(old) != typeAround(new) {
 			continue
 		} else if hidden := cmp.Or(new.Get("column_invisible"), new.Get("invisible")); hidden != "1" && hidden != "True" {
 			return new

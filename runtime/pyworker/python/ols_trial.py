@@ -49,10 +49,15 @@ def is_a(error: BaseException, *names: str) -> bool:
     return any(kind.__name__ in names for cause in causes(error) for kind in type(cause).__mro__)
 
 
+def is_miss(error: BaseException) -> bool:
+    """Says whether an error is that of the cache of fields, or of that of methods, whose keys are tuples."""
+    return type(error).__name__ == "CacheMiss" or type(error) is KeyError and isinstance((*error.args, "")[0], tuple)
+
+
 def origin(error: BaseException) -> BaseException:
-    """Gives the first error to happen. An older Odoo computes a field while it handles a miss in its cache."""
+    """Gives the first error to happen. An older Odoo works out a value while it handles a miss in a cache."""
     chain = causes(error)
-    misses = [at for at, cause in enumerate(chain[:-1]) if type(cause).__name__ == "CacheMiss"]
+    misses = [at for at, cause in enumerate(chain[:-1]) if is_miss(cause)]
     return chain[misses[-1] + 1 if misses else 0]
 
 

@@ -22,7 +22,7 @@ func portClass(p *check.Pass, class *check.Class) {
 	}
 	for _, statement := range class.Node.Body {
 		method, isMethod := statement.(*ast.FunctionDef)
-		if !isMethod || isRewritten(p)[method.Name.Span.End] {
+		if !isMethod || len(method.Args) == 0 || isRewritten(p)[method.Name.Span.End] {
 			continue
 		}
 		name := method.Name.Name

@@ -61,7 +61,11 @@ func lockOf(states ast.Expr, isLocked bool) string {
 	case *ast.Dict:
 		keys, settings = table.Keys, table.Values
 	case *ast.Comprehension:
-		ast.Children(table.Generators[0].Iter, func(key ast.Node) { keys = append(keys, key.(ast.Expr)) })
+		if keys = itemsOf(table.Generators[0].Iter); keys == nil {
+			if set, isSet := table.Generators[0].Iter.(*ast.Set); isSet {
+				keys = set.Elts
+			}
+		}
 		settings = slices.Repeat([]ast.Expr{table.Elt}, len(keys))
 	}
 	var quoted []string

@@ -119,7 +119,7 @@ func portAnswerToTransfer(p *check.Pass, block []ast.Stmt) {
 	switch written := p.File.Written(whole); {
 	case assigns && ast.LastName(calleeOf(assignment.Value)) == "button_validate":
 		result, isName := assignment.Targets[0].(*ast.Name)
-		if !isName || !strings.Contains(written, ".process()") || strings.Contains(written, "backorder") || strings.Contains(written, `"""`) {
+		if !isName || len(users) == 0 || !strings.Contains(written, ".process()") || strings.Contains(written, "backorder") || strings.Contains(written, `"""`) {
 			return
 		}
 		lines := fix.Lines(src, text.Span{Start: users[0].Where().Start, End: whole.End})

@@ -65,7 +65,8 @@ func portModifiersInCode(p *check.Pass, attribute ast.Expr) {
 
 func reportModifiersInCode(p *check.Pass, at text.Span) {
 	if !p.On(series.AttrsAndStates) && p.First("modifiers in code") {
-		changed(p, series.AttrsAndStates, at, "code for the attrs or the modifiers of a view", "Use the attributes invisible, readonly and required, which hold Python expressions")
+		changed(p, series.AttrsAndStates, at, "code for the attrs or the modifiers of a view",
+			"Use the attributes invisible, readonly and required, which hold Python expressions")
 	}
 }
 
