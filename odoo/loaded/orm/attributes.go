@@ -163,3 +163,9 @@ func (f *Field) Choices() (choices []Choice, complete bool) {
 	}
 	return choices, false
 }
+
+// HasChoice reports whether a value is among those that the source shows a selection to have.
+func (f *Field) HasChoice(value string) bool {
+	choices, _ := f.Choices()
+	return slices.ContainsFunc(choices, func(choice Choice) bool { return choice.Value == value })
+}

@@ -67,8 +67,11 @@ func (in place) neighbourOf(old *xml.Node) (new *xml.Node, evidence, side string
 		if new := in.counterpart(gone.Parent); new != nil {
 			return new, "the element is gone, and was in this one", "inside"
 		}
+		if gone == old {
+			continue
+		}
 		for near := range gone.Parent.All() {
-			if new := in.counterpart(near); new != nil && gone != old {
+			if new := in.counterpart(near); new != nil {
 				return new, "the element is gone, and was near this one", "after"
 			}
 		}

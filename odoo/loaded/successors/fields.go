@@ -74,9 +74,7 @@ func (f Finder) Field(model *orm.Model, name string) (s Successor) {
 func (f Finder) Choice(field *orm.Field, value string) (s Successor) {
 	field = field.Origin()
 	choices, _ := field.Choices()
-	s.fromList(field.Model.Name+":"+field.Name+"=", value, func(value string) bool {
-		return slices.ContainsFunc(choices, func(choice orm.Choice) bool { return choice.Value == value })
-	})
+	s.fromList(field.Model.Name+":"+field.Name+"=", value, field.HasChoice)
 	var earlierChoices []orm.Choice
 	if earlier := f.earlierModel(field.Model.Name); earlier != nil && earlier.Field(field.Name) != nil {
 		earlierChoices, _ = earlier.Field(field.Name).Choices()

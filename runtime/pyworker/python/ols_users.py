@@ -36,6 +36,14 @@ def is_for(user: Any, record: Any) -> bool:
     return not groups or bool(groups & memberships(user))
 
 
+def lines_that_allow(env: Any, model: str, operation: str) -> Any:
+    """Gives the access lines that let a group read a model, or write it."""
+    if "ir.access" in env:
+        letter = {"read": "r", "write": "u"}[operation]
+        return env["ir.access"].search([("model_id.model", "=", model), ("operation", "like", letter)])
+    return env["ir.model.access"].search([("model_id.model", "=", model), ("perm_" + operation, "=", True)])
+
+
 def lowest_group(env: Any, model: str, among: list[Any]) -> Any:
     """Is the group with the fewest rights that is shown a menu of a model, and may change it if any such may."""
     menus = env["ir.ui.menu"].with_context(**{"ir.ui.menu.full_list": True})
@@ -44,10 +52,7 @@ def lowest_group(env: Any, model: str, among: list[Any]) -> Any:
         menus.browse(map(int, menu.parent_path.split("/")[:-1]))
         for menu in menus.search([("action", "in", [f"{action._name},{action.id}" for action in actions])])
     ]
-    if "ir.access" in env:
-        lines = env["ir.access"].search([("model_id.model", "=", model), ("operation", "like", "u")])
-    else:
-        lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_write", "=", True)])
+    lines = lines_that_allow(env, model, "write")
     key = groups_field(menus)
 
     def rank(group: Any) -> tuple[bool, bool, int]:
@@ -72,10 +77,7 @@ def plain_groups(env: Any) -> list[Any]:
 def is_for_administrators(env: Any, model: str) -> bool:
     """Says whether no other group may read a model."""
     env = env(su=True)
-    if "ir.access" in env:
-        lines = env["ir.access"].search([("model_id.model", "=", model), ("operation", "like", "r")])
-    else:
-        lines = env["ir.model.access"].search([("model_id.model", "=", model), ("perm_read", "=", True)])
+    lines = lines_that_allow(env, model, "read")
     return all(line.group_id and env.ref("base.group_erp_manager") in implied_by(line.group_id) for line in lines)
 
 

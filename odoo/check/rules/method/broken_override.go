@@ -79,7 +79,7 @@ func isOwnDecorator(decorator ast.Expr) bool { return facts.MemberOf("api", deco
 func isCalledInClassBody(class *ast.ClassDef, function *ast.FunctionDef) bool {
 	return slices.ContainsFunc(class.Body, func(statement ast.Stmt) bool {
 		_, isAssignment := statement.(*ast.Assign)
-		return isAssignment && namesAny(statement, function.Name.Name)
+		return isAssignment && facts.NamesAny(statement, function.Name.Name)
 	})
 }
 
@@ -97,7 +97,7 @@ func checkResult(p *check.Pass, o override) {
 	}
 	returns, yields := false, false
 	var superCall *ast.Call
-	walkOwn(o.FunctionDef, func(node ast.Node) {
+	facts.WalkOwn(o.FunctionDef, func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Return:
 			returns = returns || n.Value != nil
@@ -125,7 +125,7 @@ func checkResult(p *check.Pass, o override) {
 
 func isSuperCall(call *ast.Call, name string) bool {
 	callee, isMethod := call.Func.(*ast.Attribute)
-	return isMethod && callee.Attr.Name == name && namesAny(callee.Value, "super")
+	return isMethod && callee.Attr.Name == name && facts.NamesAny(callee.Value, "super")
 }
 
 // runsOn reports whether a function that ends with a statement can surely get past it.
@@ -141,7 +141,7 @@ func runsOn(last ast.Stmt) bool {
 		return s.Value == nil
 	case *ast.For:
 		returns := false
-		walkOwn(&ast.FunctionDef{Body: []ast.Stmt{s}}, func(node ast.Node) {
+		facts.WalkOwn(&ast.FunctionDef{Body: []ast.Stmt{s}}, func(node ast.Node) {
 			_, isReturn := node.(*ast.Return)
 			returns = returns || isReturn
 		})

@@ -62,9 +62,9 @@ func isTakenAsItComes(function *ast.FunctionDef, parameter string) bool {
 	asItComes := true
 	isBoundBy := func(target ast.Expr) bool {
 		_, isEntry := target.(*ast.Subscript)
-		return !isEntry && namesAny(target, parameter)
+		return !isEntry && facts.NamesAny(target, parameter)
 	}
-	walkOwn(function, func(node ast.Node) {
+	facts.WalkOwn(function, func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Assign:
 			asItComes = asItComes && !slices.ContainsFunc(n.Targets, isBoundBy)
@@ -74,7 +74,7 @@ func isTakenAsItComes(function *ast.FunctionDef, parameter string) bool {
 			asItComes = asItComes && !isBoundBy(n.Target)
 		case *ast.Call:
 			if callee := facts.CalleeName(n); callee == "isinstance" || callee == "type" {
-				asItComes = asItComes && !namesAny(n, parameter)
+				asItComes = asItComes && !facts.NamesAny(n, parameter)
 			}
 		}
 	})
@@ -88,7 +88,7 @@ func dictUse(statements []ast.Stmt, variable string) (use ast.Expr) {
 		name, isName := e.(*ast.Name)
 		return isName && name.ID == variable
 	}
-	walkOwn(&ast.FunctionDef{Body: statements}, func(node ast.Node) {
+	facts.WalkOwn(&ast.FunctionDef{Body: statements}, func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Attribute:
 			ofDicts := []string{"get", "update", "items", "keys", "values", "setdefault"}

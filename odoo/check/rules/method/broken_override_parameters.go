@@ -83,7 +83,7 @@ var callsOnSelf = index.Derived(func(src []byte) *map[string][]selfCall {
 		class, isClass := statement.(*ast.ClassDef)
 		for i := 0; isClass && i < len(class.Body); i++ {
 			if method, isMethod := class.Body[i].(*ast.FunctionDef); isMethod {
-				walkOwn(method, func(node ast.Node) {
+				facts.WalkOwn(method, func(node ast.Node) {
 					if call, isCall := node.(*ast.Call); isCall && isOnSelf(call) {
 						name := facts.CalleeName(call)
 						calls[name] = append(calls[name], selfCall{outlineOf(call), class.Name.Name, method.Name.Name})

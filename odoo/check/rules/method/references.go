@@ -64,7 +64,7 @@ func isCaught(p *check.Pass, node ast.Node, exceptions ...string) bool {
 			continue
 		}
 		for _, handler := range try.Handlers {
-			if handler.Type == nil || namesAny(handler.Type, append(exceptions, "Exception")...) {
+			if handler.Type == nil || facts.NamesAny(handler.Type, append(exceptions, "Exception")...) {
 				return true
 			}
 		}
@@ -75,35 +75,8 @@ func isCaught(p *check.Pass, node ast.Node, exceptions ...string) bool {
 func expectsFailure(with *ast.With) bool {
 	return slices.ContainsFunc(with.Items, func(item *ast.WithItem) bool {
 		call, isCall := item.Context.(*ast.Call)
-		return isCall && strings.HasPrefix(facts.CalleeName(call), "assertRaises") && namesAny(call, "ValueError", "TypeError")
+		return isCall && strings.HasPrefix(facts.CalleeName(call), "assertRaises") && facts.NamesAny(call, "ValueError", "TypeError")
 	})
-}
-
-// namesAny reports whether one of some variables is named under a node.
-func namesAny(top ast.Node, names ...string) (found bool) {
-	ast.Walk(top, func(node ast.Node) bool {
-		if name, isName := node.(*ast.Name); isName {
-			for _, sought := range names {
-				found = found || name.ID == sought
-			}
-		}
-		return !found
-	})
-	return found
-}
-
-// walkOwn is ast.Walk for the statements of a function, without its inner functions and classes.
-func walkOwn(function *ast.FunctionDef, visit func(ast.Node)) {
-	for _, statement := range function.Body {
-		ast.Walk(statement, func(node ast.Node) bool {
-			switch node.(type) {
-			case *ast.FunctionDef, *ast.ClassDef, *ast.Lambda:
-				return false
-			}
-			visit(node)
-			return true
-		})
-	}
 }
 
 // example wraps a method of the model that the examples are about.

@@ -130,8 +130,11 @@ func asTaxMode(p *check.Pass, value ast.Expr) edit.Edit {
 }
 
 func portIncludedPriceValue(p *check.Pass, dict *ast.Dict, at int, key text.Span) {
-	isOfTax := modelAt(p, key.End) == "account.tax" || modelAt(p, key.End) == "" && (dict.Get("amount_type") != nil || dict.Get("type_tax_use") != nil)
-	if p.File.Written(key) == "price_include" && isOfTax && hasPriceOverride(p) {
+	if p.File.Written(key) != "price_include" || !hasPriceOverride(p) {
+		return
+	}
+	hasKeyOfTax := dict.Get("amount_type") != nil || dict.Get("type_tax_use") != nil
+	if model := modelAt(p, key.End); model == "account.tax" || model == "" && hasKeyOfTax {
 		reportIncludedPrice(p, key, fix.Insert(key.End, "_override"), asTaxMode(p, dict.Values[at]))
 	}
 }

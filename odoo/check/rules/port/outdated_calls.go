@@ -22,8 +22,8 @@ func replaceGone(p *check.Pass, name ast.Ident, successor string, edits ...edit.
 	p.Report(name.Span, "%s is gone", name.Name).Remedy("Write "+successor+".").PortFix("Write "+successor, edits...)
 }
 
-// environmentOf writes the environment of the records that a method is called on. The result is empty if those cannot be
-// written twice, and the code has no self or cls either.
+// environmentOf writes the environment of the records that a method is called on. It takes the longest start of their
+// expression that may be written twice, and is empty if there is none.
 func environmentOf(p *check.Pass, method *ast.Attribute) string {
 	for holder := method.Value; ; {
 		if isRepeatable(p, holder) && !isSuper(holder) {
@@ -160,8 +160,8 @@ func portPatch(p *check.Pass, call *ast.Call, method *ast.Attribute) {
 	edits := []edit.Edit{fix.Insert(call.Span.Start, name.Name+"("), fix.Replace(text.Span{Start: name.Span.Start - 1, End: call.Args[0].Where().Start}, ", ")}
 	if !ownNames(p)[name.Name] && p.First(name.Name) {
 		body := p.File.Python().Body
-		user := body[slices.IndexFunc(body, func(statement ast.Stmt) bool { return statement.Where().End >= call.Span.End })]
-		before := body[max(0, slices.Index(body, user)-1)]
+		user := slices.IndexFunc(body, func(statement ast.Stmt) bool { return statement.Where().End >= call.Span.End })
+		before := body[max(0, user-1)]
 		edits = append(edits, fix.Insert(fix.LineEnd(src, before.Where().End), "\n\n\n"+strings.Join(patchHelpers[name.Name], "\n")))
 	}
 	replaceGone(p, name, "a function that sets the method on the class", edits...)

@@ -66,7 +66,7 @@ func portImport(p *check.Pass, statement *ast.ImportFrom) {
 				SafeFix("Import it from "+mockRequests, moveName(p, statement, i, "from "+mockRequests+" import "+p.File.Written(alias.Span))...)
 		case !isGone(p, statement, alias):
 		// The package odoo is given some of its names while it starts.
-		case module != "odoo" && !names(p.File.Python(), bound) && !strings.HasSuffix(p.File.Path, "__init__.py"):
+		case module != "odoo" && !facts.NamesAny(p.File.Python(), bound) && !strings.HasSuffix(p.File.Path, "__init__.py"):
 			p.Report(name.Span, "%s no longer has %s", module, name.Name).Remedy("The file does not use it.").
 				PortFix("Remove the import", moveName(p, statement, i, "")...)
 		default:

@@ -84,11 +84,6 @@ func isAskedFor(p *check.Pass, ref *refs.Reference) bool {
 	return ownNames(p)[ref.Name] && (ref.Notation != refs.AsKey || ref.Guess)
 }
 
-func hasChoice(field *orm.Field, value string) bool {
-	choices, _ := field.Choices()
-	return slices.ContainsFunc(choices, func(choice orm.Choice) bool { return choice.Value == value })
-}
-
 // portChangedType reports once in a file a field that has kept its name, and holds something else.
 func portChangedType(p *check.Pass, ref *refs.Reference, model *orm.Model) {
 	if ref.Kind != refs.Field || ref.Use != refs.Python || ref.Certainty != refs.Certain || model == nil || p.Project.Earlier == nil ||

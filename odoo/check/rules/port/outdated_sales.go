@@ -17,7 +17,7 @@ func isLockedState(p *check.Pass, name string, end int32, value ast.Expr) bool {
 		return false
 	}
 	order := p.Schema().Model(modelAt(p, end))
-	return order.Field("locked") != nil && order.Field("state") != nil && !hasChoice(order.Field("state"), "done")
+	return order.Field("locked") != nil && order.Field("state") != nil && !order.Field("state").HasChoice("done")
 }
 
 var confirmedStates = map[string]string{"sale.order": "sale", "purchase.order": "purchase"}

@@ -7,6 +7,7 @@ import (
 
 	"oduit-ls/odoo/check"
 	"oduit-ls/odoo/check/fix"
+	"oduit-ls/odoo/check/rules/internal/facts"
 	"oduit-ls/odoo/edit"
 	"oduit-ls/odoo/series"
 	"oduit-ls/odoo/syntax/python/ast"
@@ -139,7 +140,7 @@ func usersOf(block []ast.Stmt) []ast.Stmt {
 	for i, statement := range block {
 		assignment, assigns := statement.(*ast.Assign)
 		_, isExpression := statement.(*ast.ExprStmt)
-		isUser := (assigns || isExpression) && slices.ContainsFunc(variables, func(name string) bool { return names(statement, name) })
+		isUser := (assigns || isExpression) && facts.NamesAny(statement, variables...)
 		if i > 0 && !isUser {
 			return block[1:i]
 		} else if assigns {

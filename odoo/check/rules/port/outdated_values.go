@@ -122,9 +122,9 @@ func portCondition(p *check.Pass, condition *ast.Tuple) {
 			isRewritten(p)[written[0].Where().End-1] = true
 			portAccountDomain(p, condition.Span)
 		}
-	}
-	if key, isConstant := firstOf(condition.Elts).(*ast.Constant); isConstant && len(condition.Elts) == 3 && len(key.Pieces) == 1 {
-		portNeedless(p, goneFrom(p, key.Value, key.Pieces[0].End), key.Value, key.Pieces[0], fix.Replace(condition.Span, `(1, "=", 1)`))
+		if key, isConstant := written[0].(*ast.Constant); isConstant && len(key.Pieces) == 1 {
+			portNeedless(p, goneFrom(p, key.Value, key.Pieces[0].End), key.Value, key.Pieces[0], fix.Replace(condition.Span, `(1, "=", 1)`))
+		}
 	}
 	if len(condition.Elts) == 3 && isCompanyOfAccount(p, condition.Elts[0]) {
 		reportCompanyOfAccount(p, condition.Elts[0])

@@ -76,23 +76,6 @@ func statementAt(p *check.Pass, at text.Span) (found text.Span) {
 	return found
 }
 
-// names reports whether code reads or sets a variable.
-func names(code ast.Node, variable string) (found bool) {
-	ast.Walk(code, func(node ast.Node) bool {
-		name, isName := node.(*ast.Name)
-		found = found || isName && name.ID == variable
-		return !found
-	})
-	return found
-}
-
-func firstOf(items []ast.Expr) ast.Expr {
-	if len(items) == 0 {
-		return nil
-	}
-	return items[0]
-}
-
 // holderAt is the first parameter of the method that holds a span, such as self or cls.
 func holderAt(p *check.Pass, at text.Span) (holder string) {
 	ast.Walk(p.File.Python(), func(node ast.Node) bool {
@@ -130,12 +113,10 @@ func asFirstStatement(p *check.Pass, method *ast.FunctionDef, lines ...string) e
 
 // returnsOf leaves out the returns of inner functions.
 func returnsOf(function *ast.FunctionDef) (found []*ast.Return) {
-	ast.Walk(function, func(node ast.Node) bool {
+	facts.WalkOwn(function, func(node ast.Node) {
 		if result, isReturn := node.(*ast.Return); isReturn {
 			found = append(found, result)
 		}
-		inner, isFunction := node.(*ast.FunctionDef)
-		return !isFunction || inner == function
 	})
 	return found
 }

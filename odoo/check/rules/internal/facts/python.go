@@ -79,3 +79,30 @@ func ImportedAddon(p *check.Pass, statement *ast.ImportFrom) ast.Ident {
 	start += int32(max(strings.Index(p.File.Written(text.Span{Start: start, End: module.End}), name), 0))
 	return ast.Ident{Name: name, Span: text.Span{Start: start, End: start + int32(len(name))}}
 }
+
+// NamesAny reports whether one of some variables is named under a node.
+func NamesAny(top ast.Node, names ...string) (found bool) {
+	ast.Walk(top, func(node ast.Node) bool {
+		if name, isName := node.(*ast.Name); isName {
+			for _, sought := range names {
+				found = found || name.ID == sought
+			}
+		}
+		return !found
+	})
+	return found
+}
+
+// WalkOwn is ast.Walk for the statements of a function, without its inner functions and classes.
+func WalkOwn(function *ast.FunctionDef, visit func(ast.Node)) {
+	for _, statement := range function.Body {
+		ast.Walk(statement, func(node ast.Node) bool {
+			switch node.(type) {
+			case *ast.FunctionDef, *ast.ClassDef, *ast.Lambda:
+				return false
+			}
+			visit(node)
+			return true
+		})
+	}
+}
